@@ -1,9 +1,9 @@
 """A file in context/changes/: a few changes, in the archive's grammar.
 
     - [2026-03-01] task done: Buy shelves
-      - Follows: 5f0c2a91d3
+      - Record: 5f0c2a91d3e4 keys=77a1b2c3d4e5 saw=77a1b2c3d4e5
 
-The bullet and the date are optional. An item is named by its text, so the file means the same on any base.
+The bullet and the date are optional. So is the record: without it, an item is found by its text.
 """
 
 import json
@@ -50,9 +50,11 @@ from git_alltoone.model.items import (
 )
 from git_alltoone.model.notes import CONVENTION, FACT
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.records import Trace, short_hash
 from git_alltoone.model.settings import SETTINGS, WORKFLOW
 
-_NOTHING = "-"
+# Earlier releases don't know this line, so they skip the file and don't gather half of it.
+FIRST_LINE = "# format 3\n"
 _NAMED_WORDS = 32  # Characters.
 
 # For each kind: the fields that are parts of the item, and the attribute that holds each.
@@ -71,8 +73,8 @@ class Entry(NamedTuple):
     """A change as a file holds it."""
 
     change: Change
-    follows: tuple[str, ...] | None = None  # The last changes to its item that its writer saw, if it says.
-    id: str = ""
+    follows: tuple[str, ...] | None = None  # Of format 2: the changes to its item that its writer saw.
+    id: str = ""  # The tag of its record.
     path: str = ""
     order: int = 0  # The number in its file's name.
 
@@ -92,7 +94,9 @@ class EntryIds:
 
 def file_name(order: int, random: str, first: Change) -> str:
     """Only ASCII, so that git never quotes it and every file system spells it alike."""
-    text = f"{first.item.kind} {first.did} {first.item.text[:200]}".lower()
+    # A note or a lesson may be forgotten before any commit, and must then leave no trace.
+    words = "" if first.item.kind in (NOTE, CONVENTION, LESSON) else first.item.text[:200]
+    text = f"{first.item.kind} {first.did} {words}".lower()
     words = "-".join(re.findall(r"[a-z0-9]+", text))
     if len(words) > _NAMED_WORDS:
         words = words[: _NAMED_WORDS + 1].rpartition("-")[0]
@@ -110,31 +114,44 @@ def read_entries(path: str, text: str) -> list[Entry]:
         fix = "rename it to start with a number above those of the other changes"
         raise Unreadable(path, "its name starts with no number, so its turn is unknown", fix=fix)
     entries, ids = [], EntryIds(path)
-    for record in read_records(text):
+    for record in _changes_in(text):
         try:
             entry = _entry(record)
         except ValueError as error:
             fix = f"correct it as {names.CHANGES_README} shows, or delete it"
             raise Unreadable(path, f"line {record.number}: {error}", fix=fix) from None
-        entries.append(entry._replace(id=ids.next(record), path=path, order=order))
+        entries.append(entry._replace(id=_id_of(entry, ids.next(record)), path=path, order=order))
     if not entries:
         raise Unreadable(path, "is empty", fix="write a change in it, or delete it")
     return entries
 
 
 def without_entries(path: str, text: str, unwanted: set[str]) -> str:
-    ids, lines, records = EntryIds(path), text.split("\n"), read_records(text)
+    lines, records = text.split("\n"), _changes_in(text)
     ends = [*(record.number - 1 for record in records[1:]), len(lines) - 1]
     spans = (
         (record.number - 1, end)
-        for record, end in zip(records, ends, strict=True)
-        if ids.next(record) not in unwanted
+        for record, end, entry in zip(records, ends, read_entries(path, text), strict=True)
+        if entry.id not in unwanted
     )
-    return "".join(f"{line}\n" for start, end in spans for line in lines[start:end])
+    kept = "".join(f"{line}\n" for start, end in spans for line in lines[start:end])
+    return kept and FIRST_LINE + kept
 
 
-def write_entry(entry: Entry, lang: str) -> str:
-    change = entry.change
+def _changes_in(text: str) -> list[Record]:
+    return [record for record in read_records(text) if record.line != FIRST_LINE.strip()]
+
+
+def _id_of(entry: Entry, by_its_lines: str) -> str:
+    return entry.change.trace.tag if entry.change.trace else by_its_lines
+
+
+def write_change(change: Change, lang: str, is_repeat: bool = False) -> str:
+    """`is_repeat` says that other change files may have had the same words.
+
+    Git takes a new file for the rename of a deleted one if half of it is the same, and then a revert of the
+    old one conflicts. So such a change is padded with digits of its own.
+    """
     name = f"{change.item.kind} {change.did}"
     label = vocabulary.word("archive" if vocabulary.has("archive", name) else "changes", name, lang)
     text = f"- [{change.date}] {label}: {_line(change, lang)}".rstrip(" ") + "\n"
@@ -144,9 +161,23 @@ def write_entry(entry: Entry, lang: str) -> str:
             text += write_field(field.name, field.new, lang)
         if field.old:
             text += write_field(field.name, field.old, lang, is_old=True)
-    if entry.follows is not None:
-        text += write_field("follows", " ".join(entry.follows) or _NOTHING, lang).replace("\\-", "-")
+    if trace := change.trace:
+        values = {name: ",".join(v) if isinstance(v, tuple) else v for name, v in trace._asdict().items()}
+        line = " ".join([str(values.pop("tag")), *(f"{name}={v}" for name, v in values.items() if v)])
+        if is_repeat and (lacking := len((FIRST_LINE + text).encode()) - len(line)) > 0:
+            line += " pad=" + "".join(short_hash(trace.tag, str(at)) for at in range(0, lacking, 12))
+        text += f"  - {vocabulary.word('fields', 'record', lang)}: {line}\n"
     return text
+
+
+def _trace(value: str) -> Trace:
+    """Raises ValueError."""
+    tag, *words = value.split() or [""]
+    parts = dict(word.partition("=")[::2] for word in words)
+    if not re.fullmatch(r"[0-9a-f]{8,12}", tag) or not re.fullmatch(r"[\w\s=,.:+!-]*", value, re.ASCII):
+        raise ValueError("its record is garbled; without that line, the item is found by its text")
+    keys, saw, waits = (tuple(filter(None, parts.get(n, "").split(","))) for n in ("keys", "saw", "waits"))
+    return Trace(tag, keys, saw, waits, *(parts.get(name, "") for name in ("rank", "turn", "at")))
 
 
 def _line(change: Change, lang: str) -> str:
@@ -237,7 +268,9 @@ def _with_field(entry: Entry, name: str, value: str, lines: list[str]) -> Entry:
         value = vocabulary.meaning("statuses", value) or value
     if name == "follows":
         return entry._replace(follows=tuple(re.findall(r"\b[0-9a-f]{10}\b", value)))
-    if name in ("successor", "answer", "place"):
+    if name == "record":
+        change = change._replace(trace=_trace(value))
+    elif name in ("successor", "answer", "place"):
         change = change._replace(**{name: value})  # type: ignore[arg-type]
     elif name in _OWN_FIELDS.get(kind, ()) or (name in parts and change.did == CHANGED):
         change = change._replace(fields=(*change.fields, Field(name, "", value)))

@@ -24,7 +24,7 @@ Span = tuple[int, int]
 _CARD = (
     r"(?m)^[-*+] +([^:：\n]{1,20})[:：][ \t]*(.*?)[ \t\r]*+(?:\n|\Z)(?:(?:[ \t\r]*+\n)*+[ \t]++\S.*+\n?)*+"
 )
-_IDS = "ids"
+_IDS, _ID = "ids", r"\b[0-9a-f]{8,12}\b"
 
 
 class DetailsFile:
@@ -33,36 +33,37 @@ class DetailsFile:
     def __init__(self, text: str) -> None:
         self._stored = _stored(text)
         self._changed: dict[str, Card] = {}  # By their keys.
-        self._names: dict[str, str] = {}  # For the item of each of those, the key of its card.
+        self._names: dict[str, tuple[str, ...]] = {}  # For the words of each of those, the keys of its cards.
 
     def __bool__(self) -> bool:
         return bool(self._changed or self._stored.spans)
 
-    def named(self, item: Item) -> Card | None:
-        """The card that has the item's present wording."""
-        card = self._changed.get(self._names.get(item.key, "")) or self._stored.named(item.key)
-        card = card and self._changed.get(card.key, card)
-        return card if card and card.item.key == item.key else None
+    def named(self, item: Item) -> list[Card]:
+        """The cards with the item's words. A task that comes up again has one for each time."""
+        keys = dict.fromkeys((*self._stored.keys_named(item.key), *self._names.get(item.key, ())))
+        return [card for card in map(self.with_key, keys) if card and card.item.key == item.key]
+
+    def with_key(self, key: str) -> Card | None:
+        card = self._changed.get(key) or self._stored.card(key)
+        return None if not card or (key in self._changed and card.is_empty) else card
 
     def with_id(self, item_id: str) -> Card | None:
-        """The card of the item that has, or once had, this id."""
-        changed = (card for card in self._changed.values() if item_id in card.ids)
-        card = next(changed, None) or self._stored.with_id(item_id)
-        return card and self._changed.get(card.key, card)
+        """The last card of an item that has, or once had, this id."""
+        return next((card for card in reversed(self.cards()) if item_id in (*card.ids, card.item.id)), None)
 
     def items(self) -> list[Item]:
         """What the cards are of, without parsing them."""
         return [*self._stored.items.values(), *(card.item for card in self._changed.values())]
 
     def cards(self) -> list[Card]:
-        stored = (card for key in self._stored.spans if (card := self._stored.named(key)))
-        return list((_by_key(stored) | self._changed).values())
+        return list(filter(None, map(self.with_key, {**self._stored.by_key, **self._changed})))
 
     def with_cards(self, cards: Iterable[Card]) -> "DetailsFile":
         new = DetailsFile("")
         new._stored, new._changed, new._names = self._stored, dict(self._changed), dict(self._names)
         for card in cards:
-            new._changed[card.key], new._names[card.item.key] = card, card.key
+            new._changed[card.key] = card
+            new._names[card.item.key] = (*new._names.get(card.item.key, ()), card.key)
         return new
 
     def text(self, lang: str, empty: str) -> str:
@@ -70,7 +71,7 @@ class DetailsFile:
         stored, text = self._stored, self._stored.text
         eol, edits, new = markdown.line_end(text[:4000]), [], ""
         for card in self._changed.values():
-            spans = stored.spans_of(card.key)
+            spans = stored.by_key.get(card.key, [])
             if len(spans) == 1 and read_card(text[slice(*spans[0])]) == card:
                 continue
             written = "" if card.is_empty else write_card(card, lang).replace("\n", eol)
@@ -96,34 +97,32 @@ class _Stored:
     def __init__(self, text: str) -> None:
         self.text = text
         self.items: dict[str, Item] = {}
-        self.spans: dict[str, list[Span]] = {}  # By the key of the item. Somebody may have typed two.
+        self.spans: dict[str, list[Span]] = {}  # By the item's words.
         self._cards: dict[str, Card] = {}
         for found in re.finditer(_CARD, text) if text else ():
             if item := _item(found[1], found[2]):
                 self.items[key := item.key] = item
                 self.spans.setdefault(key, []).append(found.span())
 
-    def named(self, key: str) -> Card | None:
-        if key in self.spans and key not in self._cards:
-            self._cards[key] = _as_one([read_card(self.text[start:end]) for start, end in self.spans[key]])
+    def keys_named(self, words: str) -> list[str]:
+        return [self._key(span) for span in self.spans.get(words, ())]
+
+    def card(self, key: str) -> Card | None:
+        if key not in self._cards and key in self.by_key:
+            self._cards[key] = _as_one([read_card(self.text[start:end]) for start, end in self.by_key[key]])
         return self._cards.get(key)
 
-    def with_id(self, item_id: str) -> Card | None:
-        return self.named(self._by_id[item_id][0]) if item_id in self._by_id else None
-
-    def spans_of(self, card_key: str) -> list[Span]:
-        cards = (self.named(key) for key in self._by_id.get(card_key, ()))
-        return [span for card in cards if card and card.key == card_key for span in self.spans[card.item.key]]
-
     @cached_property
-    def _by_id(self) -> dict[str, list[str]]:
-        found: dict[str, dict[str, None]] = {}
-        for key, spans in self.spans.items():
-            lines = "".join(self.text[start:end] for start, end in spans)
-            listed = re.findall(r"(?m)^\s+[-*+] [^:：\n]{1,8}[:：]((?: *\b[0-9a-f]{8}\b)+)\s*$", lines)
-            for item_id in (*" ".join(listed).split(), self.items[key].id):
-                found.setdefault(item_id, {})[key] = None
-        return {item_id: list(keys) for item_id, keys in found.items()}
+    def by_key(self) -> dict[str, list[Span]]:
+        found: dict[str, list[Span]] = {}
+        for span in sorted(span for spans in self.spans.values() for span in spans):
+            found.setdefault(self._key(span), []).append(span)
+        return found
+
+    def _key(self, span: Span) -> str:
+        text = self.text[span[0] : span[1]]
+        usual = re.match(rf".*\n  - Id: ({_ID})", text)
+        return usual[1] if usual else read_card(text).key
 
 
 @lru_cache(4)
@@ -144,7 +143,7 @@ def read_card(text: str) -> Card:
             unknown += lines
         elif value:
             values.setdefault(name, []).append(value)
-    ids = tuple(dict.fromkeys(re.findall(r"\b[0-9a-f]{8}\b", " ".join(values.pop(_IDS, ())))))
+    ids = tuple(dict.fromkeys(re.findall(_ID, " ".join(values.pop(_IDS, ())))))
     return Card(item, ids or (item.id,), _details(values), tuple(unknown))
 
 
@@ -198,13 +197,6 @@ def _as_one(cards: list[Card]) -> Card:
     ids = tuple(dict.fromkeys(item_id for card in cards for item_id in card.ids))
     latest = max(cards, key=lambda card: len(card.ids))
     return Card(latest.item, ids, _details(values), tuple(line for card in cards for line in card.unknown))
-
-
-def _by_key(cards: Iterable[Card]) -> dict[str, Card]:
-    groups: dict[str, list[Card]] = {}
-    for card in cards:
-        groups.setdefault(card.key, []).append(card)
-    return {key: _as_one(group) for key, group in groups.items()}
 
 
 def _item(label: str, line: str) -> Item | None:

@@ -18,13 +18,20 @@ def is_foreign_file(name: str, data: bytes) -> bool:
         return False
     start = " ".join(data[:1000].decode(errors="replace").split())
     has_intro = any(wording.phrase(lang, "intro.details") in start for lang in LANGUAGES)
-    return not has_intro and not re.search(rb"(?m)^ +[-*+] [^:\n]{2,12}: [0-9a-f]{8}\b", data)
+    return not has_intro and not re.search(rb"(?m)^ +[-*+] [^:\n]{2,12}: [0-9a-f]{8,12}\b", data)
 
 
 def without_foreign(files: dict[str, bytes]) -> dict[str, bytes]:
     if foreign := [name for name in MAY_BE_FOREIGN if name in files and is_foreign_file(name, files[name])]:
         files = {name: data for name, data in files.items() if name not in foreign}
+    if names.RECORDS in files and is_old_format(files.get(names.STATE, b"")):
+        # Git knew nothing of it yet when it put the other files back, so it tells of a write that is undone.
+        files = {name: data for name, data in files.items() if name != names.RECORDS}
     return files if has_our_changes(files) else names.shared(files)
+
+
+def is_old_format(state: bytes) -> bool:
+    return bool(re.search(rb'"format"\s*:\s*[12]\b', state))
 
 
 def has_our_changes(files: Files) -> bool:

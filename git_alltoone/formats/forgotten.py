@@ -1,4 +1,7 @@
-"""What a forgotten note or lesson leaves behind, so that no import brings it back: a hash in a comment."""
+"""What a forgotten note or lesson leaves behind: a hash in a comment.
+
+The hash of its text keeps an import from bringing it back, and a note's id hides the copy that a merge brings.
+"""
 
 import re
 
@@ -10,13 +13,17 @@ def mark_of(text: str) -> str:
     return digest(text.encode(errors="surrogatepass"), size=6)
 
 
-def with_mark(file_text: str, forgotten: str) -> str:
-    if mark_of(forgotten) in marks_in(file_text):
+def with_mark(file_text: str, mark: str) -> str:
+    if mark in marks_in(file_text):
         return file_text
     end = line_end(file_text)
     above = file_text.rstrip("\r\n") + end + end if file_text else ""
-    return f"{above}<!-- forgotten {mark_of(forgotten)} -->{end}"
+    return f"{above}<!-- forgotten {mark} -->{end}"
 
 
 def marks_in(file_text: str) -> set[str]:
-    return set(re.findall(r"(?m)^\s*<!-- forgotten (\w+) -->", file_text))
+    return set(re.findall(r"(?m)^\s*<!-- forgotten (\w+) -->", file_text) if "<!-- f" in file_text else ())
+
+
+def without_mark(file_text: str, mark: str) -> str:
+    return re.sub(rf"(?m)(?:^[ \t\r]*\n)?^<!-- forgotten {mark} -->[ \t\r]*\n?", "", file_text)

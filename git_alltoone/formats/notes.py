@@ -13,6 +13,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from git_alltoone.formats import markdown
 from git_alltoone.formats.escaping import escape, unescape, unescape_start
+from git_alltoone.formats.forgotten import marks_in
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import FACT, KINDS, MOODS, PRIVATE, SCOPES, WORK, Note
 
@@ -54,7 +55,8 @@ def append(text: str, notes: Iterable[Note], title: str, usual: str = FACT) -> s
 
 def parse(text: str, usual: str = FACT) -> list[Note]:
     """Bullets, and the paragraphs, table rows and code that people type between them."""
-    return [note for _, note in _blocks(markdown.parse(text), usual) if note]
+    found, marks = [note for _, note in _blocks(markdown.parse(text), usual) if note], marks_in(text)
+    return [note for note in found if note.id not in marks] if marks else found
 
 
 def labelled(data: bytes, word: str) -> Iterator[Note]:
@@ -66,7 +68,8 @@ def labelled(data: bytes, word: str) -> Iterator[Note]:
             data.startswith((b"- [", b"* ["), start)
             and needle in data[start + 3 : at].partition(b"]")[0].split()
         ):
-            yield from parse(data[start:at].decode(errors="replace"))
+            found = parse(data[start:at].decode(errors="replace"))
+            yield from (note for note in found if f"<!-- forgotten {note.id}".encode() not in data)
 
 
 def with_text(text: str, wanted: str) -> Iterator[Note]:
@@ -75,7 +78,7 @@ def with_text(text: str, wanted: str) -> Iterator[Note]:
     while (at := text.find(needle, at)) >= 0:
         start, at = text.rfind("\n", 0, at) + 1, at + len(needle)
         if text[at : at + 1] in ("", "\r", "\n"):
-            yield from parse(text[start:at])
+            yield from (note for note in parse(text[start:at]) if f"<!-- forgotten {note.id}" not in text)
 
 
 def unlabelled(lines: Iterable[str], scopes: Collection[str]) -> list[str]:
@@ -106,10 +109,10 @@ def _says_private(line: str) -> bool:
     return any(PRIVATE in words and words <= {*KINDS, *SCOPES, "note", "scope", "kind"} for words in worded)
 
 
-def remove(text: str, note_id: str, usual: str = FACT) -> str:
-    """`text` without that note, and otherwise the same bytes."""
+def remove(text: str, ids: Collection[str], usual: str = FACT) -> str:
+    """`text` without those notes, and otherwise the same bytes."""
     document = markdown.parse(text)
-    gone = {block.raw for block, note in _blocks(document, usual) if note and note.id == note_id}
+    gone = {block.raw for block, note in _blocks(document, usual) if note and note.id in ids}
     sections = []
     for section in document.sections:
         kept, gap = [], ""

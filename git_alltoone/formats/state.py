@@ -9,9 +9,7 @@ from git_alltoone.model.items import FILE, GOAL, TASK, Header, Item, View, by_ke
 from git_alltoone.model.names import STATE, Files
 from git_alltoone.model.quick_typing import Any, NamedTuple
 
-FORMAT = 1
-# A project on the pull-requests workflow, which a release that knows no change files must not write to.
-CHANGES_FORMAT = NEWEST_FORMAT = 2
+FORMAT = 3
 TRIGGERS = "unpack_triggers"
 RESUME_LOG = "resume_log"
 EMPTY: Json = {
@@ -30,7 +28,7 @@ class State(NamedTuple):
 
     @property
     def is_newer(self) -> bool:
-        return bool(self.data.get("format", FORMAT) > NEWEST_FORMAT)
+        return bool(self.data.get("format", FORMAT) > FORMAT)
 
 
 def read_state(text: str) -> State:
@@ -76,14 +74,6 @@ def with_header(data: Json, header: Header) -> Json:
     return {**data, **changes, "version": version}
 
 
-def with_format(data: bytes, has_changes: bool) -> bytes:
-    """A readable state.json, with the format that its workflow needs."""
-    state, wanted = read_state(data.decode()), CHANGES_FORMAT if has_changes else FORMAT
-    if state.data.get("format", FORMAT) == wanted:
-        return data
-    return json_text.rewrite(state.text, {"format": wanted, **state.data} | {"format": wanted}).encode()
-
-
 def _check(data: Json) -> None:
     if "format" in data:
         _expect(data["format"], int, "format")
@@ -119,7 +109,7 @@ def _expect(value: Any, kind: type, where: str, data: Json | None = None) -> Non
 
 
 def _refuse(data: Json, cause: str) -> None:
-    if data.get("format", FORMAT) > NEWEST_FORMAT:
+    if data.get("format", FORMAT) > FORMAT:
         raise newer_format(data)
     raise Unreadable(STATE, cause, "wrong-type")
 
@@ -135,7 +125,5 @@ def refuse_newer(files: Files) -> None:
 
 
 def newer_format(data: Json) -> Unreadable:
-    cause = (
-        f"has format {data['format']}, and this version knows only up to {NEWEST_FORMAT}, so it is read-only"
-    )
+    cause = f"has format {data['format']}, and this version knows only up to {FORMAT}, so it is read-only"
     return Unreadable(STATE, cause, "newer-format", "upgrade git-alltoone")

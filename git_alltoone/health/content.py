@@ -1,10 +1,11 @@
 """What is wrong with memory that its files alone can show."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from git_alltoone.formats.secrets import HOW_TO_ALLOW, find_secrets
 from git_alltoone.formats.state import newer_format
 from git_alltoone.model import names
+from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import ERROR, PRIVATE_NOTE, SECRET, WARNING, Finding
 from git_alltoone.model.items import (
@@ -17,7 +18,8 @@ from git_alltoone.model.items import (
     TASK,
     Closed,
     Item,
-    by_key,
+    Items,
+    is_rival_goal,
 )
 from git_alltoone.model.names import Files
 from git_alltoone.model.settings import Settings
@@ -25,7 +27,6 @@ from git_alltoone.rules.board import board_of
 from git_alltoone.rules.limits import Gauge, gauges
 from git_alltoone.rules.memory import Memory
 from git_alltoone.rules.parsed_files import TWINS, Difference, ParsedFiles
-from git_alltoone.rules.take_in import follow_lessons
 from git_alltoone.rules.texts import quoted
 
 REPAIR = "git alltoone repair"
@@ -39,8 +40,21 @@ SCRATCH_TRACKED = Finding(
     f"git rm -r --cached {names.SCRATCH_FOLDER}",
 )
 
+_BAD_RECORD = Finding(
+    "bad-record",
+    WARNING,
+    f"{names.RECORDS} has a line that can't be read, so that line is skipped",
+    f"put the line back as `git log -p {names.RECORDS}` shows it, or delete it",
+)
+_ADD = {
+    TASK: "todo edit {id} TEXT",
+    QUESTION: "question add TEXT",
+    DECISION: "decide TEXT --why TEXT",
+    FILE: "file add PATH --role TEXT",
+    LESSON: "lesson TEXT",
+}
 _SETTLE = {
-    TASK: "todo done {id}, or keep it with: git alltoone todo add TEXT",
+    TASK: "todo done {id}, or keep it with: git alltoone todo reopen {id}",
     QUESTION: "question resolve {id}, or keep it with: git alltoone question add TEXT",
     DECISION: "revoke {id} --yes, or keep it with: git alltoone decide TEXT --why TEXT",
     FILE: "file rm {id}, or keep it with: git alltoone file add PATH --role TEXT",
@@ -90,26 +104,16 @@ def lockstep(parsed: ParsedFiles) -> list[Finding]:
     return found
 
 
-def half_corrected(memory: Memory, before: ParsedFiles) -> list[Finding]:
-    """Lessons reworded or deleted in one copy alone. Once committed, the old wording would stand for good."""
-    kept = by_key(follow_lessons(memory, before).live(LESSON))
-    where = f"only one of {names.HANDOFF} and {names.LESSONS}"
-    return [
-        Finding(TWINS_DISAGREE, ERROR, f"the lesson {quoted(lesson.text)} was changed in {where}", REPAIR)
-        for lesson in memory.live(LESSON)
-        if lesson.key not in kept
-    ]
-
-
 def upkeep(
     parsed: ParsedFiles, memory: Memory, settings: Settings, exists: Callable[[str], bool]
 ) -> list[Finding]:
     """The warnings: limits, key files, and what a merge left for the user to settle."""
     found = [_over_limit(gauge) for gauge in gauges(memory, parsed.texts, settings) if gauge.is_over]
     found += [_missing(file) for file in memory.live(FILE) if not exists(file.text)]
-    found += [_doubt(item) for item in memory.doubtful()]
-    found += [_rivalry(*pair) for pair in memory.rivals()]
-    found += map(_rival_answers, memory.rival_answers())
+    disputes = memory.disputes
+    found += [*map(_doubt, disputes.doubtful), *map(_rewordings, disputes.wordings)]
+    found += [*(_rivalry(*pair) for pair in disputes.rivals), *map(_rival_answers, disputes.answers)]
+    found += [_BAD_RECORD] if disputes.bad_lines else []
     found += _disputes(memory.hot)
     if memory.details:
         board = board_of(memory)
@@ -155,9 +159,24 @@ def _missing(file: Item) -> Finding:
 
 
 def _doubt(item: Item) -> Finding:
-    message = f"the {item.kind} {quoted(item.line)} is listed, but {names.ARCHIVE} says that it was closed"
+    message = f"the {item.kind} {quoted(item.line)} is listed, but may have been closed: see {names.ARCHIVE}"
     fix = "close it with: git alltoone " + _SETTLE[item.kind].format(id=item.id)
     return Finding("closed-and-listed", WARNING, message, fix, item.key)
+
+
+def _rewordings(items: Items) -> Finding:
+    shown = items[0]
+    message = (
+        f"two clones reworded one {shown.kind} differently: {' and '.join(quoted(i.line) for i in items)}"
+    )
+    fix = "ask the user which holds, then run: git alltoone " + _ADD[shown.kind].format(id=shown.id)
+    return Finding(
+        "decision-disputed" if shown.kind == DECISION else "wording-disputed",
+        WARNING,
+        message,
+        fix,
+        shown.key,
+    )
 
 
 def _rivalry(one: Item, other: Item) -> Finding:
@@ -168,7 +187,7 @@ def _rivalry(one: Item, other: Item) -> Finding:
     return Finding("decision-disputed", WARNING, message, fix, one.key)
 
 
-def _rival_answers(entries: list[Closed]) -> Finding:
+def _rival_answers(entries: Sequence[Closed]) -> Finding:
     question = entries[0].item
     answers = " and ".join(map(quoted, sorted({entry.answer for entry in entries})))
     message = f"two clones answered {quoted(question.text)} differently: {answers}"
@@ -201,5 +220,12 @@ def _disputes(items: Iterable[Item]) -> list[Finding]:
             item.key,
         )
         for item in items
-        if item.kind == TASK and item.text.startswith(GOAL_DISPUTE)
+        if is_rival_goal(item)
     ]
+
+
+def unmatched_change(path: str, change: Change) -> Finding:
+    message = f"{path}: no {change.item.kind} has the words {quoted(change.item.line)}, so that change waits"
+    return Finding(
+        "unmatched-change", WARNING, message, f"correct the words in {path}, or delete that change", path
+    )

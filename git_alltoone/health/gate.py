@@ -7,14 +7,13 @@ from git_alltoone.formats.text import with_lf
 from git_alltoone.health import content
 from git_alltoone.model import names
 from git_alltoone.model.findings import ERROR, WARNING, Finding, skipped_change
-from git_alltoone.model.items import FILE, LESSON, by_key, of_kind
+from git_alltoone.model.items import FILE
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import Settings
 from git_alltoone.rules.budget import Budget
-from git_alltoone.rules.memory import Memory
 from git_alltoone.rules.parsed_files import faults, if_readable, parse_files
-from git_alltoone.rules.spelling import looks_formatted, spelt_alike
+from git_alltoone.rules.spelling import looks_formatted
 from git_alltoone.rules.take_in import read_memory
 
 
@@ -57,11 +56,6 @@ def judge(
     if uses_pull_requests(commit.files) or any(map(names.is_change, commit.files)):
         return found  # Its shared files are not all that it says. `check` tells of the whole.
     memory = read_memory(parsed, "")
-    if not replayed and parents and names.LESSONS in commit.files and _shows_unstored_lesson(memory):
-        before, after = (
-            if_readable(parse_files, side) for side in spelt_alike(parents[0].files, commit.files)
-        )
-        found += content.half_corrected(read_memory(after, ""), before) if before and after else []
     warnings = content.upkeep(parsed, memory, settings, exists)
     if replayed or not warnings:
         return found + warnings
@@ -86,8 +80,15 @@ def keeps_shared_files(parent: Files, files: Files) -> bool:
     """
     if not (uses_pull_requests(parent) and uses_pull_requests(files)):
         return False
-    is_gathered = with_lf(parent.get(names.LEDGER, b"")) != with_lf(files.get(names.LEDGER, b""))
+    is_gathered = has_gathered(parent, files)
     return not is_gathered and not errors(Snapshot(names.shared(parent)))
+
+
+def has_gathered(before: Files, after: Files) -> bool:
+    """Under the pull-requests workflow, nothing else changes these."""
+    return any(
+        with_lf(before.get(n, b"")) != with_lf(after.get(n, b"")) for n in (names.RECORDS, names.LEDGER)
+    )
 
 
 def fault_of(finding: Finding) -> tuple[str, str]:
@@ -100,10 +101,6 @@ def _skipped(files: Files) -> list[Finding]:
     from git_alltoone.rules.queue import read_queue  # A direct project needs none.
 
     return list(map(skipped_change, read_queue(files).skipped))
-
-
-def _shows_unstored_lesson(memory: Memory) -> bool:
-    return not by_key(of_kind(memory.hot, LESSON)).keys() <= by_key(memory.lessons).keys()
 
 
 def _as_block(warning: Finding) -> Finding:

@@ -6,7 +6,7 @@ from git_alltoone.formats.secrets import mask
 from git_alltoone.merge.files import merge_files, without_markers
 from git_alltoone.model import names
 from git_alltoone.model.errors import Unreadable
-from git_alltoone.model.items import DECISION, FILE, GOAL, LESSON, QUESTION, REOPENED, TASK, Item
+from git_alltoone.model.items import DECISION, FILE, GOAL, LESSON, QUESTION, TASK, Item
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.sharing import STARTED
@@ -37,7 +37,10 @@ class Holdings(NamedTuple):
         return item.key in self.items or bool(self.memory and self.memory.archive.about(item))
 
     def reopened(self, item: Item) -> bool:
-        return bool(self.memory and any(entry.state == REOPENED for entry in self.memory.archive.about(item)))
+        """Since the merge that brought it back: it was closed here, and then opened or added again."""
+        return bool(
+            self.memory and self.memory.archive.about(item) and item not in self.memory.disputes.doubtful
+        )
 
 
 def settled(files: Files) -> dict[str, bytes]:

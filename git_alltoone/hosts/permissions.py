@@ -10,7 +10,10 @@ _READS = (
 )
 # What these close or reword keeps its text in the archive.
 _WRITES = (
-    *(f"todo {action}" for action in ("add", "done", "edit", "drop", "start", "stop", "note", "move")),
+    *(
+        f"todo {action}"
+        for action in ("add", "done", "edit", "drop", "reopen", "start", "stop", "note", "move")
+    ),
     *(f"question {action}" for action in ("add", "pause", "resolve")),
     *("decide", "file add", "lesson", "remember", "pin", "unpin", "confirm", "pack", "pause", "unpause"),
 )

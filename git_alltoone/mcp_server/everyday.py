@@ -79,7 +79,9 @@ class EverydayTools(Tools):
 
     def todo(
         self,
-        action: Literal["add", "start", "note", "stop", "done", "drop", "edit", "move", "show", "list"],
+        action: Literal[
+            "add", "start", "note", "stop", "done", "drop", "reopen", "edit", "move", "show", "list"
+        ],
         text: str = "",
         ref: Ref = "",
         place: Literal["last", "first", "later"] = "last",
@@ -94,7 +96,7 @@ class EverydayTools(Tools):
     ) -> str:
         """Tasks. add (text), edit (ref; text rewords), move (ref) to first, show (ref), list (ready: only
         those to start). start claims ref or the first ready one; take takes it over; stop gives it back.
-        note (ref, text) records progress. done and drop (ref) keep text as the outcome."""
+        note (ref, text) records progress. done and drop (ref) keep text as the outcome; reopen undoes."""
         project = self.project()
         given = {"detail": detail, "priority": "" if priority is None else str(priority), "owner": owner}
         texts = {name: value for name, value in given.items() if value or name in clear}
@@ -116,6 +118,8 @@ class EverydayTools(Tools):
             return self.answer(stopped.text(), *stopped.notices)
         if action == "show":
             return listing.show_task(project, ref).text()
+        if action == "reopen":
+            return self.told(tasks.reopen_task(project, ref))
         if action == "move":
             return self.told(tasks.move_first(project, ref))
         return self.told((tasks.finish_task if action == "done" else tasks.drop_task)(project, ref, outcome))

@@ -30,7 +30,12 @@ def merge_file(name: str, base: bytes, ours: bytes, theirs: bytes) -> bytes:
     old, our, their = (text if text.endswith("\n") or not text else text + "\n" for text in plain)
     if name == names.LEDGER or names.is_change(name):
         return "".join(dict.fromkeys(re.split(r"(?m)^(?=\S)", our + their))).encode()
-    own = {names.STATE: _merge_state, names.CONFIG: _merge_config, names.DETAILS: _merge_details}
+    own = {
+        names.STATE: _merge_state,
+        names.CONFIG: _merge_config,
+        names.DETAILS: _merge_details,
+        names.RECORDS: _merge_records,
+    }
     merge = partial(own.get(name, _merge_list_files), name)
     is_long_list = name not in (*names.HOT, *own)
     merged = merged_in_short(merge, old, our, their) if is_long_list else merge(old, our, their)
@@ -69,8 +74,7 @@ def _merge_list_files(name: str, base: str, ours: str, theirs: str) -> str:
     text = merge_layout(old, our, their, tie_break(our.view.header, their.view.header))
     if name not in SECTIONS:
         return with_leftovers(text, old, our, their)
-    # The backlog has no twin to agree with, and an entry missing from it may only have moved up.
-    view = merge_views(old.view if old else NOTHING, our.view, their.view, keep_edited=name == names.BACKLOG)
+    view = merge_views(old.view if old else NOTHING, our.view, their.view)
     lists = {list_name: view.of(list_name) for list_name in SECTIONS[name] if list_name != HOW}
     draft = read_list_file(name, text)
     text = list_file_writer.rewrite(draft, lists, draft.lang, view.header if name == names.HANDOFF else None)
@@ -84,6 +88,12 @@ def _merge_details(name: str, base: str, ours: str, theirs: str) -> str:
     return merge_details_file(*in_one_spelling(base, ours, theirs))
 
 
+def _merge_records(name: str, base: str, ours: str, theirs: str) -> str:
+    from git_alltoone.merge.records import merge_record_file
+
+    return merge_record_file(base, ours, theirs)
+
+
 def _merge_state(name: str, base: str, ours: str, theirs: str) -> str:
     old = state.read_state(base) if base else None
     our, their = state.read_state(ours), state.read_state(theirs)
@@ -93,6 +103,8 @@ def _merge_state(name: str, base: str, ours: str, theirs: str) -> str:
     view = merge_views(old.view if old else NOTHING, our.view, their.view)
     settle = tie_break(our.view.header, their.view.header, canonical)
     data = merge_values(_by_path(old.data) if old else {}, _by_path(our.data), _by_path(their.data), settle)
+    if "format" in our.data and "format" in their.data:
+        data["format"] = max(our.data["format"], their.data["format"])
     data["files"] = [{**entry, "path": entry.get("path", path)} for path, entry in data["files"].items()]
     return json_text.rewrite(str(settle(ours, theirs)), state.with_view(data, view))
 

@@ -3,9 +3,13 @@
 from git_alltoone.model.items import Item
 from git_alltoone.model.notes import CONVENTION, Note
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.records import Trace
 
 # What a change did. It may also be a state that the archive knows, such as done or superseded.
 ADDED, REMOVED, CHANGED, NEXT, FAILED = "added", "removed", "changed", "moved first", "failed"
+
+# What a revert, or landing again, does to a change that was gathered.
+REVERTED, RESTORED = "reverted", "restored"
 
 # Kinds beside those of items. A setting's text is its name and its reason the value, as JSON. A session's
 # text is the note that it left.
@@ -33,6 +37,8 @@ class Change(NamedTuple):
     place: str = ""  # FIRST or LATER. For a note: the name of its file, where that is not the usual one.
     date: str = ""  # The day on which it happened, if that is not today.
     note: Note | None = None  # All of a note. The item has only its text.
+    is_committed: bool = True  # Of what is forgotten. If no commit has it, not even a hash may stay.
+    trace: Trace | None = None  # Once it is tied to the items and the records that its writer saw.
 
     @property
     def id(self) -> str:

@@ -37,7 +37,7 @@ class Card(NamedTuple):
     """An item's entry in the file."""
 
     item: Item  # In its latest wording that the card knows of.
-    ids: tuple[str, ...]  # Of its wordings. The first never changes, so clones know the card by it.
+    ids: tuple[str, ...]  # The item's key, by which clones know the card, and the ids of its wordings.
     details: Details = NO_DETAILS
     unknown: tuple[str, ...] = ()  # Lines that somebody typed, or a later release wrote.
 

@@ -108,3 +108,8 @@ def of_kind(items: Iterable[Item], kind: str) -> Items:
 
 def goal_list(goal: str) -> Items:
     return (Item(GOAL, goal),) if goal else ()
+
+
+def is_rival_goal(item: Item) -> bool:
+    """The task that shows a goal which another clone set."""
+    return item.kind == TASK and item.text.startswith(GOAL_DISPUTE)

@@ -12,6 +12,7 @@ ARCHIVE = "context/archive.md"
 LESSONS = "context/lessons.md"
 CONVENTIONS = "context/conventions.md"
 DETAILS = "context/details.md"  # Made when it is first needed.
+RECORDS = "context/records.txt"
 CONFIG = "context/config.json"
 NOTES = "context/notes"
 NOTES_GLOB = f"{NOTES}/[0-9][0-9][0-9][0-9]-[0-9][0-9].md"
@@ -20,7 +21,7 @@ NOTES_GLOB = f"{NOTES}/[0-9][0-9][0-9][0-9]-[0-9][0-9].md"
 CHANGES = "context/changes"
 CHANGES_GLOB = f"{CHANGES}/*.txt"
 CHANGES_README = f"{CHANGES}/README.md"
-LEDGER = "context/gathered.txt"
+LEDGER = "context/gathered.txt"  # Of format 2. The next gather moves it into the records.
 
 HANDOFF_IN_CAPITALS = "HANDOFF.md"  # Read and written under the name HANDOFF.
 SCRATCH_FOLDER = ".agnes"
@@ -30,7 +31,7 @@ MARKDOWN = (".md", ".markdown", ".mdc", ".mdx")
 
 HOT = (HANDOFF, STATE, DECISIONS, QUESTIONS)
 COLD = (BACKLOG, ARCHIVE, LESSONS, CONVENTIONS)
-MEMORY = (*HOT, *COLD, DETAILS, CONFIG)
+MEMORY = (*HOT, *COLD, DETAILS, RECORDS, CONFIG)
 SHARED_PATHSPECS = (*MEMORY, HANDOFF_IN_CAPITALS, NOTES_GLOB)
 CHANGES_PATHSPECS = (CHANGES_GLOB, CHANGES_README, LEDGER)
 PATHSPECS = (*SHARED_PATHSPECS, *CHANGES_PATHSPECS)

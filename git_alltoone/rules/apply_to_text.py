@@ -10,16 +10,16 @@ from itertools import groupby
 from git_alltoone import wording
 from git_alltoone.formats import notes
 from git_alltoone.formats.config import with_setting
-from git_alltoone.formats.forgotten import with_mark
+from git_alltoone.formats.forgotten import mark_of, marks_in, with_mark, without_mark
 from git_alltoone.formats.lessons import read_lessons, with_lessons
 from git_alltoone.formats.templates import empty_file
 from git_alltoone.formats.text import BOM
 from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED, SETTING, Change
 from git_alltoone.model.items import by_key
-from git_alltoone.model.notes import CONVENTION, FACT, Note
+from git_alltoone.model.notes import CONVENTION, FACT, PRIVATE, Note
 from git_alltoone.model.settings import SETTINGS
-from git_alltoone.rules.edits import with_known_lesson
+from git_alltoone.rules.recorder import with_known_lesson
 
 _RULE_CHARACTERS = 300  # A longer imported convention is a document, and would crowd every briefing.
 
@@ -70,13 +70,21 @@ def _with_notes(name: str, text: str, changes: Sequence[Change]) -> str:
     usual = CONVENTION if is_conventions else FACT
     title = wording.phrase("en", "title.conventions") if is_conventions else name[-10:-3]
     for is_removal, run in groupby(changes, lambda change: change.did == REMOVED):
-        found = [change.note for change in run if change.note]
+        group = list(run)
+        found = [change.note for change in group if change.note]
+        if marks := marks_in(text) | {note.id for note in found if is_removal}:
+            # A merge may have brought back the line of one that was forgotten before.
+            text = (BOM if text.startswith(BOM) else "") + notes.remove(text.removeprefix(BOM), marks, usual)
         if not is_removal:
+            for note in (note for note in found if marks and note.id in marks):
+                text = without_mark(text, note.id)
             text = notes.append(text, found, title, usual)
             continue
-        for note in found:
-            mark = BOM if text.startswith(BOM) else ""
-            text = mark + notes.remove(text.removeprefix(BOM), note.id, usual)
+        for change, note in zip(group, found, strict=True):
             if note.ref:  # It came from a source that any clone may import again.
-                text = with_mark(text, note.text)
+                text = with_mark(text, mark_of(note.text))
+            if (
+                note.at and change.is_committed and note.scope != PRIVATE
+            ):  # Without a time, it may be typed anew.
+                text = with_mark(text, note.id)
     return text

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from git_alltoone.model.changes import FIRST
 from git_alltoone.model.details import LAST, PRIORITIES, USUAL_PRIORITY, Details
-from git_alltoone.model.items import DONE, DROPPED, OPEN, QUESTION, TASK, Item, Items, by_key
+from git_alltoone.model.items import DONE, DROPPED, OPEN, TASK, Item, Items
 from git_alltoone.model.last_answer import keeps_last_answer
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.sharing import STARTED, Claim, Deed
@@ -92,13 +92,12 @@ def rank(details: Details) -> int:
 
 def keys_here(cards: Cards, kind: str, texts: Iterable[str]) -> list[str]:
     """The key of the live item that somebody else knows by these wordings. Empty if there is none."""
-    found = (cards.wordings.known(Item(kind, text)) for text in texts)
-    return [item.key for item in found if cards.wordings.live(item)][:1]
+    return [item.key] if (item := cards.wordings.named(kind, texts)) else []
 
 
 def leads_to(board: Board, start: Item, goal: Item) -> bool:
     """Whether the one task comes after the other, directly or through others."""
-    after = {task.item.key: task.after for task in board.tasks}
+    after = {task.item.key: task.waits_for for task in board.tasks}
     seen, waiting = {start.key}, [start.key]
     while waiting:
         new = {other.key for other in after.get(waiting.pop(), ())} - seen
@@ -111,12 +110,10 @@ def _task(cards: Cards, item: Item) -> Task:
     details = cards.of(item)
     if not (details.after or details.questions):
         return Task(item, details)
-    named = (
-        *(Item(TASK, text) for text in details.after),
-        *(Item(QUESTION, text) for text in details.questions),
+    waits = cards.waits(item)
+    return Task(
+        item, details, tuple(other for other, _ in waits), tuple(other for other, is_open in waits if is_open)
     )
-    after = tuple(by_key(new for old in named for new in cards.wordings.all_latest(old)).values())
-    return Task(item, details, after, tuple(other for other in after if cards.wordings.live(other)))
 
 
 def _circles(tasks: list[Task]) -> dict[tuple[Item, Item], None]:

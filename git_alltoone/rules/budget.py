@@ -1,6 +1,6 @@
 """Keeping the hot files small without refusing or dropping anything: old things fold, new ones wait."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from git_alltoone.formats.item_lines import has_lines
 from git_alltoone.formats.json_text import canonical
@@ -20,10 +20,10 @@ from git_alltoone.model.items import (
     of_kind,
 )  # fmt: skip
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.records import LATER_RANKS
 from git_alltoone.model.settings import Settings
-from git_alltoone.rules import moves
 from git_alltoone.rules.limits import Gauge, gauges
-from git_alltoone.rules.memory import QUEUED, Memory, oldest_first
+from git_alltoone.rules.memory import QUEUED, Memory, oldest_first, without
 from git_alltoone.rules.parsed_files import ParsedFiles
 from git_alltoone.rules.render import render_hot
 
@@ -67,30 +67,18 @@ class Budget(NamedTuple):
                 memory, over = cured, self._oversized(cured)
         return memory
 
-    def admit(self, memory: Memory, item: Item) -> Memory:
-        """A new item goes into the hot files if it fits there and nothing is waiting for its turn."""
-        waiting = of_kind(memory.backlog, item.kind)
-        if self._fits(memory, item) and not any(self._is_next(memory, other) for other in waiting[:3]):
-            return memory._replace(hot=(*memory.hot, item))
-        return memory._replace(backlog=(*memory.backlog, item))
-
-    def refill(self, memory: Memory) -> Memory:
+    def refill(self, memory: Memory, kinds: Collection[str] = QUEUED, with_later: bool = True) -> Memory:
         """Moves waiting items up, in their order. One that could never fit holds up nothing."""
-        for kind in QUEUED:
+        for kind in (kind for kind in QUEUED if kind in kinds):
             for item in of_kind(memory.backlog, kind):
-                if memory.endings(item):
-                    continue  # In doubt, and moving it would settle that for the user.
+                if not with_later and memory.ranks.get(item.key, 0) >= LATER_RANKS:
+                    break
                 if self._fits(memory, item):
-                    memory = moves.mark_moved(memory, item)
-                    backlog = moves.without(memory.backlog, {item.key})
-                    memory = memory._replace(hot=(*memory.hot, item), backlog=backlog)
+                    backlog = without(memory.backlog, {item.key})
+                    memory = memory._replace(hot=memory.in_order((*memory.hot, item)), backlog=backlog)
                 elif not self._is_oversized(item):
                     break
         return memory
-
-    def _is_next(self, memory: Memory, item: Item) -> bool:
-        # One that fits and still waits was put off on purpose.
-        return not self._is_oversized(item) and not self._fits(memory, item)
 
     def _is_oversized(self, item: Item) -> bool:
         limit: int = self.settings[
@@ -104,7 +92,7 @@ class Budget(NamedTuple):
             return False
         lessons = of_kind(memory.hot, LESSON)
         trial = memory._replace(
-            hot=(*moves.without(memory.hot, by_key(lessons[:-1])), item), spent=(), log=(), backlog=(item,)
+            hot=(*without(memory.hot, by_key(lessons[:-1])), item), spent=(), log=(), backlog=(item,)
         )
         spare_rows = self.settings["limits.decisions"] - len(of_kind(memory.hot, DECISION))
         reserves = {
@@ -146,7 +134,7 @@ def fold_lesson(memory: Memory) -> Memory | None:
         known = stored.setdefault(key, lesson)
         if not has_lines(known.detail, lesson.detail):
             stored[key] = known._replace(detail=known.detail + lesson.detail)
-    return memory._replace(hot=moves.without(memory.hot, leaving), lessons=tuple(stored.values()))
+    return memory._replace(hot=without(memory.hot, leaving), lessons=tuple(stored.values()))
 
 
 def _steps(memory: Memory, folds: tuple[Fold, ...]) -> Iterator[Memory]:
@@ -170,7 +158,7 @@ def _fold_ticked(memory: Memory) -> Memory | None:
     count, listed = _stride(len(memory.spent)), by_key((*memory.hot, *memory.backlog))
     unrecorded = (
         task
-        for task in moves.without(memory.spent[:count], listed)
+        for task in without(memory.spent[:count], listed)
         if not any(has_lines(entry.item.detail, task.detail) for entry in memory.archive.about(task))
     )
     archive = memory.archive.with_changes(add=[Closed(task, DONE, memory.today) for task in unrecorded])
@@ -187,12 +175,11 @@ def _fold_log(memory: Memory, oldest: int = 0) -> Memory | None:
 
 
 def _fold_decision(memory: Memory, oldest: int = 0) -> Memory | None:
-    """One that is in doubt stays, since folding it would settle that for the user."""
-    if not (active := oldest_first(d for d in of_kind(memory.hot, DECISION) if not memory.endings(d))):
+    if not (active := oldest_first(of_kind(memory.hot, DECISION))):
         return None
     leaving = by_key(active[:oldest] or (active[at] for at in _next_out([item.line for item in active])))
     folded = tuple(by_key((*memory.folded, *leaving.values())).values())
-    return memory._replace(hot=moves.without(memory.hot, leaving), folded=folded)
+    return memory._replace(hot=without(memory.hot, leaving), folded=folded)
 
 
 def _archive_folded(memory: Memory) -> Memory | None:
@@ -206,4 +193,4 @@ def _archive_folded(memory: Memory) -> Memory | None:
             if all(entry.state != FOLDED for entry in memory.archive.about(decision))
         ]
     )
-    return memory._replace(folded=moves.without(memory.folded, leaving), archive=archive)
+    return memory._replace(folded=without(memory.folded, leaving), archive=archive)

@@ -33,16 +33,13 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT, PRIVATE, Note
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import LANGUAGES
-from git_alltoone.rules.apply import successor_of
 from git_alltoone.rules.cards import set_details
 from git_alltoone.rules.fields import fields_of
 from git_alltoone.rules.gathering import as_gathered
-from git_alltoone.rules.memory import QUEUED
-from git_alltoone.rules.parsed_files import missing, parse_files
+from git_alltoone.rules.parsed_files import missing
 from git_alltoone.rules.queue import read_queue
+from git_alltoone.rules.recording import successor_of
 from git_alltoone.rules.spelling import spelt_alike
-from git_alltoone.rules.take_in import read_memory
-from git_alltoone.rules.wordings import Wordings
 
 _LISTED = (kinds.GOAL, kinds.DECISION, kinds.TASK, kinds.QUESTION, kinds.FILE, kinds.LESSON)
 _ORDER = (*_LISTED, CONVENTION, NOTE, SETTING, SESSION)
@@ -52,7 +49,6 @@ class _Side(NamedTuple):
     """Of the long files, it has only what the other side lacks."""
 
     live: dict[str, Item]
-    folded: set[str]  # The keys of the decisions that stand only among the folded ones.
     endings: list[Closed]
     tasks: tuple[Item, ...]
     lessons: dict[str, Item]  # From lessons.md. One that only the handoff has may be old.
@@ -67,11 +63,14 @@ def compare(before: Files, after: Files) -> list[Change]:
     if (told := _only_added_changes(before, after)) is not None:
         return told
     before, after = spelt_alike(as_gathered(before), as_gathered(after))
-    pairs = {name: _narrow(name, before.get(name, b""), after.get(name, b"")) for name in {*before, *after}}
+    pairs = {
+        name: _narrow(name, before.get(name, b""), after.get(name, b""))
+        for name in {*before, *after} - {names.RECORDS}
+    }
     old, new = (
-        _side(files, {name: pairs[name][at] for name in files}) for at, files in enumerate((before, after))
+        _side(files, {name: pairs[name][at] for name in files if name in pairs})
+        for at, files in enumerate((before, after))
     )
-    old, new = _without_hidden(old, new, before), _without_hidden(new, old, after)
     added, gone, changed = _differences(old.live, new.live)
     # An item that was ticked by hand has no date, and ends no second time when the archive takes it in.
     known = {(entry.item.key, entry.state, entry.date) for entry in old.endings}
@@ -128,8 +127,10 @@ def _only_added_changes(before: Files, after: Files) -> list[Change] | None:
     ):
         return None
     found = []
-    for entry in read_queue({name: after[name] for name in after.keys() & {*new, names.LEDGER}}).entries:
-        change = entry.change._replace(date="")
+    for entry in read_queue(
+        {name: after[name] for name in after.keys() & {*new, names.LEDGER, names.RECORDS}}
+    ).entries:
+        change = entry.change._replace(date="", trace=None)
         if change.did in (kinds.REWORDED, kinds.REPLACED):
             found.append(Change(successor_of(change, change.item), ADDED))
         found.append(change._replace(fields=()) if change.item.kind == SESSION else change)
@@ -196,28 +197,8 @@ def _side(files: Files, narrow: Files) -> _Side:
         if item.key not in live and not _archive(files).about(item)
     ]
     endings = [entry for entry in entries if entry.ended and entry.item.kind not in (ROLE, kinds.LOG)]
-    active = by_key(item for view in views for item in view.of(kinds.DECISION))
-    older = by_key((*folded, *(item for view in views for item in view.of(kinds.FOLDED))))
     tasks = views[0].of(kinds.TASK)
-    return _Side(live, older.keys() - active, endings + marked, tasks, by_key(lessons), remembered)
-
-
-def _without_hidden(side: _Side, other: _Side, files: Files) -> _Side:
-    """A merge leaves the line of an item that one clone folded or moved up, and another closed.
-
-    Only a reading of all the files can tell, so that is done for the few lines that may be such.
-    """
-    marks, own = files.get(names.BACKLOG, b""), side.live.keys() - other.live
-    moved = {key for key in own if side.live[key].kind in QUEUED and side.live[key].id.encode() in marks}
-    if not (unsure := [side.live[key] for key in moved | (side.folded - other.folded)]):
-        return side
-    archive = _archive(files)
-    if not (ended := [item for item in unsure if any(entry.ended for entry in archive.about(item))]):
-        return side
-    wordings = Wordings(read_memory(parse_files(files), ""))
-    hidden = {item.key for item in ended if not wordings.live(item)}
-    live = {key: item for key, item in side.live.items() if key not in hidden}
-    return side._replace(live=live, tasks=tuple(task for task in side.tasks if task.key not in hidden))
+    return _Side(live, endings + marked, tasks, by_key(lessons), remembered)
 
 
 def _hot_views(files: Files) -> list[View]:

@@ -18,7 +18,8 @@ from git_alltoone.model.items import (
     Item,
 )
 from git_alltoone.model.names import Files
-from git_alltoone.model.sharing import STARTED, Deed
+from git_alltoone.model.records import is_adopted
+from git_alltoone.model.sharing import KEY, STARTED, Deed
 from git_alltoone.rules.board import keys_here
 from git_alltoone.rules.cards import Cards
 from git_alltoone.rules.memory import Memory
@@ -43,12 +44,12 @@ def deeds_between(base: Files, tip: Files) -> list[Deed]:
     left_out = set(added[_MOST_ADDED:])
     for change in (change for change in changes if change not in left_out):
         for deed in _deeds(change, memory, cards):
-            texts = tuple(
-                item.line if item.kind == DECISION else item.text
-                for item in (deed.item, *cards.wordings.earlier(deed.item))
-            )
             was_reopened = change.did == REOPENED or any(e.state == REOPENED for e in before.about(deed.item))
-            deeds.append(deed._replace(texts=texts, was_reopened=was_reopened))
+            fate = memory.records.fates.meant_by(deed.item) if names.RECORDS in tip else None
+            tags = tuple(closing.tag for closing in fate.closings) if fate and not fate.is_open else ()
+            deeds.append(
+                deed._replace(texts=cards.wordings.names(deed.item), was_reopened=was_reopened, tags=tags)
+            )
     return list(dict.fromkeys(deeds))
 
 
@@ -81,9 +82,15 @@ def _is_news(memory: Memory, cards: Cards, deed: Deed) -> bool:
     if kind == GOAL:
         return deed.item.text != memory.goal and not memory.archive.about(deed.item)
     is_live = bool(keys_here(cards, kind, deed.texts))
-    entries = [entry for text in deed.texts for entry in memory.archive.about(Item(kind, text))]
+    entries = [
+        entry for text in deed.texts if text[:1] != KEY for entry in memory.archive.about(Item(kind, text))
+    ]
+    if deed.tags and (is_live or not entries):
+        return not memory.records.file.tags.issuperset(deed.tags)
     if deed.did == ADDED:
-        return not is_live and (deed.was_reopened or not entries)
+        keys = {text[1:] for text in deed.texts if text.startswith(KEY) and not is_adopted(text[1:])}
+        is_another = keys and keys.isdisjoint(memory.records.file.tags)
+        return not is_live and bool(deed.was_reopened or is_another or not entries)
     if not is_live:
         return not entries
     # Closed there and open here. It is no news if this side has had that closing, and opened the item again.

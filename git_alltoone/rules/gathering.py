@@ -2,37 +2,57 @@
 
 from collections.abc import Sequence
 
-from git_alltoone.formats import ledger, notes
+from git_alltoone.formats import notes
+from git_alltoone.formats.change_file import Entry
 from git_alltoone.formats.config import settings_in
+from git_alltoone.formats.json_text import canonical
+from git_alltoone.formats.record_file import SEAL, record_file
+from git_alltoone.formats.state import TRIGGERS
 from git_alltoone.formats.text import decode_merged
 from git_alltoone.model import names
-from git_alltoone.model.changes import ADDED, REMOVED, SESSION, Change
-from git_alltoone.model.items import TASK, by_key
+from git_alltoone.model.changes import ADDED, CHANGED, REMOVED, RESTORED, REVERTED, SESSION, SETTING, Change
+from git_alltoone.model.items import Item, by_key
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT
-from git_alltoone.rules import moves
-from git_alltoone.rules.apply import NOT_CLOSING, apply, is_for_memory
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.records import CHANGE, GATHERED, VALUE, Record, Trace
+from git_alltoone.model.settings import SETTINGS, Settings
+from git_alltoone.rules.apply import log_entry, with_records, with_triggers
 from git_alltoone.rules.apply_to_text import apply_to_text, file_of
 from git_alltoone.rules.budget import Budget, language
+from git_alltoone.rules.fate import Fates, named_key
 from git_alltoone.rules.memory import QUEUED, Memory
-from git_alltoone.rules.parsed_files import ParsedFiles, parse_files
+from git_alltoone.rules.migration import gathered_before
+from git_alltoone.rules.parsed_files import parse_files
 from git_alltoone.rules.queue import Queue, read_queue
-from git_alltoone.rules.render import render_cold, render_hot
-from git_alltoone.rules.succession import Succession
+from git_alltoone.rules.recorder import Recorder
+from git_alltoone.rules.recording import is_closing, record_of
+from git_alltoone.rules.render import render
 from git_alltoone.rules.take_in import read_memory
-from git_alltoone.rules.verdicts import settle
+
+_BEFORE = "before"  # What a setting was before its first record, for when that is reverted.
+
+
+class Laid(NamedTuple):
+    files: dict[str, bytes]  # All of them, with their headers as they were.
+    unmatched: list[Entry]  # Written by hand, about no item. They go on waiting.
 
 
 def as_gathered(files: Files, today: str = "") -> Files:
     """The shared files of any state, such as a commit's, with its own changes laid over them."""
     shared, queue = names.shared(files), read_queue(files)
-    return (
-        lay_over(shared, queue, today or "1970-01-01") if queue.entries and names.STATE in files else shared
-    )
+    if names.STATE not in files or not (queue.entries or _needs_settling(shared)):
+        return shared
+    return lay_over(shared, queue, today or "1970-01-01").files
 
 
-def lay_over(files: Files, queue: Queue, today: str, with_months: bool = True) -> dict[str, bytes]:
-    """All the files, with their headers as they were. Raises Unreadable if one of them is broken."""
+def _needs_settling(files: Files) -> bool:
+    """Only a merge leaves lines that the records overrule. It also leaves no seal."""
+    return names.RECORDS in files and f"\n{SEAL}".encode() not in files[names.RECORDS][-40:]
+
+
+def lay_over(files: Files, queue: Queue, today: str, with_months: bool = True) -> Laid:
+    """Raises Unreadable if one of the files is broken."""
     laid = dict(files)
     for name, changes in beside_memory(queue, today).items():
         if with_months or not names.is_notes(name):
@@ -40,54 +60,101 @@ def lay_over(files: Files, queue: Queue, today: str, with_months: bool = True) -
     laid = {name: data for name, data in laid.items() if data or name in files}
     parsed, settings = parse_files(laid), settings_in(laid)
     budget = Budget(parsed, settings, language(parsed, settings))
-    start = moves.tidy(read_memory(parsed, today))
-    memory = memory_with(start, queue, budget)
-    if back := _closed_and_back(start, memory, queue):
-        # A line that stays in its file keeps its place and its date, so theirs are taken out first.
-        hot, backlog = (moves.without(items, back) for items in (start.hot, start.backlog))
-        laid |= _rendered(start._replace(hot=hot, backlog=backlog), parsed, budget.lang)
-        parsed = parse_files(laid)
-    return laid | _rendered(memory, parsed, budget.lang)
+    memory, unmatched = memory_with(read_memory(parsed, today), queue, budget, settings_in(files))
+    texts = render(memory, parsed, budget.lang)
+    return Laid(
+        laid | {name: text.encode() for name, text in texts.items() if text != parsed.texts.get(name)},
+        unmatched,
+    )
 
 
-def _closed_and_back(start: Memory, end: Memory, queue: Queue) -> set[str]:
-    closed = {e.change.item.key for e in queue.entries if e.change.did not in NOT_CLOSING}
-    was, now = (by_key((*memory.hot, *memory.backlog)) for memory in (start, end))
-    return {key for key in closed if key in was and key in now and now[key].kind != TASK}
-
-
-def _rendered(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, bytes]:
-    texts = render_hot(memory, parsed, lang) | render_cold(memory, parsed, lang)
-    return {name: text.encode() for name, text in texts.items() if text != parsed.texts.get(name)}
-
-
-def memory_with(memory: Memory, queue: Queue, budget: Budget) -> Memory:
-    succession = Succession(queue.ledger, (entry.change for entry in queue.entries))
-    steps = [(entry.change, succession.take(entry)) for entry in queue.entries]
-    version, start = memory.header.version, memory
+def memory_with(
+    memory: Memory, queue: Queue, budget: Budget, old_settings: Settings | None = None
+) -> tuple[Memory, list[Entry]]:
+    """Also gives the changes that match no item."""
+    recorder, start = Recorder(memory), memory
+    for record in (
+        GATHERED,
+        *(Record(tag, CHANGE, (), "", (), {}) for tag in sorted(gathered_before(queue.ledger))),
+    ):
+        recorder.fates.add(record)
+    for key in _settings_changed(queue):
+        value = list(memory.triggers) if key == TRIGGERS else (old_settings or {}).get(key)
+        name = named_key(Item(SETTING, key))
+        if value not in (None, []) and not recorder.fates.has_key(name):
+            recorder.fates.add(Record(name, SETTING, (name,), "", (), {_BEFORE: canonical(value)}))
+    unmatched = [entry for entry in queue.entries if not _take(recorder, entry)]
+    memory = with_records(recorder, budget, True, recorder.made)
+    if any(change.item.key == Item(SETTING, TRIGGERS).key for change in recorder.made):
+        memory = with_triggers(memory, _value(recorder.fates, TRIGGERS))
     # The briefing shows the sessions of the highest version, so those that another followed get a lower one.
-    sessions = [(change, step) for change, step in steps if change.item.kind == SESSION]
-    memory = apply(memory, (change for change, _ in steps if change.item.kind != SESSION), budget)
-    memory = settle(start, memory, steps, succession, budget)
+    sessions = [c for c in recorder.made if c.item.kind == SESSION and c.did not in (REVERTED, RESTORED)]
+    followed = {tag for change in sessions if change.trace for tag in change.trace.saw}
     for is_last in (False, True):
-        changes = [change for change, step in sessions if succession.is_last(step) == is_last]
-        memory = apply(memory, changes, budget, version + is_last)
-    memory = budget.fold(memory)
-    has_closed = any(mark[0] == ledger.CLOSES for _, step in steps for mark in step.marks)
-    hot = by_key(memory.hot)
-    if has_closed or any(item.kind in QUEUED and item.key not in hot for item in start.hot):
+        entries = (log_entry(c) for c in sessions if c.trace and (c.trace.tag not in followed) == is_last)
+        memory = memory._replace(
+            log=(*memory.log, *({"v": start.header.version + is_last, **e} for e in entries))
+        )
+    memory, hot = budget.fold(memory), by_key(memory.hot)
+    if any(map(is_closing, recorder.made)) or any(i.kind in QUEUED and i.key not in hot for i in start.hot):
         memory = budget.fold(budget.refill(memory))
-    return memory
+    return memory, unmatched
+
+
+def _take(recorder: Recorder, entry: Entry) -> bool:
+    change = entry.change
+    if change.trace:
+        recorder.take(change)
+    elif change.item.kind == SESSION and entry.follows is None:  # Nothing says that it came after another.
+        recorder.write(change, recorder.fates.live(change.item), entry.id, is_rival=True)
+    elif change.item.kind == SESSION:
+        recorder.take(change._replace(trace=Trace(entry.id, (named_key(change.item),), entry.follows or ())))
+    elif not recorder.ask(change, entry.id, entry.follows):
+        return False
+    if entry.id not in recorder.fates.records:  # It had nothing left to do, and must not do it later.
+        recorder.fates.add(Record(entry.id, CHANGE, (), "", (), {}))
+    return True
 
 
 def beside_memory(queue: Queue, today: str) -> dict[str, list[Change]]:
     """The changes to notes and settings, by the file that each is for."""
     found: dict[str, list[Change]] = {}
-    for change in (entry.change for entry in queue.entries if not is_for_memory(entry.change)):
-        if change.note and change.did == ADDED and not (change.note.at or change.place):
-            change = change._replace(note=change.note._replace(at=change.date or today))
+    for change in (with_its_time(entry.change, today) for entry in queue.entries if entry.change.note):
         found.setdefault(file_of(change), []).append(change)
+    if keys := _settings_changed(queue):
+        fates = setting_fates(queue)
+        values = ((key, _value(fates, key)) for key in keys if key in SETTINGS)
+        found[names.CONFIG] = [
+            Change(Item(SETTING, key, value), CHANGED if value else REMOVED) for key, value in values
+        ]
     return found
+
+
+def with_its_time(change: Change, today: str) -> Change:
+    if change.note and change.did == ADDED and not (change.note.at or change.place):
+        return change._replace(note=change.note._replace(at=change.date or today))
+    return change
+
+
+def setting_fates(queue: Queue) -> Fates:
+    """Settings are read on every run, so the other records stay unread."""
+    file = record_file(queue.records)
+    fates = Fates((*file.containing(f'","{SETTING}","'), *file.containing('","!')))
+    for entry in (entry for entry in queue.entries if entry.change.item.kind == SETTING):
+        fate = fates.live(item := entry.change.item)
+        trace = entry.change.trace or Trace(entry.id, (named_key(item),), fate.seen([VALUE]) if fate else ())
+        fates.add(record_of(entry.change, trace))
+    return fates
+
+
+def _settings_changed(queue: Queue) -> list[str]:
+    return list(dict.fromkeys(e.change.item.text for e in queue.entries if e.change.item.kind == SETTING))
+
+
+def _value(fates: Fates, key: str) -> str:
+    """As JSON, or empty for the default. Of two that were set side by side the greater text wins, as in a merge."""
+    fate = fates.live(Item(SETTING, key))
+    return fate.value(VALUE if VALUE in fate.heads else _BEFORE) if fate else ""
 
 
 def text_with(name: str, data: bytes, changes: Sequence[Change]) -> bytes:
@@ -96,12 +163,7 @@ def text_with(name: str, data: bytes, changes: Sequence[Change]) -> bytes:
     usual = CONVENTION if name == names.CONVENTIONS else FACT
     held = {note.id for note in notes.parse(text, usual)} if name != names.CONFIG else set()
     for change in changes:
-        if not change.note or (change.id in held) == (change.did == REMOVED):
+        if not change.note or change.did == REMOVED or change.id not in held:
             new.append(change)
-            held ^= {change.id}
+            (held.discard if change.did == REMOVED else held.add)(change.id)
     return apply_to_text(name, text, new).encode()
-
-
-def ledger_with(queue: Queue) -> bytes:
-    succession = Succession(queue.ledger, (entry.change for entry in queue.entries))
-    return ledger.with_steps(queue.ledger, map(succession.take, queue.entries)).encode()

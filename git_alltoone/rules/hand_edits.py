@@ -1,232 +1,389 @@
-"""What was done to the shared files, as changes that do it again, and the files with that undone."""
+"""What was done to the files by hand, as records. It is where the lines differ from the listing.
 
-import json
-from collections.abc import Iterator
-from contextlib import suppress
+No merge makes them differ, so this needs no history. A tag comes from the content, and any clone that meets
+the same edit gives it the same record.
+"""
 
-from git_alltoone import wording
-from git_alltoone.formats import notes
-from git_alltoone.formats.archive import Archive
-from git_alltoone.formats.config import read_settings, settings_in
-from git_alltoone.formats.details_file import DetailsFile
-from git_alltoone.formats.json_text import Json, canonical
-from git_alltoone.formats.state import TRIGGERS
-from git_alltoone.formats.text import BOM
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import groupby
+
+from git_alltoone.formats.details_file import as_named, as_one_value, values_of
+from git_alltoone.formats.order import longest_rising
 from git_alltoone.model import names
-from git_alltoone.model.changes import (
-    ADDED,
-    CHANGED,
-    FAILED,
-    LATER,
-    NEXT,
-    REMOVED,
-    SESSION,
-    SESSION_FIELDS,
-    SETTING,
-    Change,
-    Field,
-)
-from git_alltoone.model.details import NO_DETAILS
+from git_alltoone.model.changes import ADDED, CHANGED, NEXT, NOTE, REMOVED, Change, Field
+from git_alltoone.model.details import LISTS, NO_DETAILS, YES, Details
 from git_alltoone.model.items import (
     DECISION,
     DONE,
     DROPPED,
-    FOLDED,
     GOAL,
+    GOAL_DISPUTE,
     LESSON,
-    LOG,
-    REOPENED,
+    OPEN,
+    QUESTION,
     REPLACED,
+    RESOLVED,
     REVOKED,
     REWORDED,
     TASK,
+    TICKED,
     Item,
+    Items,
     by_key,
+    is_rival_goal,
     of_kind,
 )
-from git_alltoone.model.names import Files
-from git_alltoone.model.notes import CONVENTION, FACT
-from git_alltoone.model.settings import LANGUAGES, WORKFLOW
-from git_alltoone.rules.apply import NOT_CLOSING, OPENING, apply, is_for_memory, successor_of
-from git_alltoone.rules.apply_to_text import apply_to_text, file_of
-from git_alltoone.rules.budget import Budget, language
-from git_alltoone.rules.compare import compare
-from git_alltoone.rules.fields import changed, fields_of
-from git_alltoone.rules.memory import QUEUED, Memory
-from git_alltoone.rules.parsed_files import ParsedFiles, parse_files
-from git_alltoone.rules.render import render_cold, render_hot
-from git_alltoone.rules.take_in import read_memory
-from git_alltoone.rules.wordings import Wordings
+from git_alltoone.model.notes import CONVENTION
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.records import DOUBT, LATER_RANKS, TEXT, VALUE, is_adopted
+from git_alltoone.rules.fate import LISTED, Fate, Fates, joined, named_key
+from git_alltoone.rules.fields import fields_of
+from git_alltoone.rules.listing import BACKLOG, COLD, HOT, Listing, lines_by_words, value_hash
+from git_alltoone.rules.memory import QUEUED, oldest_first
+from git_alltoone.rules.recorder import Recorder, goals_of
+from git_alltoone.rules.recording import successor
+from git_alltoone.rules.settle import cards_of
 
-_WORKFLOW = Item(SETTING, WORKFLOW).key
-
-
-def as_changes(base: Files, edited: Files, today: str) -> tuple[list[Change], dict[str, bytes | None]]:
-    """The changes, and what each file that differs becomes: `base`'s again, or that with the new prose.
-
-    The twins of `edited` are in step. Raises Unreadable.
-    """
-    found = compare(base, edited)
-    before, after = parse_files(base), parse_files(edited)
-    old, new = read_memory(before, today), read_memory(after, today)
-    budget = Budget(before, settings_in(base), language(before, settings_in(base)))
-    changes = [*_goal(old, new), *_items(found, old, new), *_settled(found, old, new)]
-    changes += [*_order(apply(old, changes, budget), new), *_sessions(old, new)]
-    files = _without_items(old, apply(old, changes, budget), before, after, budget.lang, bool(changes))
-    undone: dict[str, bytes | None] = {
-        name: base.get(name) if text is None else text.encode() for name, text in files.items()
-    }
-    for name in {file_of(change) for change in found if not is_for_memory(change)}:
-        own = [change for change in found if not is_for_memory(change) and file_of(change) == name]
-        if _says_it_all(name, own, base.get(name, b"").decode(), edited.get(name, b"").decode()):
-            changes += (_as_setting(c) if name == names.CONFIG else c for c in own if c.item.key != _WORKFLOW)
-            undone[name] = base.get(name)
-    return changes, undone
+_WORD = r"[^\W\u3000-\u9fff]+|\w"  # Chinese goes by its characters.
+_ALIKE = 0.9
+_MOST_RETYPED = 200  # Each is compared with every new line.
 
 
-def _goal(old: Memory, new: Memory) -> Iterator[Change]:
-    if old.goal and new.goal not in ("", old.goal):
-        yield Change(Item(GOAL, old.goal), REPLACED, new.goal)
-    elif new.goal and not old.goal:
-        yield Change(Item(GOAL, new.goal), ADDED)
+class Typed(NamedTuple):
+    """What the files say beside their lists, and how far they can be believed."""
+
+    listing: Listing
+    marked: Sequence[Item] = ()  # Ticked in the backlog, or resolved by a status.
+    missing: Collection[str] = ()  # Files that are not there. What they lack, nobody has cut.
+    before: Collection[str] | None = None  # The words listed just before the edit, if it is known to be new.
 
 
-def _items(found: list[Change], old: Memory, new: Memory) -> Iterator[Change]:
-    """A comparison tells of a rewording twice, as an ending and as something new. One change does both."""
-    kinds = (*QUEUED, DECISION, LESSON)
-    was, now = (by_key(item for kind in kinds for item in side.live(kind)) for side in (old, new))
-    waiting = by_key(new.backlog)
-    successors = {successor_of(c, c.item).key for c in found if c.did == REWORDED}
-    for change in found:
-        item = change.item
-        if item.kind == SETTING and item.text == TRIGGERS:
-            yield _as_setting(change)
-        elif change.did == CHANGED and item.kind != SETTING:
-            yield change
-        elif item.kind not in kinds or change.did == NEXT:
-            continue
-        elif change.did in OPENING:
-            if item.key not in successors:
-                was[item.key] = item
-                yield change._replace(place=LATER if item.key in waiting else "")
-        elif change.did == REMOVED and item.kind != LESSON:
-            yield Change(item, REVOKED if item.kind == DECISION else DROPPED)
-        elif change.did == REWORDED:
-            yield change
-            kept = successor_of(change, was.get(item.key, item))
-            was[kept.key] = kept
-            yield from _field_changes(kept, now.get(kept.key, kept))
-        elif change.did in NOT_CLOSING:
-            yield change
-        else:
-            if item.key in was:
-                yield from _field_changes(
-                    was[item.key], was[item.key]._replace(detail=item.detail or was[item.key].detail)
+def record_hand_edits(recorder: Recorder, typed: Typed) -> Items:
+    """Gives the items that were cut with details, where a new line may be the same item in other words."""
+    return _HandEdits(recorder, typed).record()
+
+
+class _HandEdits:
+    def __init__(self, recorder: Recorder, typed: Typed) -> None:
+        self._recorder, self._fates, self._memory = recorder, recorder.fates, recorder.memory
+        self._typed, self._listing = typed, typed.listing
+        self._folded = self._memory.folded_decisions()
+        self._lines = lines_by_words(self._memory, self._folded)
+        self._is_new: set[str] = set()  # The words that got their first record here.
+        self._renamed: dict[str, Item] = {}  # By the words of a line that was retyped: what it said before.
+
+    def record(self) -> Items:
+        self._goal()
+        endings = by_key(self._closed_by_marks())
+        new = [line for key, line in self._lines.items() if key not in endings and self._is_typed(line)]
+        cut = [item for item in self._cut() if item.key not in endings]
+        cut = self._reword(cut, new)
+        for kind in LISTED:
+            self._place(kind, by_key(new))
+        orphans = tuple(item for item in cut if self._close(item) and of_kind(new, item.kind))
+        for key, line in self._lines.items():
+            self._fields(line, self._fates.live(line) if key not in endings else None)
+        for note in by_key(self._memory.details.items()).values():
+            if note.kind in (NOTE, CONVENTION):
+                self._fields(note, self._fates.live(note))
+        self._close_marked(endings.values())
+        return orphans
+
+    def _goal(self) -> None:
+        goal, recorder = self._memory.goal, self._recorder
+        fate = self._fates.live(Item(GOAL, ""))
+        tasks = [line for line in self._lines.values() if is_rival_goal(line)]
+        rivals = [task.text.removeprefix(GOAL_DISPUTE) for task in tasks]
+        known, listed = (
+            {record.writes[VALUE] for record in fate.records} if fate else set(),
+            self._listing.values(GOAL, VALUE),
+        )
+        is_typed = (
+            value_hash(goal) not in listed and (len(listed) < 2 or goal not in known)
+            if goal
+            else bool(listed)
+        )
+        if (is_typed or not fate) and [goal] != (goals_of(fate)[:1] or [""]):
+            seen = [r for r in fate.records if r.writes[VALUE] not in rivals] if fate else []
+            kept = fate and fate._replace(
+                records=seen, heads={VALUE: fate.heads[VALUE]} if not rivals else {VALUE: seen}
+            )
+            old = goals_of(fate)[0] if goals_of(fate) else ""
+            change = (
+                Change(Item(GOAL, old), REPLACED if goal else REMOVED, goal)
+                if old
+                else Change(Item(GOAL, goal), ADDED)
+            )
+            recorder.write(change, kept)
+        for task, rival in zip(tasks, rivals, strict=True):
+            if rival not in known:
+                recorder.ask(Change(task, ADDED))
+        for task in (Item(TASK, GOAL_DISPUTE + rival) for rival in goals_of(fate)[1:]):
+            if task.key not in self._lines and self._listing.has(task):
+                recorder.ask(Change(task, DROPPED))
+
+    def _closed_by_marks(self) -> Iterator[Item]:
+        """A tick that the listing has is from the last time that these words were done."""
+        hot = by_key(self._memory.hot)
+        for task in self._memory.spent:
+            is_listed = task.key in hot or self._listing.has(task)
+            if is_listed and not self._listing.has(task, TICKED) and not is_rival_goal(task):
+                yield task
+        yield from self._typed.marked
+
+    def _close_marked(self, items: Iterable[Item]) -> None:
+        for item in items:
+            is_there = self._fates.live(item) or self._listing.has(item) and self._fates.meant_by(item)
+            if not is_there:
+                self._recorder.write(Change(item, ADDED), None, self._recorder.adopted_key(item))
+            self._fields(item, self._fates.live(item))
+            self._recorder.ask(Change(item, DONE if item.kind == TASK else RESOLVED))
+
+    def _is_typed(self, line: Item) -> bool:
+        """Also where its records are lost, since then the line decides."""
+        if self._fates.live(line) or is_rival_goal(line):
+            return False
+        return not (self._listing.has(line) and self._fates.keys_with(line))
+
+    def _cut(self) -> Iterator[Item]:
+        """A lesson that only the handoff has lost was folded, unless a new line there rewords it."""
+        missing, stored = self._typed.missing, by_key(self._memory.lessons)
+        for fate in self._fates.all_live().values():
+            words = by_key(record.wording for record in reversed(fate.records) if TEXT in record.writes)
+            if not (
+                item := next(
+                    (w for w in words.values() if self._listing.has(w) and self._is_its(w, fate)), None
                 )
-            elif change.answer and old.endings(item):
-                yield Change(item, REOPENED, place=LATER)
-            yield change
+            ):
+                continue
+            if self._listing.has(item, COLD) and item.kind == LESSON:
+                is_cut = item.key not in stored and names.LESSONS not in missing
+            elif self._listing.has(item, BACKLOG if item.kind in QUEUED else COLD):
+                is_cut = (
+                    item.key not in self._lines
+                    and (names.BACKLOG if item.kind in QUEUED else names.ARCHIVE) not in missing
+                )
+            else:
+                is_cut = item.key not in self._lines
+            if is_cut:
+                yield item
+
+    def _is_its(self, words: Item, fate: Fate) -> bool:
+        """Under pull requests, a change that waits may have reworded the item whose line this was."""
+        return words.key == fate.wording.key or not (
+            self._listing.has(fate.wording) or self._fates.live(words)
+        )
+
+    def _reword(self, cut: list[Item], new: list[Item]) -> list[Item]:
+        """Takes the rewordings out of `new`, and gives what is left of `cut`."""
+        shown = by_key(self._memory.hot)
+        folded = [x for x in self._memory.lessons if x.key not in shown and self._listing.has(x, HOT)]
+        left = []
+        for old in (*cut, *folded):
+            others = [line for line in of_kind(new, old.kind) if old not in folded or line.key in shown]
+            is_alone = len(others) == len(of_kind(cut, old.kind)) == 1 or old.kind == LESSON
+            filed = self._recorder.filing.unrecorded(old, self._fates)
+            if filed:
+                named = successor(old, filed[-1].successor).key if filed[-1].state == REWORDED else ""
+                line = by_key(others).get(named)
+            else:
+                line = self._retyped(old, others, is_alone) if others and len(cut) <= _MOST_RETYPED else None
+            if line and (fate := self._fates.meant_by(old)):
+                new.remove(line)
+                change = Change(
+                    old._replace(reason=old.reason if old.kind == DECISION else line.reason),
+                    REWORDED,
+                    line.line,
+                )
+                self._recorder.write(
+                    change._replace(date=filed[-1].date if filed else ""), fate, is_filed=bool(filed)
+                )
+                if old.key in self._lines:  # One copy of a lesson, so the other has its cause and fix.
+                    self._lines.pop(line.key)
+                else:
+                    self._renamed[line.key] = old
+            elif old not in folded:
+                left.append(old)
+        return left
+
+    def _retyped(self, old: Item, others: list[Item], is_alone: bool) -> Item | None:
+        """By its card's new words, by likeness, or by standing where the old line stood."""
+        fate = self._fates.meant_by(old)
+        cards = {
+            card.item.key for card in map(self._memory.details.with_key, fate.keys if fate else ()) if card
+        }
+        old = fate.item if fate and fate.wording.key == old.key else old
+        tests: tuple[Callable[[Item], bool], ...] = (
+            lambda line: line.key in cards,
+            lambda line: old.text == line.text or bool(old.reason and old.reason == line.reason),
+            lambda line: is_alike(old, line),
+            lambda line: is_alone and 2 * len(_words(old) & _words(line)) > len(_words(old)),
+            lambda line: is_alone and old.kind in (TASK, QUESTION) and self._is_in_place(old, line),
+        )
+        return next((found[0] for test in tests if len(found := list(filter(test, others))) == 1), None)
+
+    def _is_in_place(self, old: Item, line: Item) -> bool:
+        """The end of a list is also where a new item goes, so there they must have a word in common."""
+        lines, place = (
+            list(of_kind((*self._memory.hot, *self._memory.backlog), old.kind)),
+            self._listing.position(old),
+        )
+        at = lines.index(line)
+        above, below = (
+            [p for p in map(self._listing.position, part) if p is not None]
+            for part in (lines[:at], lines[at + 1 :])
+        )
+        if place is None or any(p > place for p in above) or any(p < place for p in below):
+            return False
+        is_last = not any(
+            self._listing.has(other, HOT) == self._listing.has(old, HOT) for other in lines[at + 1 :]
+        )
+        return not is_last or any(len(word) > 3 or word >= "\u3000" for word in _words(old) & _words(line))
+
+    def _place(self, kind: str, new: dict[str, Item]) -> None:
+        """Adds the new lines of a list, and gives them and the lines that were moved their ranks."""
+        cold = oldest_first(self._folded) if kind == DECISION else self._memory.lessons
+        lines = by_key(of_kind((*cold, *self._memory.hot, *self._memory.backlog), kind))
+        fates = {key: fate for key, line in lines.items() if (fate := self._fates.live(line))}
+        places = {key: p for key in fates if (p := self._listing.position(lines[key])) is not None}
+        rising = longest_rising(places.values()) if kind != LESSON else set(places.values())
+        moved = {key for key, place in places.items() if place not in rising}
+        order = [key for key in lines if key in fates or key in new]
+        ranks = _ranks(
+            [None if key in new or key in moved else fates[key].rank for key in order], self._fates
+        )
+        for key, rank in zip(order, ranks, strict=True):
+            if key in new:
+                self._add(new[key], None if kind == LESSON else rank)
+            elif key in moved:
+                did = NEXT if kind == TASK and key == order[0] else CHANGED
+                self._recorder.write(Change(as_named(lines[key]), did), fates[key], rank=rank)
+
+    def _add(self, line: Item, rank: float | None) -> None:
+        recorder, before = self._recorder, self._typed.before
+        is_sure = line.kind == LESSON or (before is not None and line.key not in before)
+        if is_sure:
+            recorder.adopt_closed(line)
+        is_doubtful = not is_sure and any(map(is_adopted, self._fates.keys_with(line)))
+        key = recorder.adopted_key(line)
+        recorder.write(Change(line, ADDED, fields=(Field(DOUBT, "", YES),) * is_doubtful), None, key, rank)
+        self._is_new.add(line.key)
+
+    def _close(self, item: Item) -> bool:
+        """Whether it was cut with no word of why, and had details."""
+        recorder, before = self._recorder, self._typed.before
+        if not (fate := self._fates.meant_by(item)):
+            return False
+        earlier = (key for key in self._fates.keys_with(item) if key not in fate.keys)
+        if (
+            (before is None or item.key not in before)
+            and item.kind != LESSON
+            and any(map(is_adopted, earlier))
+        ):
+            # A branch from before the records may have closed the earlier item with these words.
+            recorder.write(Change(item, CHANGED, fields=(Field(DOUBT, "", YES),)), fate)
+        elif filed := [e for e in recorder.filing.unrecorded(item, self._fates) if e.state != REWORDED]:
+            last = filed[-1]
+            recorder.write(
+                Change(item, last.state, last.successor, last.answer, date=last.date), fate, is_filed=True
+            )
+        else:
+            recorder.write(Change(item, REVOKED if item.kind == DECISION else DROPPED), fate)
+            return self._fates.details(fate) != NO_DETAILS
+        return False
+
+    def _fields(self, line: Item, fate: Fate | None) -> None:
+        if not fate and line.kind in LISTED:
+            return
+        own = fate or Fate((named_key(line),), line, (), {}, (), True)
+        is_new, fields = line.key in self._is_new or not fate, list[Field]()
+        for name, value in fields_of(line).items() if line.kind in LISTED else ():
+            listed = self._listing.values(self._renamed.get(line.key, line).key, name)
+            fields += _typed_value(own, name, value, listed)
+        cards = cards_of(self._memory.details, self._fates, own, line)
+        if cards or (
+            names.DETAILS not in self._typed.missing
+            and any(" " in n or n in Details._fields for n in own.heads)
+        ):
+            owners = (
+                {*own.keys, line.id, *(card.key for card in cards)}
+                if line.kind not in LISTED
+                else {*own.keys}
+            )
+            values = [pair for card in cards for pair in values_of(card.details)]
+            for name in Details._fields:
+                listed = (
+                    set()
+                    if is_new
+                    else set[str]().union(*(self._listing.values(key, name) for key in owners))
+                )
+                texts = list(dict.fromkeys(text for field, text in values if field == name))
+                if name in LISTS:
+                    fields += _typed_entries(name, texts, list(self._fates.texts(own, name).values()), listed)
+                else:
+                    typed = [text for text in texts if value_hash(text) not in listed] or texts
+                    fields += _typed_value(own, name, as_one_value(name, typed), listed)
+        if fields:
+            self._recorder.write(Change(line, CHANGED, fields=tuple(fields)), fate)
 
 
-def _settled(found: list[Change], old: Memory, new: Memory) -> Iterator[Change]:
-    """Items in doubt that were ticked or cut. A comparison is silent, since the archive had closed them."""
-    told, ticked, wordings = {change.item.key for change in found}, by_key(new.spent), Wordings(new)
-    for item in old.doubtful():
-        if item.key not in told and not wordings.live(item):
-            yield Change(item, DONE if item.key in ticked else REVOKED if item.kind == DECISION else DROPPED)
+def _typed_value(fate: Fate, name: str, value: str, listed: set[str]) -> list[Field]:
+    recorded = fate.value(name) or (OPEN if name == "status" else "")
+    if value.split() == recorded.split() or (value_hash(value) in listed if value.strip() else not listed):
+        return []
+    if len(listed) > 1:  # A merge has joined them, which is no edit.
+        merged = [
+            r.writes[name] for r in fate.records if name in r.writes and value_hash(r.writes[name]) in listed
+        ]
+        if merged and _parts(value) == _parts(joined(name, merged)):
+            return []
+    return [Field(name, recorded, value)]
 
 
-def _field_changes(old: Item, new: Item) -> Iterator[Change]:
-    was, now = fields_of(old), fields_of(new)
-    if values := {name: value for name, value in now.items() if value.split() != was[name].split()}:
-        yield changed(old, **values)
+def _parts(value: str) -> list[str]:
+    return sorted(set(value.replace(";", " ").split()))
 
 
-def _order(replayed: Memory, wanted: Memory) -> Iterator[Change]:
-    """As few tasks as can be are moved to the top."""
-    listed = by_key(replayed.live(TASK))
-    tasks = by_key(task for task in of_kind(wanted.hot, TASK) if task.key in listed)
-    places = {key: place for place, key in enumerate(listed)}
-    keys, moved = list(tasks), max(len(tasks) - 1, 0)
-    while moved and places[keys[moved - 1]] < places[keys[moved]]:
-        moved -= 1
-    return (Change(Item(TASK, tasks[key].text), NEXT) for key in reversed(keys[:moved]))
+def _typed_entries(name: str, texts: list[str], recorded: list[str], listed: set[str]) -> list[Field]:
+    cut = (text for text in recorded if text not in texts and value_hash(text) in listed)
+    typed = (text for text in texts if text not in recorded and value_hash(text) not in listed)
+    return [*(Field(name, text, "") for text in cut), *(Field(name, "", text) for text in typed)]
 
 
-def _sessions(old: Memory, new: Memory) -> Iterator[Change]:
-    known = set(map(canonical, _log(old)))
-    for entry in _log(new):
-        if canonical(entry) not in known and (entry.get("note") or entry.get("ok") is False):
-            fields = tuple(Field(name, "", str(entry[name])) for name in SESSION_FIELDS if entry.get(name))
-            did = FAILED if entry.get("ok") is False else ADDED
-            yield Change(Item(SESSION, str(entry.get("note", ""))), did, fields=fields)
-
-
-def _log(memory: Memory) -> Iterator[Json]:
-    for folded in memory.archive.in_state(LOG, FOLDED):
-        with suppress(ValueError, RecursionError):
-            if isinstance(entry := json.loads(folded.item.text), dict):
-                yield entry
-    yield from memory.log
-
-
-def _without_items(
-    old: Memory, replayed: Memory, before: ParsedFiles, after: ParsedFiles, lang: str, has_changes: bool
-) -> dict[str, str | None]:
-    """None for a file whose prose is as it was, which can go back whole."""
-    empty = old._replace(goal="", hot=(), backlog=(), folded=(), spent=(), lessons=(), log=(), triggers=())
-    empty = empty._replace(moved_up=frozenset(), tidied=frozenset())
-    old_prose, new_prose = (_texts(empty, side, lang, with_entries=False) for side in (before, after))
-    expected, undone = (
-        _texts(replayed, before, lang),
-        _texts(_in_place_of(old, after), after, lang),
-    )
-    pointers = {wording.phrase(other, "backlog_pointer") for other in LANGUAGES}
-    files: dict[str, str | None] = {}
-    for name in (*names.HOT, names.BACKLOG, names.ARCHIVE, names.LESSONS, names.DETAILS):
-        text, was = after.texts.get(name, ""), before.texts.get(name, "")
-        if text == was or (name not in (names.HANDOFF, names.STATE) and not has_changes):
+def _ranks(known: list[float | None], fates: Fates) -> list[float]:
+    """Fills the gaps, each between the ranks around it."""
+    ranks: list[float] = []
+    low, at = None, 0
+    for is_gap, run in groupby(known, lambda rank: rank is None):
+        values = list(run)
+        at += len(values)
+        if not is_gap:
+            ranks += (rank for rank in values if rank is not None)
+            low = max(ranks)
             continue
-        added = (
-            _lines(new_prose.get(name, "")) - _lines(old_prose.get(name, "")) - _lines(expected.get(name, ""))
-        )
-        deleted = _lines(old_prose.get(name, "")) - _lines(new_prose.get(name, "")) - _lines(text)
-        files[name] = undone.get(name, text) if added - pointers or deleted else None
-    return files
+        high = next((rank for rank in known[at:] if rank is not None and (low is None or rank > low)), None)
+        if high is None or (high >= LATER_RANKS and (low or 0) < LATER_RANKS):
+            start, step = fates.next_rank(is_later=(low or 0) >= LATER_RANKS) - 1, 1.0
+        elif low is None:
+            start, step = fates.first_rank() - len(values), 1.0
+        else:
+            start, step = low, (high - low) / (len(values) + 1)
+        ranks += (start + step * (n + 1) for n in range(len(values)))
+    return ranks
 
 
-def _in_place_of(old: Memory, after: ParsedFiles) -> Memory:
-    """The old items, for the edited files. The archive and the cards are their files' text, so they stay."""
-    return old._replace(archive=after.archive, details=DetailsFile(after.texts.get(names.DETAILS, "")))
+def _words(item: Item) -> set[str]:
+    return set(re.findall(_WORD, item.text.casefold()))
 
 
-def _texts(memory: Memory, parsed: ParsedFiles, lang: str, with_entries: bool = True) -> dict[str, str]:
-    if not with_entries:
-        archive = Archive(parsed.texts.get(names.ARCHIVE, ""))
-        memory = memory._replace(archive=archive.with_changes(cut=archive.entries()))
-        cards = DetailsFile(parsed.texts.get(names.DETAILS, ""))
-        memory = memory._replace(
-            details=cards.with_cards(c._replace(details=NO_DETAILS) for c in cards.cards())
-        )
-    return render_hot(memory, parsed, lang) | render_cold(memory, parsed, lang)
+def is_alike(old: Item, new: Item) -> bool:
+    """Whether it says the same with words added, cut or corrected."""
+    fewer, more = sorted((set(re.findall(_WORD, item.line.casefold())) for item in (old, new)), key=len)
+    if fewer <= more:
+        return 2 * len(fewer) >= len(more)
+    if len(fewer - more) > 2 or any(word.isdecimal() for word in fewer ^ more):
+        return False
+    from difflib import SequenceMatcher  # Slow to import, and seldom needed.
 
-
-def _says_it_all(name: str, changes: list[Change], base: str, edited: str) -> bool:
-    """Whether nothing more was edited in a file of notes or settings."""
-    if name == names.CONFIG:
-        known = {*read_settings(name, base, local=False)[0], *read_settings(name, edited, local=False)[0]}
-        return all(change.item.text in known for change in changes)
-    old, new = (_lines(_without_notes(name, text)) for text in (base, edited))
-    return old <= new <= _lines(apply_to_text(name, base, changes)) | old
-
-
-def _as_setting(change: Change) -> Change:
-    return Change(change.item, REMOVED if change.did == REMOVED else CHANGED)
-
-
-def _without_notes(name: str, text: str) -> str:
-    return notes.without_notes(text.removeprefix(BOM), CONVENTION if name == names.CONVENTIONS else FACT)
-
-
-def _lines(text: str) -> set[str]:
-    return {line.strip(f" \t\r,{BOM}") for line in text.split("\n")} - {""}
+    return SequenceMatcher(None, old.line[:300].casefold(), new.line[:300].casefold()).ratio() >= _ALIKE

@@ -15,7 +15,7 @@ from git_alltoone.model.names import Files
 from git_alltoone.rules.parsed_files import faults, parse_files
 from git_alltoone.rules.render import render_hot
 from git_alltoone.rules.stamps import headers_of
-from git_alltoone.rules.take_in import read_memory
+from git_alltoone.rules.take_in import read_lines
 
 
 def completed(files: Files, committed: Files, damaged: Collection[str] = ()) -> dict[str, bytes]:
@@ -89,7 +89,7 @@ def _from_twins(files: Files, lost: list[str], committed: Files) -> dict[str, by
     with suppress(Unreadable):
         parsed = parse_files({**files, **{n: committed.get(n) or parsed.texts[n].encode() for n in lost}})
     source: View = parsed.context if names.HANDOFF in lost else parsed.handoff.view
-    memory = read_memory(parsed, "")
+    memory = read_lines(parsed, "")
     richer = {item.key: item for item in memory.hot}
     listed = [item for kind in (FILE, TASK, DECISION, QUESTION) for item in source.of(kind)]
     hot = [item if item.kind == FILE else richer.get(item.key, item) for item in listed]

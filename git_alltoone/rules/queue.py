@@ -1,56 +1,90 @@
-"""The changes that wait in context/changes/, in their order."""
+"""The changes that wait in context/changes/, in their order, and what reverts have done to gathered ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from git_alltoone.formats import ledger
-from git_alltoone.formats.change_file import Entry, EntryIds, order_of, read_entries, write_entry
+from git_alltoone.formats.change_file import Entry, order_of, read_entries
 from git_alltoone.formats.notes import private_lines
-from git_alltoone.formats.records import read_records
+from git_alltoone.formats.record_file import record_file
 from git_alltoone.formats.secrets import HOW_TO_ALLOW, find_secrets
 from git_alltoone.formats.text import decode_merged
 from git_alltoone.model import names
-from git_alltoone.model.changes import Change
+from git_alltoone.model.changes import REMOVED, RESTORED, REVERTED, SESSION, Change
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import PRIVATE_NOTE, SECRET
+from git_alltoone.model.items import LESSON
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import PRIVATE
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.rules.succession import Succession
+from git_alltoone.model.records import Trace, short_hash, undo_key
+from git_alltoone.rules.fate import Fates
+from git_alltoone.rules.migration import gathered_before
+from git_alltoone.rules.recording import record_of
+from git_alltoone.rules.records import Records
+from git_alltoone.rules.reversal import way_back
+
+# A commit that reverts others, whether their changes are undone after it, and the files that hold those.
+Revert = tuple[str, bool, dict[str, str]]
 
 
 class Queue(NamedTuple):
     entries: list[Entry]  # Those that were never gathered.
     paths: list[str]  # Of the files that could be read. One that came back may have nothing new.
     skipped: list[Unreadable]
+    records: str
     ledger: str
 
 
-def read_queue(files: Files) -> Queue:
-    text = files.get(names.LEDGER, b"").decode(errors="replace")
-    queue, known = Queue([], [], [], text), ledger.gathered_ids(text)
+def read_queue(files: Files, reverts: Sequence[Revert] = ()) -> Queue:
+    """`reverts` are oldest first."""
+    records, ledger = (
+        files.get(name, b"").decode(errors="replace") for name in (names.RECORDS, names.LEDGER)
+    )
+    queue, found = Queue([], [], [], records, ledger), list[Entry]()
     for path in sorted(filter(names.is_change, files), key=lambda path: (order_of(path) or 0, path)):
         try:
-            queue.entries.extend(entry for entry in _sound(path, files[path]) if entry.id not in known)
+            found += _sound(path, files[path])
             queue.paths.append(path)
         except Unreadable as error:
             queue.skipped.append(error)
+    known = record_file(records).tags | gathered_before(ledger) if found or reverts else set()
+    back = [entry for entry in found if entry.id in known]
+    if back or reverts:
+        fates = Records(records).fates
+        queue.entries.extend(_undoings(fates, known, reverts, back))
+        queue.entries.extend(
+            e for e in back if e.change.trace and fates.is_news(record_of(e.change, e.change.trace))
+        )
+    queue.entries.extend(entry for entry in found if entry.id not in known)
     return queue
 
 
-def with_changes(queue: Queue, path: str, text: str, changes: Sequence[Change], lang: str) -> str:
-    """The text of the file that comes last in the queue, with these changes at its end."""
-    succession = Succession(queue.ledger, [*changes, *(entry.change for entry in queue.entries)])
-    for entry in queue.entries:
-        succession.take(entry)
-    ids, parts = EntryIds(path), [text]
-    for record in read_records(text):
-        ids.next(record)
-    for change in changes:
-        entry = Entry(change, succession.seen_by(change))
-        parts.append(write_entry(entry, lang))
-        succession.take(entry._replace(id=ids.next(read_records(parts[-1])[0])))
-    return "".join(parts)
+def _undoings(
+    fates: "Fates", known: set[str], reverts: Sequence[Revert], back: list[Entry]
+) -> Iterator[Entry]:
+    """The last word on each gathered change counts. A file that is there again has landed again."""
+    last: dict[str, tuple[Entry, str, bool]] = {}
+    for commit, is_undone, files in reverts:
+        for entry in read_queue({path: text.encode() for path, text in files.items()}).entries:
+            last[entry.id] = entry, short_hash(commit, entry.id), is_undone
+    last = {tag: verdict for tag, verdict in last.items() if tag in known and verdict[1] not in known}
+    last |= {entry.id: (entry, "", False) for entry in back}
+    for entry, tag, is_undone in sorted(last.values(), key=lambda verdict: verdict[0].order):
+        if is_undone == fates.is_undone(entry.id):
+            continue
+        saw = tuple(record.tag for record in fates.stored(undo_key(entry.id)))
+        trace = Trace(tag or short_hash(entry.id, *saw), (undo_key(entry.id),), saw)
+        did = REVERTED if is_undone else RESTORED
+        yield Entry(Change(entry.change.item, did, trace=trace), id=trace.tag)
+        # No record has the words of a note or of a forgotten lesson, and format 2 kept none at all.
+        record = fates.records.get(entry.id)
+        is_wordless = not (record and record.writes) or (entry.change.item.kind, entry.change.did) == (
+            LESSON,
+            REMOVED,
+        )
+        again = way_back([entry.change], None) if is_undone else [entry.change]
+        for at, change in enumerate(again if is_wordless and entry.change.item.kind != SESSION else ()):
+            yield Entry(change._replace(trace=None), id=short_hash(trace.tag, str(at))[:10])
 
 
 @lru_cache(10_000)  # A walk through history meets each file many times.

@@ -6,9 +6,8 @@ from collections.abc import Callable, Sequence
 from git_alltoone.formats.fragments import has_fragment, starts_id
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import FILE, QUESTION, REWORDED, TASK, Closed, Item, by_key
-from git_alltoone.rules.memory import Memory
+from git_alltoone.rules.memory import Memory, without
 from git_alltoone.rules.texts import quoted
-from git_alltoone.rules.wordings import Wordings
 
 _MOST_REWORDINGS = 100  # A hand-edited archive may lead in a circle.
 
@@ -44,12 +43,33 @@ def find_live(memory: Memory, kind: str, ref: str) -> Item:
     return found
 
 
+def find_closed(memory: Memory, kind: str, ref: str) -> Item:
+    """A closed item also by a piece of its text. Where none matches, the open one, which has nothing to undo."""
+    ref, live = ref.strip(), by_key(memory.live(kind))
+    if not any(_is_whole(item, ref) for item in live.values()):
+        endings = (
+            e for e in memory.archive.entries() if e.item.kind == kind and e.ended and e.state != REWORDED
+        )
+        if found := find_among(without(by_key(entry.item for entry in endings).values(), live), ref):
+            return found
+    found_open = find(memory, kind, ref)
+    return found_open.item if isinstance(found_open, Closed) else found_open
+
+
+def refuse_taken_words(memory: Memory, old: Item, new: Item) -> None:
+    if new.key != old.key and new.key in by_key(memory.live(new.kind)):
+        message = f"{quoted(new.text)} is listed already, as {new.id}, so nothing was changed"
+        raise Refusal(message, "give other words, or close one of the two")
+
+
 def already_closed(ending: Closed) -> Refusal:
     item = ending.item
     by = f" by {quoted(ending.successor)}" if ending.successor else ""
     return Refusal(
         f"the {item.kind} {quoted(item.line)} was {ending.state}{by} on {ending.date}",
-        "add it again to reopen it, or give the id of the one that you mean",
+        f"to undo that: git alltoone todo reopen {item.id}"
+        if item.kind == TASK
+        else "add it again, or give the id of the one that you mean",
     )
 
 
@@ -79,9 +99,9 @@ def _after_rewordings(memory: Memory, ending: Closed, live: dict[str, Item]) -> 
 
 
 def _by_old_id(memory: Memory, live: Sequence[Item], ref: str) -> Item | None:
-    """A rewording by hand may have left no trace in the archive, and then the item's card has the id."""
-    card = memory.details.with_id(ref.casefold())
-    return by_key(live).get(Wordings(memory).latest(card.item).key) if card else None
+    """A card has the ids of the item's earlier wordings."""
+    card = memory.details.with_id(ref.casefold()) if re.fullmatch("[0-9a-fA-F]{8}", ref) else None
+    return by_key(live).get(card.item.key) if card else None
 
 
 def find_among(items: Sequence[Item], ref: str) -> Item | None:

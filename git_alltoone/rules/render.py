@@ -2,10 +2,10 @@
 
 from git_alltoone import wording
 from git_alltoone.formats import json_text, list_file_writer, markdown, state
-from git_alltoone.formats.backlog_marks import MOVED_UP, TIDIED, with_marks
 from git_alltoone.formats.dates import same_time
 from git_alltoone.formats.lessons import read_lessons, with_lessons
 from git_alltoone.formats.list_file import ListFile, read_list_file
+from git_alltoone.formats.record_file import SEAL, write_body
 from git_alltoone.formats.templates import empty_file
 from git_alltoone.model import names
 from git_alltoone.model.items import (
@@ -23,7 +23,9 @@ from git_alltoone.model.items import (
     goal_list,
     of_kind,
 )  # fmt: skip
-from git_alltoone.rules.memory import QUEUED, Memory
+from git_alltoone.rules.listing import listing_of, seal_of
+from git_alltoone.rules.memory import NO_DISPUTES, QUEUED, Memory
+from git_alltoone.rules.migration import without_marks
 from git_alltoone.rules.parsed_files import ParsedFiles
 
 # A write measures the same memory that it then saves, so the last rendering is kept.
@@ -48,14 +50,34 @@ def _render_hot(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str
     return texts | {names.STATE: _state(memory, parsed)}
 
 
+def render(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str]:
+    texts = render_hot(memory, parsed, lang) | render_cold(memory, parsed, lang)
+    is_same = all(text == parsed.texts.get(name) for name, text in texts.items())
+    if is_same and not memory.records.is_changed:
+        return texts
+    old = parsed.texts.get(names.RECORDS, "")
+    body = write_body(memory.records.lines(), listing_of(memory))
+    if is_same and body == memory.records.file.body:  # A seal alone is not worth a commit.
+        return texts
+    seal = f"{SEAL}{seal_of(body, memory, texts)}\n" if _can_be_sealed(memory) else ""
+    return texts | {names.RECORDS: (body + seal).replace("\n", markdown.line_end(old[:200]))}
+
+
+def _can_be_sealed(memory: Memory) -> bool:
+    """Whether the files alone show all that the records do."""
+    lists = ((memory.live(kind), of_kind((*memory.hot, *memory.backlog), kind)) for kind in QUEUED)
+    return memory.disputes._replace(orphans=()) == NO_DISPUTES and all(
+        live == listed for live, listed in lists
+    )
+
+
 def render_cold(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str]:
     """A file that doesn't exist is made only when there is something to put in it."""
     backlog = parsed.backlog
-    if not backlog.text and (memory.backlog or memory.moved_up or memory.tidied):
+    if not backlog.text and memory.backlog:
         backlog = read_list_file(names.BACKLOG, empty_file(names.BACKLOG, lang))
-    waiting = with_marks(_list_file(backlog, memory, lang), MOVED_UP, memory.moved_up)
     texts = {
-        names.BACKLOG: with_marks(waiting, TIDIED, memory.tidied),
+        names.BACKLOG: without_marks(_list_file(backlog, memory, lang)),
         names.ARCHIVE: memory.archive.text(lang, empty_file(names.ARCHIVE, lang)),
         names.DETAILS: memory.details.text(lang, empty_file(names.DETAILS, lang)),
         names.LESSONS: _lessons(memory, parsed.texts.get(names.LESSONS, ""), lang),
@@ -94,11 +116,9 @@ def _state(memory: Memory, parsed: ParsedFiles) -> str:
     data[state.RESUME_LOG] = list(memory.log)
     if memory.triggers or state.TRIGGERS in data:
         data[state.TRIGGERS] = list(memory.triggers)
-    if data == parsed.state.data:
-        return parsed.state.text
-    return json_text.rewrite(
-        parsed.state.text, data if "format" in data else {"format": state.FORMAT, **data}
-    )
+    if memory.records.is_changed or memory.records.file.text:
+        data = {"format": 0, **data} | {"format": max(state.FORMAT, data.get("format", 0))}
+    return parsed.state.text if data == parsed.state.data else json_text.rewrite(parsed.state.text, data)
 
 
 def _lessons(memory: Memory, text: str, lang: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from git_alltoone.model.changes import ADDED, BEFORE, CHANGED, LATER, NEXT, REMOVED, SETTING, Change, Field
+from git_alltoone.model.changes import ADDED, BEFORE, CHANGED, NEXT, REMOVED, SETTING, Change, Field
 from git_alltoone.model.items import (
     DECISION,
     DROPPED,
@@ -16,15 +16,15 @@ from git_alltoone.model.items import (
     Item,
     by_key,
 )
-from git_alltoone.rules.apply import OPENING, successor_of
 from git_alltoone.rules.fields import with_fields
 from git_alltoone.rules.memory import Memory
+from git_alltoone.rules.recording import OPENING, successor_of
 
 _ENDINGS = {DECISION: REVOKED, LESSON: REMOVED}
 
 
 def way_back(changes: Sequence[Change], before: Memory | None) -> list[Change]:
-    """`before` is the memory that they were made to. Notes and global lessons need none.
+    """`before` is the memory that they were made to. Without it, each is taken to have had its effect.
 
     A setting's change doesn't say what it replaced, so it is left out.
     """
@@ -35,16 +35,26 @@ def _reversed(change: Change, before: Memory | None) -> Iterator[Change]:
     item, did = change.item, change.did
     if item.kind == SETTING:
         return
-    if change.note or not before:
-        yield change._replace(did=ADDED if did == REMOVED else REMOVED)
+    if change.note or (item.kind == LESSON and not before and did in (ADDED, REMOVED)):
+        yield change._replace(did=ADDED if did == REMOVED else REMOVED, trace=None)
     elif item.kind == GOAL and did == REPLACED:
         yield Change(Item(GOAL, change.successor), REPLACED, item.text)
     elif item.kind == GOAL:
-        yield from () if before.goal else [Change(item, REMOVED)]
+        yield from () if before and before.goal else [Change(item, REMOVED)]
     else:
         if fields := tuple(Field(name, new, old) for name, old, new in change.fields):
             yield Change(with_fields(item, {f.name: f.new for f in fields}), CHANGED, fields=fields)
-        yield from _in_its_list(change, before) if did != CHANGED else ()
+        if did != CHANGED:
+            yield from _in_its_list(change, before) if before else _opposite(change)
+
+
+def _opposite(change: Change) -> Iterator[Change]:
+    if change.did == REWORDED:
+        yield Change(successor_of(change, change.item), REWORDED, change.item.line)
+    elif change.did in OPENING:
+        yield Change(change.item, _ENDINGS.get(change.item.kind, DROPPED))
+    elif change.did != NEXT:
+        yield Change(change.item, REOPENED)
 
 
 def _in_its_list(change: Change, before: Memory) -> Iterator[Change]:
@@ -53,7 +63,7 @@ def _in_its_list(change: Change, before: Memory) -> Iterator[Change]:
     if did == REWORDED and (new := successor_of(change, item)).key not in live:
         yield Change(new, REWORDED, item.line)
     elif did in OPENING and item.key not in live:
-        if endings := before.endings(item):
+        if did == REOPENED and (endings := before.endings(item)):
             yield Change(item, endings[-1].state, endings[-1].successor, endings[-1].answer)
         else:
             yield Change(item, _ENDINGS.get(item.kind, DROPPED))
@@ -61,12 +71,10 @@ def _in_its_list(change: Change, before: Memory) -> Iterator[Change]:
         if item.kind == TASK and (did == NEXT or change.place):
             yield Change(item, CHANGED, place=_place(item, before))
     elif item.key in live:
-        yield Change(live[item.key], ADDED if item.kind == LESSON else REOPENED, place=_place(item, before))
+        yield Change(live[item.key], ADDED if item.kind == LESSON else REOPENED)
 
 
 def _place(item: Item, before: Memory) -> str:
-    if item.kind != TASK:
-        return "" if item.kind == DECISION or item.key in by_key(before.hot) else LATER
     tasks = before.live(TASK)
     following = tasks[list(by_key(tasks)).index(item.key) + 1 :]
     return BEFORE + (following[0].id if following else "nothing")

@@ -101,9 +101,7 @@ def _page(template: str, resumed: Resumed, **values: object) -> str:
 def _pinned(resumed: Resumed) -> list[Item]:
     """A note is known by its card alone."""
     cards = resumed.shared.board.cards
-    items = (
-        cards.wordings.latest(c.item) for c in resumed.reading.memory.details.cards() if c.details.pinned
-    )
+    items = (c.item for c in resumed.reading.memory.details.cards() if c.details.pinned)
     return [
         item
         for item in by_key(items).values()

@@ -83,7 +83,11 @@ def _latest_baseline(project: Project, files: Files, parsed: ParsedFiles, head: 
 def _committed_with(project: Project, headers: list[Header]) -> Baseline | None:
     for files in _versions(project, names.STATE):
         if all(any(same_stamp(old, header) for old in headers_of(files)) for header in headers):
-            return Baseline(parsed, False) if (parsed := if_readable(parse_files, files)) else None
+            return (
+                Baseline(parsed, False, is_old_copy=True)
+                if (parsed := if_readable(parse_files, files))
+                else None
+            )
     return None
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from git_alltoone.formats.config import uses_pull_requests
-from git_alltoone.formats.state import with_format
 from git_alltoone.formats.text import with_lf
 from git_alltoone.gitio.status import Status, read_status
 from git_alltoone.gitio.trees import files_at
@@ -12,8 +10,9 @@ from git_alltoone.model import names
 from git_alltoone.model.changes import Change
 from git_alltoone.model.names import Files
 from git_alltoone.rules.budget import Budget
-from git_alltoone.rules.gathering import lay_over, ledger_with
+from git_alltoone.rules.gathering import lay_over
 from git_alltoone.rules.parsed_files import parse_files
+from git_alltoone.rules.render import render_hot
 from git_alltoone.rules.take_in import Baseline, read_memory
 from git_alltoone.wording import counted
 from git_alltoone.workspace import clock
@@ -29,10 +28,12 @@ def gathering(project: Project, shared: Draft) -> Draft:
     found, queue = project.read(notes=True), project.waiting.queue()
     refuse_damage(project, found, filter(names.is_notes, project.waiting.targets))
     taken_in = finish(shared)
-    files = lay_over({**names.shared(found), **shared.files, **taken_in.files}, queue, clock.today())
-    files[names.STATE] = with_format(files[names.STATE], uses_pull_requests(files))
+    files, unmatched = lay_over(
+        {**names.shared(found), **shared.files, **taken_in.files}, queue, clock.today()
+    )
     unsaved: dict[str, bytes | None] = {name: data for name, data in files.items() if data != found.get(name)}
-    unsaved |= {names.LEDGER: ledger_with(queue), **dict.fromkeys(queue.paths)}
+    kept = {entry.path for entry in unmatched}
+    unsaved |= dict.fromkeys(path for path in (*queue.paths, names.LEDGER) if path in found.keys() - kept)
     return _draft(shared, files)._replace(unsaved=unsaved, told=tuple(taken_in.notices))
 
 
@@ -44,7 +45,7 @@ def proposing(project: Project, shared: Draft) -> Draft:
     files = {name: data for name, data in {**shared.files, **unsaved}.items() if data is not None}
     proposal = open_proposal(project, files, status).with_changes(changes, shared.budget.lang)
     if changes:
-        laid: Files = lay_over(files, proposal.queue, clock.today(), with_months=False)
+        laid: Files = lay_over(files, proposal.queue, clock.today(), with_months=False).files
         unsaved[proposal.path] = proposal.text.encode()
     else:
         laid = laid_over(project, files)[0]
@@ -66,22 +67,30 @@ def _hand_edits(
     dirty = filter(None, map(names.memory_name, status.changes)) if status else names.HOT
     if not any(map(names.is_shared, dirty)):
         return [], {}, []
-    taken_in, found = finish(shared), project.read(notes=True)
+    found = project.read(notes=True)
     committed = files_at(repo, shared.head.head) if repo and shared.head.head else {}
     is_replayed = repo and (repo.operation or repo.has("SQUASH_MSG"))
     if is_replayed or not keeps_shared_files(committed, found):
-        return [], dict(taken_in.files), taken_in.notices
-    from git_alltoone.rules.hand_edits import as_changes  # Most writes meet no hand edit.
+        return [], dict(finish(shared).files), shared.notices
+    from git_alltoone.rules.as_changes import as_changes  # Most writes meet no hand edit.
 
     base, edited = unformatted(project, names.items_only(committed), names.items_only(found))
-    changes, undone = as_changes(base, {**edited, **taken_in.files}, clock.today())
+    finish(shared)  # It refuses a secret.
+    in_step = twins_in_step(shared)
+    changes, undone = as_changes(base, {**edited, **in_step}, project.waiting.queue(), clock.today())
     undone = {name: committed.get(name) if data == base.get(name) else data for name, data in undone.items()}
-    unsaved = as_checked_out({**taken_in.files, **undone}, found)
+    unsaved = as_checked_out({**in_step, **undone}, found)
     if not changes:
         return [], unsaved, []
     copy = project.keep_copy({name: found[name] for name in unsaved.keys() & found}, clock.now())
     told = f"a hand edit became {counted(len(changes), 'change')} in {names.CHANGES}/"
     return changes, unsaved, [f"{told}; the files as they were edited are in {copy}"]
+
+
+def twins_in_step(draft: Draft) -> dict[str, bytes]:
+    """The hot files that differ from their twins, with nothing else of a write."""
+    texts = render_hot(draft.lines, draft.parsed, draft.budget.lang)
+    return {name: text.encode() for name, text in texts.items() if text != draft.parsed.texts[name]}
 
 
 def as_checked_out(wanted: Mapping[str, bytes | None], found: Files) -> dict[str, bytes | None]:

@@ -10,7 +10,7 @@ from git_alltoone.gitio.branches import current_branch
 from git_alltoone.gitio.repo import open_repo
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.sharing import Claim
+from git_alltoone.model.sharing import Claim, is_same_task
 from git_alltoone.store.folder import Folder
 from git_alltoone.store.lock import locked
 from git_alltoone.workspace.chat import chat_name
@@ -85,9 +85,11 @@ def as_claim(project: Project, held: Held) -> Claim | None:
 
 def give_up(project: Project, texts: Sequence[str]) -> None:
     """Ends every claim on a task that is closed now."""
-    if any(set(held.texts) & set(texts) for held in read_register(project).held):
+    if any(is_same_task(held.texts, texts) for held in read_register(project).held):
         with suppress(Refusal, OSError), open_register(project) as slot:
-            slot[0] = slot[0]._replace(held=tuple(h for h in slot[0].held if not set(h.texts) & set(texts)))
+            slot[0] = slot[0]._replace(
+                held=tuple(h for h in slot[0].held if not is_same_task(h.texts, texts))
+            )
 
 
 def show_activity(project: Project) -> None:

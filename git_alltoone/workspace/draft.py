@@ -1,5 +1,6 @@
 """From the files to the files: take in hand edits, apply changes, fold, stamp and render."""
 
+import os
 from collections.abc import Mapping, Sequence
 
 from git_alltoone.formats.secrets import HOW_TO_ALLOW, find_secrets
@@ -12,14 +13,13 @@ from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import DROPPED, REVOKED, by_key
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
-from git_alltoone.rules import moves
 from git_alltoone.rules.apply import apply
 from git_alltoone.rules.budget import Budget, language
 from git_alltoone.rules.memory import QUEUED, Memory
 from git_alltoone.rules.parsed_files import ParsedFiles, parse_files, same_stamp
-from git_alltoone.rules.render import render_cold, render_hot, verify
+from git_alltoone.rules.render import render, render_hot, verify
 from git_alltoone.rules.stamps import headers_of, same_hot
-from git_alltoone.rules.take_in import Baseline, dated, read_memory
+from git_alltoone.rules.take_in import Baseline, dated, read_lines, take_in
 from git_alltoone.rules.texts import quoted
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.baseline import Past, ask_head, find_baseline
@@ -41,6 +41,7 @@ class Draft(NamedTuple):
     budget: Budget
     head: Past
     baseline: Baseline | None
+    lines: Memory  # What the files list, with the twins merged, before the records have had their say.
     # Where there are change files, `files` has them laid over, and these say how the draft is saved.
     unsaved: Mapping[str, bytes | None] = {}  # What saving it does to the work tree in any case.
     proposal: "Proposal | None" = None  # The change file to write. With none, the draft gathers.
@@ -68,6 +69,7 @@ class Written(NamedTuple):
     memory: Memory
     files: Files  # The new content of each file that changed.
     notices: list[str]
+    made: Sequence[Change] = ()  # What there was to do of the changes to items, with their traces.
 
 
 def open_shared(project: Project, files: Files | None = None, after_merge: bool = False) -> Draft:
@@ -88,13 +90,14 @@ def open_shared(project: Project, files: Files | None = None, after_merge: bool 
     if parsed.state.is_newer:
         raise newer_format(parsed.state.data)
     baseline = None if after_merge else find_baseline(project, files, parsed, head)
-    memory = moves.tidy(dated(read_memory(parsed, clock.today(), baseline), parsed))
+    lines = dated(read_lines(parsed, clock.today(), baseline), parsed)
     return Draft(
         files,
-        memory,
+        take_in(lines, parsed, baseline),
         Budget(parsed, settings, language(parsed, settings)),
         head,
         baseline,
+        lines,
         is_by_person=project.is_by_person,
     )
 
@@ -110,9 +113,9 @@ def finish(
     """What the files become. `packing` gives the version that a commit on top of HEAD must have."""
     budget, parsed = draft.budget, draft.parsed
     has_note = any(c.item.kind == SESSION for c in changes)  # It gets its version even if it folds at once.
-    memory = budget.fold(
-        apply(draft.memory, changes, budget, next_version(draft, packing) if has_note else 0)
-    )
+    version = next_version(draft, packing) if has_note else 0
+    memory, made = apply(draft.memory, changes, budget, os.urandom(8).hex(), clock.now(), version)
+    memory = budget.fold(memory)
     if refill or _has_freed_room(draft, memory):
         memory = budget.fold(budget.refill(memory))
     texts = render_hot(memory, parsed, budget.lang)
@@ -124,15 +127,14 @@ def finish(
             source=source or "manual",
         )
         memory = budget.fold(memory._replace(header=header))
-        texts = render_hot(memory, parsed, budget.lang)
-    texts |= render_cold(memory, parsed, budget.lang)
+    texts = render(memory, parsed, budget.lang)
     changed = {name: text for name, text in texts.items() if text != parsed.texts.get(name)}
     verify(memory, changed)
     _refuse_new_secrets(draft, changed)
     files = _encoded(changed)
     for name, data in files.items():
         decode(name, data)  # A file that would be too large to read again is refused now.
-    return Written(memory, files, draft.notices)
+    return Written(memory, files, draft.notices, made)
 
 
 def chat_of(draft: Draft, given: str) -> str:

@@ -4,7 +4,7 @@ A note that names its source leaves its mark in its own file. Any other text may
 committed, so even its hash stays in this clone.
 """
 
-from git_alltoone.formats.forgotten import marks_in, with_mark
+from git_alltoone.formats.forgotten import mark_of, marks_in, with_mark
 from git_alltoone.workspace.note_files import private_note_files, tracked_note_files
 from git_alltoone.workspace.project import Project
 
@@ -13,7 +13,7 @@ _FILE = "forgotten.md"
 
 def mark_in_this_clone(project: Project, text: str) -> None:
     """The caller holds the lock."""
-    project.private.write(_FILE, with_mark(_own_marks(project), text).encode())
+    project.private.write(_FILE, with_mark(_own_marks(project), mark_of(text)).encode())
 
 
 def forgotten_marks(project: Project) -> set[str]:

@@ -9,8 +9,8 @@ from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import Header
 from git_alltoone.rules import guesses
 from git_alltoone.rules.parsed_files import parse_files
-from git_alltoone.rules.render import render_hot
-from git_alltoone.rules.take_in import read_memory
+from git_alltoone.rules.render import render, render_hot
+from git_alltoone.rules.take_in import read_lines, read_memory
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.chat import chat_name
 from git_alltoone.workspace.project import Project
@@ -28,7 +28,7 @@ def fresh_files(project: Project, goal: str = "", lang: str = "", version: int =
     goal = goal or guesses.goal_from(texts, _GUESSED_GOAL)
     lang = lang or guesses.language_of(goal)
     parsed = parse_files({name: empty_file(name, lang).encode() for name in names.HOT})
-    memory = read_memory(parsed, clock.today())._replace(
+    lines = read_lines(parsed, clock.today())._replace(
         header=Header(
             version, clock.now(), os.fsencode(project.name).decode(errors="replace"), chat_name(), "manual"
         ),
@@ -36,4 +36,7 @@ def fresh_files(project: Project, goal: str = "", lang: str = "", version: int =
         hot=tuple(guesses.key_files(top_level, lang)),
     )
     cold = {name: empty_file(name, lang) for name in names.COLD if not project.files.has(name)}
-    return {name: text.encode() for name, text in (render_hot(memory, parsed, lang) | cold).items()}
+    texts = render_hot(lines, parsed, lang) | cold
+    parsed = parse_files({name: text.encode() for name, text in texts.items()})
+    texts |= render(read_memory(parsed, clock.today()), parsed, lang)
+    return {name: text.encode() for name, text in texts.items()}

@@ -14,7 +14,7 @@ from git_alltoone.rules.spelling import as_written, looks_formatted
 from git_alltoone.rules.stamps import headers_of, is_older
 from git_alltoone.workspace.project import Project
 
-WATCHED = (*names.HOT, *names.COLD, names.DETAILS)
+WATCHED = (*names.HOT, *names.COLD, names.DETAILS, names.RECORDS)
 
 COPIES, _SPELLINGS = "copies", "spellings.json"
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from git_alltoone.model import bounds, names
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Unreadable
+from git_alltoone.model.findings import Finding
 from git_alltoone.model.names import Files
 from git_alltoone.store.folder import Folder
 from git_alltoone.workspace import clock
@@ -23,11 +24,13 @@ _WITH_ITEMS = (
     names.ARCHIVE,
     names.LESSONS,
     names.DETAILS,
+    names.RECORDS,
 )
 
 
-def laid_over(project: Project, files: Files) -> tuple[Files, bool]:
-    """`files` are the shared ones, unformatted. Also says whether their twins were in step.
+def laid_over(project: Project, files: Files) -> tuple[Files, bool, list[Finding]]:
+    """`files` are the shared ones, unformatted. Also says whether their twins were in step, and which
+    changes match no item.
 
     Raises Unreadable. The months of notes are left as they are: `ShownFolder` has those.
     """
@@ -35,18 +38,24 @@ def laid_over(project: Project, files: Files) -> tuple[Files, bool]:
     parts = (f"{name}\0{digest(files[name], 16)}" for name in names.MEMORY if name in files)
     key = digest("\0".join((waiting.key, *parts)).encode(), 16)
     with suppress(ValueError, TypeError, AttributeError, Unreadable):
-        known, is_in_step, texts = json.loads(project.local.read(_CACHE) or b"")
+        known, is_in_step, texts, findings = json.loads(project.local.read(_CACHE) or b"")
         if known == key:
-            return files | {name: text.encode() for name, text in texts.items()}, is_in_step
+            return (
+                files | {name: text.encode() for name, text in texts.items()},
+                is_in_step,
+                [Finding(*f) for f in findings],
+            )
+    from git_alltoone.health.content import unmatched_change
     from git_alltoone.rules.gathering import lay_over
     from git_alltoone.rules.parsed_files import parse_files
 
-    parsed, laid = parse_files(files), lay_over(files, waiting.queue(), clock.today(), with_months=False)
+    laid, unmatched = lay_over(files, waiting.queue(), clock.today(), with_months=False)
+    parsed, findings = parse_files(files), [unmatched_change(entry.path, entry.change) for entry in unmatched]
     is_in_step = parsed.in_lockstep and not parsed.differences()
     texts = {name: data.decode() for name, data in laid.items() if data != files.get(name)}
     with suppress(OSError):
-        project.local.write(_CACHE, json.dumps([key, is_in_step, texts]).encode())
-    return laid, is_in_step
+        project.local.write(_CACHE, json.dumps([key, is_in_step, texts, findings]).encode())
+    return laid, is_in_step, findings
 
 
 def shown(project: Project) -> Folder:

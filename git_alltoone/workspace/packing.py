@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from git_alltoone.formats.config import uses_pull_requests
+from git_alltoone.formats.foreign import is_old_format
 from git_alltoone.gitio.branches import current_branch
 from git_alltoone.gitio.repo import Repo
 from git_alltoone.gitio.status import ask_status
@@ -146,16 +147,19 @@ def _committed(
 
 
 def _blocks(project: Project, repo: Repo, prepared: Prepared) -> list[str]:
-    """A switch of workflow and the first details edit our blocks in the user's files. Those go along."""
-    has_details = project.files.has(names.DETAILS)
-    if not (project.repo and prepared.draft and (project.waiting.is_ours or has_details)):
+    """A switch of workflow, a migration and the first details edit our blocks in the user's files."""
+    if not (project.repo and prepared.draft):
+        return []
+    is_first = is_old_format(prepared.draft.head.files.get(names.STATE, b"")) or project.files.has(
+        names.DETAILS
+    )
+    if not (project.waiting.is_ours or is_first):
         return []
     from git_alltoone.workspace.users_files import AGENTS, ATTRIBUTES, with_only_our_edits
 
     committed = ask_files(repo, "HEAD", [names.CONFIG])()[1]
     if uses_pull_requests(committed) != uses_pull_requests(project.read()):
         return with_only_our_edits(project, repo, (AGENTS, ATTRIBUTES))
-    is_first = has_details and names.DETAILS not in prepared.draft.head.files
     return with_only_our_edits(project, repo, [ATTRIBUTES]) if is_first else []
 
 

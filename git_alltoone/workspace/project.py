@@ -109,7 +109,7 @@ class Project:
     @property
     def waiting(self) -> Waiting:
         """The change files, as they were when the shared files were last read."""
-        self._waiting = self._waiting or read_waiting(self.files, self.local)
+        self._waiting = self._waiting or read_waiting(self.files, self.local, self.repo)
         return self._waiting
 
     @property
@@ -117,10 +117,10 @@ class Project:
         """Whether a write adds a change file, and leaves the shared files alone.
 
         So does a branch from before the switch, once it has change files. A project that has switched back is
-        told from that by its ledger.
+        told from that by having gathered.
         """
         return self.settings[WORKFLOW] == PULL_REQUESTS or bool(
-            self.waiting.texts and not self.waiting.ledger
+            self.waiting.texts and not self.waiting.has_gathered
         )
 
     @property
@@ -260,7 +260,7 @@ class Project:
             yield is_busy
 
     def _read(self, notes: bool) -> dict[str, bytes]:
-        self._waiting = read_waiting(self.files, self.local)
+        self._waiting = read_waiting(self.files, self.local, self.repo)
         wanted = list(names.MEMORY)
         if notes:
             wanted += filter(

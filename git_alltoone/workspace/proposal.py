@@ -6,17 +6,29 @@ squash merge would leave two versions of it, and those conflict.
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from git_alltoone.formats import ledger
-from git_alltoone.formats.change_file import file_name, order_of, read_entries, without_entries
+from git_alltoone.formats.archive import plain_run
+from git_alltoone.formats.change_file import (
+    FIRST_LINE,
+    file_name,
+    order_of,
+    read_entries,
+    without_entries,
+    write_change,
+)
 from git_alltoone.formats.text import decode
 from git_alltoone.gitio.status import Status
-from git_alltoone.model.changes import ADDED, REMOVED, Change
+from git_alltoone.model.changes import ADDED, REMOVED, SESSION, SETTING, Change
+from git_alltoone.model.items import LESSON
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.rules.queue import Queue, with_changes
+from git_alltoone.model.records import VALUE, Trace
+from git_alltoone.rules.fate import named_key
+from git_alltoone.rules.gathering import setting_fates
+from git_alltoone.rules.queue import Queue
+from git_alltoone.rules.recording import record_of
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.project import Project
 
@@ -30,8 +42,11 @@ class Proposal(NamedTuple):
     order: int
     path: str = ""  # Empty until the first change gives it a name.
     text: str = ""
+    uncommitted: Mapping[str, str] = {}  # The text of each other change file that no commit has.
+    shortened: Mapping[str, str] = {}  # Those of them that have lost a change, with what is left.
 
     def with_changes(self, changes: Sequence[Change], lang: str) -> "Proposal":
+        """A change to an item has its trace already."""
         proposal = self
         for change in (change for change in changes if change.did == REMOVED):
             if (shorter := proposal._without(change)) is not None:
@@ -40,20 +55,62 @@ class Proposal(NamedTuple):
             return proposal
         path = proposal.path or file_name(self.order, os.urandom(4).hex(), changes[0])
         dated = [change._replace(date=change.date or clock.today()) for change in changes]
-        return proposal._with_text(path, with_changes(proposal.queue, path, proposal.text, dated, lang))
+        traced = (change if change.trace else _traced(change, self.queue) for change in dated)
+        lines = "".join(write_change(change, lang, self._is_repeat(change)) for change in traced)
+        return proposal._with_text(path, (proposal.text or FIRST_LINE) + lines)._replace(path=path)
+
+    def _is_repeat(self, change: Change) -> bool:
+        if change.trace and change.trace.keys:
+            return change.item.kind != SESSION
+        words = plain_run(change.item.text)
+        return not change.note and (
+            words in self.queue.records
+            or any(e.change.item.key == change.item.key for e in self.queue.entries)
+        )
 
     def _without(self, removal: Change) -> "Proposal | None":
-        """A note that is forgotten before any commit has it leaves no trace."""
-        own = [e for e in self.queue.entries if e.path == self.path and e.change.id == removal.id]
-        if not (removal.note and own and all(entry.change.did == ADDED for entry in own)):
+        """A note or a lesson that is forgotten before any commit has it leaves no trace."""
+        keys = set(removal.trace.keys if removal.trace and removal.item.kind == LESSON else ())
+        own = [
+            entry
+            for entry in self.queue.entries
+            if (removal.note and entry.change.id == removal.id)
+            or (entry.change.trace and not keys.isdisjoint((entry.id, *entry.change.trace.keys)))
+        ]
+        texts = {**self.uncommitted, **self.shortened, self.path: self.text}
+        if not own or own[0].change.did != ADDED or any(entry.path not in texts for entry in own):
             return None
-        return self._with_text(self.path, without_entries(self.path, self.text, {entry.id for entry in own}))
+        if not keys <= {entry.id for entry in own}:
+            return None
+        proposal = self
+        for path in {entry.path for entry in own}:
+            proposal = proposal._with_text(
+                path, without_entries(path, texts[path], {entry.id for entry in own})
+            )
+        return proposal
 
     def _with_text(self, path: str, text: str) -> "Proposal":
         decode(path, text.encode())  # A file that would be too large to read again is refused now.
         entries = [entry for entry in self.queue.entries if entry.path != path]
         entries += read_entries(path, text) if text else ()
-        return self._replace(queue=self.queue._replace(entries=entries), path=path, text=text)
+        proposal = self._replace(queue=self.queue._replace(entries=entries))
+        if path in self.uncommitted:
+            return proposal._replace(shortened={**self.shortened, path: text})
+        return proposal._replace(text=text)
+
+
+def _traced(change: Change, queue: Queue) -> Change:
+    """For a note, a setting or a session, which need no memory to be read."""
+    trace = Trace("", () if change.note else (named_key(change.item),))
+    if change.item.kind == SESSION:
+        sessions = [entry for entry in queue.entries if entry.change.item.kind == SESSION]
+        followed = {
+            tag for e in sessions for tag in (e.change.trace.saw if e.change.trace else e.follows or ())
+        }
+        trace = trace._replace(saw=tuple(entry.id for entry in sessions if entry.id not in followed))
+    elif change.item.kind == SETTING and (fate := setting_fates(queue).live(change.item)):
+        trace = trace._replace(saw=fate.seen([VALUE]))
+    return change._replace(trace=trace._replace(tag=os.urandom(4).hex() + record_of(change, trace).checksum))
 
 
 def open_proposal(project: Project, shared: Files, status: Status | None) -> Proposal:
@@ -61,13 +118,14 @@ def open_proposal(project: Project, shared: Files, status: Status | None) -> Pro
     queue = waiting.queue()
     others = [*queue.paths, *(finding.subject for finding in waiting.skipped)]
     last = queue.paths[-1] if queue.paths else ""
-    highest = max([ledger.highest_order(queue.ledger), *(order_of(path) or 0 for path in others)])
-    is_unseen = (
-        status and status.changes.get(last) == "??" and project.local.read(_GROWING) == _mark(project, last)
-    )
-    if is_unseen and order_of(last) == highest and len(text := waiting.texts[last]) < _FULL:
-        return Proposal(shared, queue, highest, last, text if text.endswith("\n") else f"{text}\n")
-    return Proposal(shared, queue, highest + 1)
+    highest = max((order_of(path) or 0 for path in others), default=0)
+    changes = status.changes if status else {}
+    new = {path: text for path, text in waiting.texts.items() if changes.get(path, " ")[0] in "?A"}
+    is_unseen = changes.get(last) == "??" and project.local.read(_GROWING) == _mark(project, last)
+    if is_unseen and order_of(last) == highest and len(text := new[last]) < _FULL:
+        del new[last]
+        return Proposal(shared, queue, highest, last, text if text.endswith("\n") else f"{text}\n", new)
+    return Proposal(shared, queue, highest + 1, uncommitted=new)
 
 
 def let_grow(project: Project, proposal: Proposal) -> None:

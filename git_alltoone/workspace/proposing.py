@@ -7,20 +7,24 @@ from git_alltoone.formats.list_file import read_list_file
 from git_alltoone.formats.text import decode_merged
 from git_alltoone.gitio.status import read_status
 from git_alltoone.model import names
-from git_alltoone.model.changes import ADDED, CHANGED, FIRST, NEXT, REMOVED, Change
+from git_alltoone.model.changes import ADDED, CHANGED, REMOVED, SESSION, SETTING, Change
 from git_alltoone.model.errors import Unreadable
-from git_alltoone.model.items import DECISION, LESSON, Item, by_key
+from git_alltoone.model.items import Item
 from git_alltoone.model.settings import PULL_REQUESTS, WORKFLOW
 from git_alltoone.rules.apply import is_for_memory
 from git_alltoone.rules.apply_to_text import file_of, usual_file
-from git_alltoone.rules.memory import QUEUED, Memory
-from git_alltoone.workspace.draft import Draft
+from git_alltoone.rules.fate import LISTED
+from git_alltoone.workspace.draft import Draft, Written
 from git_alltoone.workspace.project import Project
 from git_alltoone.workspace.proposal import Proposal, open_proposal
 
 
 def proposed(
-    project: Project, changes: Sequence[Change], draft: Draft | None, alters_memory: bool, altered: set[str]
+    project: Project,
+    changes: Sequence[Change],
+    draft: Draft | None,
+    written: Written | None,
+    altered: set[str],
 ) -> tuple[Proposal, dict[str, bytes | None]]:
     """Also gives the files to save. A change that alters nothing is left out.
 
@@ -31,13 +35,13 @@ def proposed(
     else:
         status = read_status(project.repo, [names.CHANGES]) if project.repo else None
         start, lang = open_proposal(project, {}, status), _language(project)
-    telling = [c for c in changes if (alters_memory if is_for_memory(c) else file_of(c) in altered)]
-    kinds = {change.item.kind for change in telling} & {*QUEUED, DECISION, LESSON}
-    live = by_key(item for kind in kinds for item in draft.memory.live(kind)) if draft else {}
-    if draft:
-        telling = [_as_move(change, live, draft.memory) for change in telling]
-    proposal = start.with_changes([_briefly(change, live) for change in telling], lang)
+    made = written.made if written else ()
+    alters_state = bool(written and written.files)
+    others = (c for c in changes if c.note or c.item.kind in (SESSION, SETTING))
+    telling = [*made, *(c for c in others if (alters_state if is_for_memory(c) else file_of(c) in altered))]
+    proposal = start.with_changes(list(map(_briefly, telling)), lang)
     files = dict(draft.unsaved if draft else {})
+    files |= {path: text.encode() or None for path, text in proposal.shortened.items()}
     if proposal.text != start.text:
         files[proposal.path] = proposal.text.encode() or None
         if project.settings[WORKFLOW] == PULL_REQUESTS and not project.files.has(names.CHANGES_README):
@@ -45,20 +49,12 @@ def proposed(
     return proposal, files
 
 
-def _as_move(change: Change, live: dict[str, Item], memory: Memory) -> Change:
-    """An addition would outlive another branch's closing of the task, and a revert of its first addition."""
-    is_listed = change.item.key in live and not memory.endings(change.item)
-    if is_listed and (change.did, change.place) == (ADDED, FIRST) and not change.fields:
-        return change._replace(did=NEXT, place="")
-    return change
-
-
-def _briefly(change: Change, live: dict[str, Item]) -> Change:
+def _briefly(change: Change) -> Change:
     """Without what a reader of the change knows anyway."""
     item = change.item
     if change.note and change.did == ADDED and change.note.at and change.place == usual_file(change.note):
         return change._replace(place="")
-    if item.key in live and change.did not in (ADDED, CHANGED, REMOVED):
+    if change.trace and change.trace.keys and item.kind in LISTED and change.did not in (CHANGED, REMOVED):
         return change._replace(item=Item(item.kind, item.text, "" if item.line == item.text else item.reason))
     return change
 

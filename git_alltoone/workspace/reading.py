@@ -1,16 +1,18 @@
 """Memory as it is now, for whoever only reads it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from git_alltoone.model import names
-from git_alltoone.model.items import DECISION, FILE, QUESTION, TASK, by_key
+from git_alltoone.model.findings import Finding
+from git_alltoone.model.items import by_key
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import Settings
 from git_alltoone.rules.budget import Budget, language
 from git_alltoone.rules.memory import Memory
 from git_alltoone.rules.parsed_files import ParsedFiles, parse_files
-from git_alltoone.rules.take_in import read_memory
+from git_alltoone.rules.take_in import read_lines, read_memory, take_in
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.last_known import unformatted
 from git_alltoone.workspace.overlay import laid_over
@@ -23,7 +25,8 @@ class Reading(NamedTuple):
     memory: Memory
     settings: Settings
     lang: str
-    unsure: frozenset[str]  # Keys of the items that only one twin has, or that the archive calls closed.
+    unsure: frozenset[str]  # Keys of the items that only one twin has, or that may have been closed.
+    findings: Sequence[Finding] = ()  # Of the changes that wait.
 
 
 def read(project: Project, files: Files | None = None, settings: Settings | None = None) -> Reading:
@@ -32,19 +35,23 @@ def read(project: Project, files: Files | None = None, settings: Settings | None
     settings = settings or project.settings
     if not project.waiting.size:
         return _of_shared(project, files, settings)
-    laid, is_in_step = laid_over(project, files)
+    laid, is_in_step, findings = laid_over(project, files)
     if is_in_step:
         parsed, memory = _as_written(tuple(laid.items()), clock.today())
-        unsure = frozenset(item.key for item in memory.doubtful())
-        return Reading(laid, parsed, memory, settings, language(parsed, settings), unsure)
+        unsure = frozenset(item.key for item in memory.disputes.doubtful)
+        return Reading(laid, parsed, memory, settings, language(parsed, settings), unsure, findings)
     from git_alltoone.rules.gathering import memory_with
 
     # A hand edit is under way. The files stay as they are, so that the check can tell what is wrong.
     conventions = {name: laid[name] for name in (names.CONVENTIONS,) if name in laid}
     reading = _of_shared(project, {**files, **conventions}, settings)
     budget = Budget(reading.parsed, settings, reading.lang)
-    memory = memory_with(reading.memory, project.waiting.queue(), budget)
-    return reading._replace(memory=memory, unsure=reading.unsure | {item.key for item in memory.doubtful()})
+    memory = memory_with(reading.memory, project.waiting.queue(), budget)[0]
+    return reading._replace(
+        memory=memory,
+        unsure=reading.unsure | {item.key for item in memory.disputes.doubtful},
+        findings=findings,
+    )
 
 
 @lru_cache(2)
@@ -58,24 +65,22 @@ def _of_shared(project: Project, files: Files, settings: Settings) -> Reading:
     parsed, memory = _as_written(tuple(files.items()), clock.today())
     differences = parsed.differences()
     lone = by_key(item for d in differences for item in (*d.only_in_handoff, *d.only_in_twin))
-    if differences or memory.doubtful() or any(map(memory.is_stale, (*memory.hot, *memory.backlog))):
+    if differences or memory.records.is_changed and _has_hand_edits(memory):
         from git_alltoone.workspace.baseline import ask_head, find_baseline  # Healthy memory needs no past.
 
         head = ask_head(project)()
         baseline = find_baseline(
             project, files, parsed, head._replace(files=unformatted(project, head.files)[0])
         )
-        edited = read_memory(parsed, clock.today(), baseline)
-        kept = by_key((*edited.hot, *edited.backlog))
-        removed = [
-            item
-            for kind in (TASK, DECISION, QUESTION, FILE)
-            for item in memory.live(kind)
-            if item.key in lone and item.key not in kept
-        ]
-        pending = [entry for entry in edited.archive.unwritten() if entry.item.key in lone and entry.ended]
-        memory = edited._replace(
-            hot=(*edited.hot, *removed), archive=edited.archive.with_changes(cut=pending)
-        )
-    unsure = frozenset((*lone, *(item.key for item in memory.doubtful())))
+        lines, union = read_lines(parsed, clock.today(), baseline), read_lines(parsed, clock.today())
+        gone = by_key((*lines.hot, *lines.backlog, *lines.spent, *lines.folded))
+        removed = (item for item in union.hot if item.key in lone and item.key not in gone)
+        memory = take_in(lines._replace(hot=(*lines.hot, *removed)), parsed, baseline)
+    unsure = frozenset((*lone, *(item.key for item in memory.disputes.doubtful)))
     return Reading(files, parsed, memory, settings, language(parsed, settings), unsure)
+
+
+def _has_hand_edits(memory: Memory) -> bool:
+    """That the past could tell more of. With no records at all, every line is new to them."""
+    file = memory.records.file
+    return bool(memory.disputes.doubtful) or 0 < len(file.lines) < len(memory.records.fates.records)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from git_alltoone.formats.foreign import is_old_format
 from git_alltoone.formats.state import refuse_newer
 from git_alltoone.formats.text import decode
 from git_alltoone.model import names
@@ -40,16 +41,23 @@ def prepare(
         from git_alltoone.workspace.proposing import proposed  # A direct project needs none.
 
         tracked = [change for change in changes if not note_file_of(project, change)]
-        proposal, saved = proposed(project, tracked, draft, bool(written and written.files), set(files))
+        proposal, saved = proposed(project, tracked, draft, written, set(files))
         return Prepared(saved, private, draft, proposal)
     if not (draft and written):
         return Prepared(files, private, draft)
     saved = {**draft.unsaved, **written.files, **files}
-    if names.DETAILS in saved and project.repo and not project.files.has(names.DETAILS):
-        from git_alltoone.workspace.users_files import with_details_rule  # Needed once in a project's life.
+    if project.repo and _makes_a_file(project, saved):
+        from git_alltoone.workspace.users_files import with_new_rules  # Needed once in a project's life.
 
-        saved |= with_details_rule(project)
+        saved |= with_new_rules(project)
     return Prepared(saved, private, draft)
+
+
+def _makes_a_file(project: Project, saved: Mapping[str, bytes | None]) -> bool:
+    """Of those that our blocks from an earlier release know nothing of."""
+    state = project.files.read(names.STATE) or b""
+    is_migrated = names.RECORDS in saved and (is_old_format(state) or not project.files.has(names.RECORDS))
+    return is_migrated or (names.DETAILS in saved and not project.files.has(names.DETAILS))
 
 
 def save(project: Project, prepared: Prepared) -> None:

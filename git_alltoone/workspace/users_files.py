@@ -38,12 +38,12 @@ def with_attributes(project: Project, lines: Iterable[str]) -> dict[str, bytes]:
     return {ATTRIBUTES: as_bytes(with_block(ATTRIBUTES, text, "\n".join([*known, *new])))}
 
 
-def with_details_rule(project: Project) -> dict[str, bytes]:
-    """Our block from an earlier release doesn't give details.md the driver."""
+def with_new_rules(project: Project) -> dict[str, bytes]:
+    """Our block from an earlier release doesn't give every file the driver."""
     with suppress(Refusal):
         if has_block(ATTRIBUTES, read_users_file(project, ATTRIBUTES)[1]):
             rules = asset("merge_driver/attributes").splitlines()
-            return with_attributes(project, [rule for rule in rules if names.DETAILS in rule])
+            return with_attributes(project, [r for r in rules if names.DETAILS in r or names.RECORDS in r])
     return {}
 
 

@@ -1,20 +1,25 @@
 """What waits in context/changes/. The files are read once, and then known by their sizes and times."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 
 from git_alltoone import __version__
-from git_alltoone.formats.foreign import has_our_changes
+from git_alltoone.formats.foreign import has_our_changes, without_foreign
+from git_alltoone.formats.text import size_limit
+from git_alltoone.gitio.repo import Repo
 from git_alltoone.model import names
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import Finding, skipped_change
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
+from git_alltoone.model.records import GATHERED
 from git_alltoone.store.folder import Folder
 from git_alltoone.workspace import clock
+from git_alltoone.workspace.reverts import find_reverts
 
 if TYPE_CHECKING:
-    from git_alltoone.rules.queue import Queue
+    from git_alltoone.rules.queue import Queue, Revert
 
 _CACHE = "waiting.json"
 
@@ -23,16 +28,21 @@ class Waiting(NamedTuple):
     is_ours: bool = False  # Whether there is a context/changes/, and it is not the project's own.
     key: str = ""  # Changes whenever a file does.
     texts: dict[str, str] = {}  # noqa: RUF012  # Of the change files that can be read.
-    ledger: str = ""
+    gathered: dict[str, bytes] = {}  # noqa: RUF012  # The files that say what has been gathered.
     size: int = 0  # How many changes were never gathered.
     targets: dict[str, list[str]] = {}  # noqa: RUF012  # For a file of notes or settings: its change files.
     skipped: tuple[Finding, ...] = ()
+    reverts: Sequence["Revert"] = ()
+
+    @property
+    def has_gathered(self) -> bool:
+        return _has_gathered(self.gathered)
 
     def queue(self, target: str = "") -> "Queue":
         from git_alltoone.rules.queue import read_queue  # A briefing from the cache needs none.
 
         paths = self.targets[target] if target else self.texts
-        return read_queue({names.LEDGER: self.ledger.encode(), **{p: self.texts[p].encode() for p in paths}})
+        return read_queue({**self.gathered, **{p: self.texts[p].encode() for p in paths}}, self.reverts)
 
     def over(self, name: str, data: bytes | None) -> bytes | None:
         """A file of notes or settings, with its changes."""
@@ -40,10 +50,12 @@ class Waiting(NamedTuple):
             return data
         from git_alltoone.rules.gathering import beside_memory, text_with
 
-        return text_with(name, data or b"", beside_memory(self.queue(name), clock.today())[name]) or data
+        return (
+            text_with(name, data or b"", beside_memory(self.queue(name), clock.today()).get(name, [])) or data
+        )
 
 
-def read_waiting(files: Folder, cache: Folder) -> Waiting:
+def read_waiting(files: Folder, cache: Folder, repo: Repo | None) -> Waiting:
     """Never refuses: what can't be read is skipped, with a finding."""
     try:
         stamps = files.stamps(names.CHANGES)
@@ -52,32 +64,44 @@ def read_waiting(files: Folder, cache: Folder) -> Waiting:
     if not stamps and not files.has(names.LEDGER):
         return Waiting()
     marks = {}
-    for name in (names.CONFIG, names.CHANGES_README, names.LEDGER):
+    for name in (names.CONFIG, names.CHANGES_README, names.LEDGER, names.RECORDS, names.STATE):
         with suppress(Unreadable):
-            marks[name] = files.read(name) or b""
+            marks[name] = files.read(name, size_limit(name)) or b""
     paths = [f"{names.CHANGES}/{name}" for name in stamps if name != "README.md" and not _is_litter(name)]
     if not has_our_changes(marks | dict.fromkeys(paths, b"")):
         return Waiting()
-    ledger = marks.get(names.LEDGER, b"")
-    if not paths:
-        return Waiting(True, ledger=ledger.decode(errors="replace"))
-    key = digest(ascii((__version__, clock.today(), stamps)).encode() + ledger, 16)
+    gathered = {n: data for n, data in without_foreign(marks).items() if n == names.RECORDS}
+    gathered |= {names.LEDGER: marks[names.LEDGER]} if marks.get(names.LEDGER) else {}
+    reverts = find_reverts(repo, cache) if repo and _has_gathered(gathered) else []
+    if not (paths or reverts):
+        return Waiting(True, gathered=gathered)
+    key = digest(
+        ascii((__version__, clock.today(), stamps, reverts)).encode() + b"".join(gathered.values()), 16
+    )
     with suppress(ValueError, TypeError, Unreadable):
         known, texts, size, targets, skipped = json.loads(cache.read(_CACHE) or b"")
         if known == key:
             found = tuple(Finding(*finding) for finding in skipped)
-            return Waiting(True, key, texts, ledger.decode(errors="replace"), size, targets, found)
-    new = _read(files, paths, ledger)._replace(key=key)
+            return Waiting(True, key, texts, gathered, size, targets, found, reverts)
+    new = _read(files, paths, gathered, reverts)._replace(key=key)
     with suppress(OSError):
         cache.write(_CACHE, json.dumps([key, new.texts, new.size, new.targets, new.skipped]).encode())
     return new
 
 
-def _read(files: Folder, paths: list[str], ledger: bytes) -> Waiting:
-    from git_alltoone.rules.gathering import beside_memory
+def _has_gathered(gathered: dict[str, bytes]) -> bool:
+    return names.LEDGER in gathered or f'["{GATHERED.tag}"'.encode() in gathered.get(names.RECORDS, b"")
+
+
+def _read(
+    files: Folder, paths: list[str], gathered: dict[str, bytes], reverts: Sequence["Revert"]
+) -> Waiting:
+    from git_alltoone.rules.apply import is_for_memory
+    from git_alltoone.rules.apply_to_text import file_of
+    from git_alltoone.rules.gathering import with_its_time
     from git_alltoone.rules.queue import read_queue
 
-    found, errors = {names.LEDGER: ledger}, []
+    found, errors = dict(gathered), []
     for path in sorted(paths):
         try:
             if not names.is_change(path):
@@ -86,18 +110,19 @@ def _read(files: Folder, paths: list[str], ledger: bytes) -> Waiting:
                 found[path] = data
         except Unreadable as error:
             errors.append(error)
-    queue = read_queue(found)
+    queue = read_queue(found, reverts)
     targets: dict[str, dict[str, None]] = {}
-    for entry in queue.entries:
-        for name in beside_memory(queue._replace(entries=[entry]), clock.today()):
-            targets.setdefault(name, {})[entry.path] = None
+    for entry in (entry for entry in queue.entries if not is_for_memory(entry.change)):
+        paths_of = targets.setdefault(file_of(with_its_time(entry.change, clock.today())), {})
+        paths_of.update({entry.path: None} if entry.path else {})
     return Waiting(
         is_ours=True,
         texts={path: found[path].decode() for path in queue.paths},
-        ledger=queue.ledger,
+        gathered=gathered,
         size=len(queue.entries),
         targets={name: list(sources) for name, sources in targets.items()},
         skipped=tuple(map(skipped_change, (*errors, *queue.skipped))),
+        reverts=reverts,
     )
 
 

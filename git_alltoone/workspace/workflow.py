@@ -8,7 +8,7 @@ def open_draft(project: Project, gathering: bool = False) -> Draft:
     """The caller holds the lock. A write to the shared files takes the waiting changes along."""
     draft = open_shared(project)
     is_proposed = project.writes_changes and not gathering
-    if not (is_proposed or project.waiting.texts):
+    if not (is_proposed or project.waiting.texts or project.waiting.size):
         return draft
     from git_alltoone.workspace import change_drafts  # A direct project needs none.
 

@@ -17,10 +17,10 @@ from git_alltoone.model.changes import CHANGED, NEXT, SESSION, SETTING, Change
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import WARNING, Finding
 from git_alltoone.model.items import GOAL, TASK, by_key
-from git_alltoone.rules.apply import OPENING
 from git_alltoone.rules.compare import compare
 from git_alltoone.rules.gathering import as_gathered
 from git_alltoone.rules.parsed_files import parse_files
+from git_alltoone.rules.recording import OPENING
 from git_alltoone.rules.take_in import read_memory
 from git_alltoone.rules.texts import quoted
 from git_alltoone.store.folder import Folder

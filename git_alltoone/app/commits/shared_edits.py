@@ -7,7 +7,7 @@ from git_alltoone.formats.text import with_lf
 from git_alltoone.gitio.repo import Repo
 from git_alltoone.gitio.trees import files_at
 from git_alltoone.health.content import REPAIR
-from git_alltoone.health.gate import keeps_shared_files
+from git_alltoone.health.gate import has_gathered, keeps_shared_files
 from git_alltoone.model import names
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import ERROR, WARNING, Finding
@@ -19,10 +19,11 @@ SHARED_EDIT = "shared-edit"
 def in_commit(parent: Files, files: Files) -> list[Finding]:
     if not (set(edited := _edited(parent, files)) - {names.CONFIG} and keeps_shared_files(parent, files)):
         return []
-    from git_alltoone.rules.hand_edits import as_changes  # Few commits need it.
+    from git_alltoone.rules.as_changes import as_changes  # Few commits need it.
+    from git_alltoone.rules.queue import read_queue
 
     with suppress(Unreadable):  # That has a finding of its own.
-        if as_changes(names.items_only(parent), names.items_only(files), "")[0]:
+        if as_changes(names.items_only(parent), names.items_only(files), read_queue({}), "")[0]:
             message = (
                 f"this commit edits items in {', '.join(edited)}, which would conflict in a pull request"
             )
@@ -35,7 +36,7 @@ def in_range(repo: Repo, base: str, name: str, tip: str) -> list[Finding]:
     if not (uses_pull_requests(files_at(repo, base)) and (fork := repo.text("merge-base", base, tip))):
         return []
     start, end = files_at(repo, fork), files_at(repo, tip)
-    if not (edited := _edited(start, end)) or start.get(names.LEDGER) != end.get(names.LEDGER):
+    if not (edited := _edited(start, end)) or has_gathered(start, end):
         return []
     message = f"these commits edit {', '.join(edited)}, so their pull request may conflict"
     fix = f"{REPAIR} --to-changes {name} moves any items into a change file; prose may stay"

@@ -61,10 +61,6 @@ def check(project: Project, thorough: bool = False) -> Health:
         size = sum(map(len, reading.files.values())) if reading else bounds.FILE_BYTES
         findings += _merge_findings(project, repo, history, size, thorough)
     findings += _git_findings(project, repo, status, history) + absences(project, repo, config)
-    if reading and project.waiting.ledger and status.head:
-        from git_alltoone.app.merges.reverts import reverted_changes  # Only a project that gathers needs it.
-
-        findings += reverted_changes(project, repo, status.head, reading)
     if thorough:
         findings += old_git(repo)
     return Health(reading, sorted(findings, key=lambda finding: finding.level != ERROR), history)
@@ -119,6 +115,7 @@ def _check_files(project: Project, thorough: bool) -> Health:
         message = f"{names.OPENCODE_STATE} is a second memory in this folder, and is not read"
         findings.append(Finding("second-memory", WARNING, message, "git alltoone import opencode"))
     findings += content.upkeep(reading.parsed, reading.memory, settings, project.holds)
+    findings += reading.findings
     findings += _stray_notes(project) if thorough else []
     if project.is_paused:
         findings.append(Finding("paused", WARNING, "memory is paused in this clone", "git alltoone unpause"))

@@ -50,9 +50,7 @@ def start(project: Project, ref: str = "", take: bool = False) -> Started:
                 f"{quoted(task.item.text)} {notices[0]}",
                 f"choose another task, or: git alltoone todo start {task.item.id} --take",
             )
-        hold = new_hold(
-            project, tuple(item.text for item in (task.item, *board.cards.wordings.earlier(task.item)))
-        )
+        hold = new_hold(project, board.cards.wordings.names(task.item))
         claim = as_claim(project, hold)
         assert claim
         kept = (

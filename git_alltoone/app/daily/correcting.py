@@ -5,7 +5,7 @@ from git_alltoone.model.changes import Change
 from git_alltoone.model.items import FILE, REWORDED
 from git_alltoone.rules.fields import changed, fields_of, with_fields
 from git_alltoone.rules.memory import Memory
-from git_alltoone.rules.refs import find_live
+from git_alltoone.rules.refs import find_live, refuse_taken_words
 from git_alltoone.rules.texts import clean
 from git_alltoone.workspace.project import Project
 
@@ -20,6 +20,7 @@ def correct(project: Project, kind: str, ref: str, text: str, **fields: str) -> 
         edited = {name: value for name, value in values.items() if fields_of(old)[name] != value}
         changes, item = [changed(old, **edited)] if edited else [], with_fields(old, edited)
         new = item._replace(text=text)
+        refuse_taken_words(memory, old, new)
         return new, changes + ([Change(item, REWORDED, new.line)] if new != item else [])
 
     return carry_out(project, "corrected", plan)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 
-from git_alltoone.model.changes import ADDED, LATER, NOTE, REMOVED, Change
+from git_alltoone.model.changes import ADDED, NOTE, REMOVED, Change
 from git_alltoone.model.details import YES
 from git_alltoone.model.errors import NeedsYes, Refusal
 from git_alltoone.model.items import (
@@ -97,7 +97,7 @@ def decide(
             raise NeedsYes(f"Supersede the decision {' and '.join(quoted(d.line) for d in old.values())}?")
         endings = [Change(item, SUPERSEDED, decision.line) for item in old.values()]
         cards = Cards(memory)
-        known = cards.of(decision)
+        known = cards.if_open(decision)
         is_pinned = pin or known.pinned or any(cards.of(item).pinned for item in old.values())
         details = known._replace(rejected=(*known.rejected, *ruled_out), pinned=YES if is_pinned else "")
         alike.extend(_on_the_same_subject(decision, [d for d in memory.live(DECISION) if d.key not in old]))
@@ -209,9 +209,7 @@ def closing(memory: Memory, kind: str, ref: str, state: str, answer: str = "") -
     if found.state != state:
         raise already_closed(found)
     item = found.item
-    if answer and {entry.answer for entry in memory.endings(item)} - {""} != {answer}:
-        return item, [Change(item, REOPENED, place=LATER), Change(item, state, answer=answer)]
-    return item, []
+    return item, [Change(item, state, answer=answer)] if answer else []
 
 
 def carry_out(project: Project, did: str, plan: Callable[[Memory], Planned]) -> Outcome:
@@ -222,7 +220,7 @@ def carry_out(project: Project, did: str, plan: Callable[[Memory], Planned]) -> 
         planned.append((memory, item))
         return changes
 
-    memory, files, notices = write(project, changes_to)
+    memory, files, notices, _ = write(project, changes_to)
     before, item = planned[0]
     is_waiting = item.key in by_key(memory.backlog)
     freed = _made_ready(before, memory) if memory.details and did in (DONE, DROPPED, RESOLVED) else ()

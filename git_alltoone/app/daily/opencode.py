@@ -22,7 +22,7 @@ from git_alltoone.model.items import DONE, FILE, GOAL, TASK, Header, by_key, of_
 from git_alltoone.model.settings import DEFAULTS
 from git_alltoone.rules.guesses import language_of
 from git_alltoone.rules.parsed_files import parse_files
-from git_alltoone.rules.take_in import read_memory
+from git_alltoone.rules.take_in import read_lines
 from git_alltoone.rules.texts import quoted
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.project import Project
@@ -92,7 +92,7 @@ def _reading(project: Project, found: Found) -> Reading:
     files = {name: empty_file(name, lang).encode() for name in names.HOT}
     files[names.HANDOFF] += f"\n# STATE.md\n\n{prose}".encode()
     parsed = parse_files(files)
-    memory = read_memory(parsed, clock.today())._replace(
+    memory = read_lines(parsed, clock.today())._replace(
         header=Header(project=f"{project.name}, {STATE}"),
         goal=goal,
         hot=tuple(item for item in live if item.kind != GOAL),

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from git_alltoone.app.daily.items import Outcome, Planned, carry_out, closing
-from git_alltoone.model.changes import ADDED, CHANGED, FIRST, LATER, NEXT, Change
+from git_alltoone.model.changes import ADDED, CHANGED, FIRST, LATER, NEXT, Change, Field
 from git_alltoone.model.details import PRIORITIES, Details
 from git_alltoone.model.errors import Refusal
-from git_alltoone.model.items import DONE, DROPPED, QUESTION, REWORDED, TASK, Closed, Item
+from git_alltoone.model.items import DONE, DROPPED, QUESTION, REOPENED, REWORDED, TASK, Closed, Item, by_key
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.rules.board import board_of, leads_to, rank
 from git_alltoone.rules.cards import Cards, fields_between, set_details
 from git_alltoone.rules.memory import Memory
-from git_alltoone.rules.refs import find_among, find_any, find_live
+from git_alltoone.rules.refs import find_among, find_any, find_closed, find_live, refuse_taken_words
 from git_alltoone.rules.texts import clean, quoted
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.chat import chat_name
@@ -39,7 +39,7 @@ def add_task(
         place = FIRST if first else LATER
 
     def plan(memory: Memory) -> Planned:
-        old = Cards(memory).of(task)
+        old = Cards(memory).if_open(task)
         new = _edited(memory, task, old, edit)
         fields = fields_between(old, _put_first(memory, task, new) if first else new)
         return task, [Change(task, ADDED, fields=fields, place=place)]
@@ -55,9 +55,10 @@ def edit_task(project: Project, ref: str, text: str | None = None, edit: Edit = 
     def plan(memory: Memory) -> Planned:
         task = find_live(memory, TASK, ref)
         old = Cards(memory).of(task)
-        changes = set_details(task, old, _edited(memory, task, old, edit))
+        changes = set_details(task, old, _edited(memory, task, old, edit)) + _new_waits(memory, task, edit)
         if wording is None:
             return task, changes
+        refuse_taken_words(memory, task, task._replace(text=wording))
         return task._replace(text=wording), [*changes, Change(task, REWORDED, wording)]
 
     return carry_out(project, CHANGED if wording is None else REWORDED, plan)
@@ -94,6 +95,17 @@ def drop_task(project: Project, ref: str, why: str = "") -> Outcome:
     return _close(project, ref, DROPPED, clean(why, "the reason", required=False))
 
 
+def reopen_task(project: Project, ref: str) -> Outcome:
+    """The task keeps its place and its details, but for its outcome."""
+
+    def plan(memory: Memory) -> Planned:
+        task = find_closed(memory, TASK, ref)
+        old = Cards(memory).of(task)
+        return task, [Change(task, REOPENED, fields=fields_between(old, old._replace(outcome="")))]
+
+    return carry_out(project, REOPENED, plan)
+
+
 def _close(project: Project, ref: str, state: str, outcome: str) -> Outcome:
     from git_alltoone.workspace.claims import give_up  # Adding a task needs no claims.
 
@@ -103,7 +115,7 @@ def _close(project: Project, ref: str, state: str, outcome: str) -> Outcome:
         task, changes = closing(memory, TASK, ref, state)
         cards = Cards(memory)
         old = cards.of(task)
-        texts.extend(item.text for item in (task, *cards.wordings.earlier(task)))
+        texts.extend(cards.wordings.names(task))
         new = old._replace(started=(), put="", outcome=outcome or ("" if changes else old.outcome))
         if changes:
             return task, [changes[0]._replace(fields=fields_between(old, new))]
@@ -141,11 +153,22 @@ def _after(memory: Memory, task: Item, details: Details, ref: str) -> Details:
     if leads_to(board, other, task):
         message = f"{quoted(task.text)} can't come after {quoted(other.text)}: that would make a circle"
         raise Refusal(message, "end one of the waits with: git alltoone todo edit REF --not-after REF")
-    if other.key in (known.key for known in board.task(task).after):
+    if other.text in (details.questions if other.kind == QUESTION else details.after):
         return details
     if other.kind == QUESTION:
         return details._replace(questions=(*details.questions, other.text))
     return details._replace(after=(*details.after, other.text))
+
+
+def _new_waits(memory: Memory, task: Item, edit: Edit) -> list[Change]:
+    """For an open item with the words of a closed one that the task came after. Its details read the same."""
+    if not edit.after:
+        return []
+    others = (find_any(memory, (TASK, QUESTION), ref) for ref in edit.after)
+    ended = by_key(other for other, is_open in Cards(memory).waits(task) if not is_open)
+    again = (other for other in others if isinstance(other, Item) and other.key in ended)
+    fields = tuple(Field("after" if other.kind == TASK else "questions", "", other.text) for other in again)
+    return [Change(task, CHANGED, fields=fields)] if fields else []
 
 
 def _not_after(memory: Memory, task: Item, details: Details, ref: str) -> Details:
@@ -155,8 +178,7 @@ def _not_after(memory: Memory, task: Item, details: Details, ref: str) -> Detail
     key = (unwanted.item if isinstance(unwanted, Closed) else unwanted).key
 
     def others(kind: str, texts: tuple[str, ...]) -> tuple[str, ...]:
-        now = board.cards.wordings.all_latest
-        return tuple(text for text in texts if key not in (item.key for item in now(Item(kind, text))))
+        return tuple(text for text in texts if Item(kind, text).key != key)
 
     return details._replace(after=others(TASK, details.after), questions=others(QUESTION, details.questions))
 

@@ -4,6 +4,7 @@ from git_alltoone.app.longterm.lessons import add_global_lesson
 from git_alltoone.app.longterm.library import Library
 from git_alltoone.app.longterm.notes import add_notes
 from git_alltoone.formats import notes
+from git_alltoone.formats.archive import plain_run
 from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED, Change, note_change
 from git_alltoone.model.details import NO_DETAILS, Card, Details
@@ -13,6 +14,7 @@ from git_alltoone.model.notes import CONVENTION, GLOBAL, PRIVATE, PROJECT, Note
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.recall.documents import Document
 from git_alltoone.rules.cards import set_details
+from git_alltoone.rules.memory import Memory
 from git_alltoone.rules.texts import clean, quoted
 from git_alltoone.workspace.forgotten import mark_in_this_clone
 from git_alltoone.workspace.global_memory import GlobalMemory, lessons_in, set_up_global
@@ -91,11 +93,32 @@ def _remove(library: Library, document: Document) -> list[str]:
             found = _notes_of(library, document)[:1]
             for note in (note for note in found if not note.ref):
                 mark_in_this_clone(owner, note.text)
-            return write_beside(owner, [note_change(note, REMOVED, name) for note in found])[1]
+            is_committed = _is_committed(owner, name, document.text)
+            removals = [
+                note_change(note, REMOVED, name)._replace(is_committed=is_committed) for note in found
+            ]
+            return write_beside(owner, removals)[1]
         mark_in_this_clone(owner, document.id)
         if isinstance(owner, GlobalMemory):
             return write_beside(owner, _removals(lessons_in(owner), document.id))[1]
-        return write(owner, lambda memory: _removals(memory.live(LESSON), document.id)).notices
+
+        def plan(memory: Memory) -> list[Change]:
+            removals = _removals(memory.live(LESSON), document.id)
+            return [
+                c._replace(is_committed=_is_committed(owner, names.LESSONS, c.item.text)) for c in removals
+            ]
+
+        return write(owner, plan).notices
+
+
+def _is_committed(project: Project, name: str, text: str) -> bool:
+    """Whether a commit of any branch may have it. Then a merge can bring it back."""
+    if not project.repo:
+        return isinstance(project, GlobalMemory)
+    if not (words := plain_run(text.partition("\n")[0])):
+        return True
+    paths = (name, names.CHANGES, project.real_name(names.HANDOFF))
+    return bool(project.repo.text("log", "--all", "--max-count=1", "--format=%H", f"-S{words}", "--", *paths))
 
 
 def _cards_of(project: Project, document: Document) -> list[Card]:

@@ -21,8 +21,9 @@ from git_alltoone.model.notes import PRIVATE
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.stale import Stale
 from git_alltoone.rules import cleaning
-from git_alltoone.rules.apply import apply, successor_of
+from git_alltoone.rules.apply import apply
 from git_alltoone.rules.memory import Memory
+from git_alltoone.rules.recording import successor_of
 from git_alltoone.rules.texts import quoted
 from git_alltoone.workspace.committing import refuse_mid_operation
 from git_alltoone.workspace.draft import Draft, finish, open_shared
@@ -77,7 +78,7 @@ def optimize(project: Project, dry_run: bool = False, reader: str = PRIVATE) -> 
         renames = _renames(project, draft.memory)
         cleaned = draft._replace(memory=cleaning.without_repeated_log(draft.memory))
         trial = finish(cleaned, renames, refill=True)
-        renamed = apply(cleaned.memory, renames, draft.budget)
+        renamed = apply(cleaned.memory, renames, draft.budget, "trial").memory
         if draft.proposal:  # The rest would edit the shared files, and gathering does it.
             cleanups = [Cleanup(HAND_EDITS, "take in what was edited by hand")] if draft.unsaved else []
             cleanups += _followed(renames)

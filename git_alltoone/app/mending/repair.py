@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from git_alltoone.app.merges.audit import suspects
 from git_alltoone.app.merges.recent_history import TRAILER
 from git_alltoone.app.merges.remerge import mend, unmended
-from git_alltoone.app.merges.reverts import reverted_changes
 from git_alltoone.app.merges.unfinished import (
     conclude,
     has_conflicts,
@@ -26,7 +25,6 @@ from git_alltoone.workspace.draft import Draft, Written, finish, open_shared
 from git_alltoone.workspace.last_known import WATCHED, find_damage, last_written
 from git_alltoone.workspace.packing import commit_draft
 from git_alltoone.workspace.project import Project, need_repo
-from git_alltoone.workspace.reading import read
 from git_alltoone.workspace.saving import prepare, save
 from git_alltoone.workspace.workflow import open_draft
 
@@ -61,9 +59,6 @@ def keep_merges(project: Project) -> Repaired:
     with project.locked():
         found = suspects(project, repo, repo.commit_id("HEAD"))
         merges = [merge.commit for merge, _ in unmended(repo, found, project.read(notes=True))]
-        if project.waiting.ledger:
-            reverts = reverted_changes(project, repo, repo.head(), read(project))
-            merges += dict.fromkeys(finding.subject for finding in reverts)
         if merges:
             message = prefixed(project, "ctx: keep the merge as it is\n\n") + _trailers(merges)
             repo.must("commit", "--only", "--allow-empty", "--message", message, env=project.lock_env)

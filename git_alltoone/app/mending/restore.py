@@ -9,7 +9,8 @@ from git_alltoone.app.mending.repair import Repaired
 from git_alltoone.app.merges.past_merges import base_files
 from git_alltoone.formats.config import read_settings, uses_pull_requests
 from git_alltoone.formats.list_file import read_list_file
-from git_alltoone.formats.state import newer_format, read_state, with_format
+from git_alltoone.formats.record_file import record_file, write_body, write_record
+from git_alltoone.formats.state import newer_format, read_state
 from git_alltoone.formats.templates import empty_file
 from git_alltoone.formats.text import decode_merged, with_lf
 from git_alltoone.gitio.index import Index, patiently
@@ -24,7 +25,9 @@ from git_alltoone.model.errors import NeedsYes, Refusal, Unreadable
 from git_alltoone.model.items import Header
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.rules.gathering import lay_over, ledger_with
+from git_alltoone.model.records import CHANGE, Record
+from git_alltoone.rules.gathering import lay_over
+from git_alltoone.rules.migration import gathered_before
 from git_alltoone.rules.queue import read_queue
 from git_alltoone.rules.stamps import STAMPED, headers_of, with_stamp
 from git_alltoone.workspace import clock
@@ -35,7 +38,7 @@ from git_alltoone.workspace.last_known import keep_copies
 from git_alltoone.workspace.project import NoMemory, Project, is_initialised, need_repo
 
 # Items move between these, so they are replaced together. Any other file is replaced only if it is broken.
-_TOGETHER = (*names.HOT, names.BACKLOG, names.ARCHIVE, names.DETAILS, names.LEDGER)
+_TOGETHER = (*names.HOT, names.BACKLOG, names.ARCHIVE, names.DETAILS, names.RECORDS, names.LEDGER)
 
 
 class _Healthy(NamedTuple):
@@ -173,14 +176,20 @@ def _wanted(source: Files, found: Files) -> dict[str, bytes | None]:
 
 def _without_waiting(wanted: dict[str, bytes | None], found: Files) -> dict[str, bytes | None]:
     """For a fresh start: what outlives it is gathered, and the other changes end with the old memory."""
-    wanted.pop(names.LEDGER, None)
-    files = {name: data for name, data in {**names.shared(found), **wanted}.items() if data is not None}
-    wanted[names.STATE] = with_format(files[names.STATE], uses_pull_requests(files))
-    if (queue := read_queue(found)).paths:
-        laid = lay_over(files, queue, clock.today())
+    queue = read_queue(found)
+    old = {name: data for name, data in found.items() if names.is_shared(name) and name not in _TOGETHER}
+    files = {name: data for name, data in {**old, **wanted}.items() if data is not None}
+    if queue.paths:
+        laid = lay_over(files, queue, clock.today()).files
         wanted |= {name: data for name, data in laid.items() if name not in _TOGETHER}
-        wanted |= {names.LEDGER: ledger_with(queue), **dict.fromkeys(queue.paths)}
-    return wanted
+    # A change that has been seen is not applied again when a branch brings its file.
+    tags = {entry.id for entry in queue.entries} | gathered_before(queue.ledger)
+    if tags or queue.paths or uses_pull_requests(files):
+        tags |= record_file(queue.records).tags
+        fresh = record_file(files[names.RECORDS].decode())
+        bare = (write_record(Record(tag, CHANGE, (), "", (), {})) for tag in sorted(tags - fresh.tags))
+        wanted[names.RECORDS] = write_body((*fresh.lines, *bare), fresh.listing).encode()
+    return wanted | dict.fromkeys(path for path in (*queue.paths, names.LEDGER) if path in found)
 
 
 def _is_broken(name: str, files: Files) -> bool:

@@ -12,17 +12,17 @@ from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
 from git_alltoone.model.settings import PULL_REQUESTS
-from git_alltoone.rules import moves
-from git_alltoone.rules.hand_edits import as_changes
+from git_alltoone.rules.as_changes import as_changes
 from git_alltoone.rules.parsed_files import parse_files
-from git_alltoone.rules.take_in import Baseline, read_memory
+from git_alltoone.rules.queue import read_queue
+from git_alltoone.rules.take_in import Baseline, dated, read_lines
 from git_alltoone.rules.texts import quoted
 from git_alltoone.wording import counted
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.baseline import keep_snapshot
-from git_alltoone.workspace.change_drafts import as_checked_out
+from git_alltoone.workspace.change_drafts import as_checked_out, twins_in_step
 from git_alltoone.workspace.committing import commit, memory_paths, refuse_mid_operation
-from git_alltoone.workspace.draft import Draft, finish, open_shared
+from git_alltoone.workspace.draft import Draft, open_shared
 from git_alltoone.workspace.last_known import keep_copies, unformatted
 from git_alltoone.workspace.project import Project, need_repo
 from git_alltoone.workspace.proposal import open_proposal
@@ -41,14 +41,14 @@ def to_changes(project: Project, base: str) -> Repaired:
         draft, found = open_shared(project), project.read(notes=True)
         start = _start(repo, base, found)
         old = unformatted(project, names.shared(start))[0]
-        draft = _against_the_start(draft, old)
-        edited = {**unformatted(project, names.shared(found))[0], **finish(draft).files}
-        changes, undone = as_changes(old, edited, clock.today())
+        in_step = twins_in_step(_against_the_start(draft, old))
+        edited = {**unformatted(project, names.shared(found))[0], **in_step}
+        changes, undone = as_changes(old, edited, read_queue(start), clock.today())
         wanted = {name: start.get(name) if data == old.get(name) else data for name, data in undone.items()}
         shared = {name: data for name, data in {**edited, **wanted}.items() if data is not None}
         if uses_pull_requests(found) and not uses_pull_requests(files_at(repo, base)):
             wanted |= switched_files(project, shared, PULL_REQUESTS)  # The switch itself is this branch's.
-        files = as_checked_out({**finish(draft).files, **wanted}, found)
+        files = as_checked_out({**in_step, **wanted}, found)
         proposal = open_proposal(project, shared, None).with_changes(changes, draft.budget.lang)
         files |= {proposal.path: proposal.text.encode()} if changes else {}
         if not files:
@@ -85,8 +85,7 @@ def _against_the_start(draft: Draft, start: Files) -> Draft:
     if not (draft.baseline and draft.baseline.parsed.differences()):
         return draft
     baseline = Baseline(parse_files(start), exact=False)
-    memory = moves.tidy(read_memory(draft.parsed, clock.today(), baseline))
-    return draft._replace(memory=memory, baseline=baseline)
+    return draft._replace(lines=dated(read_lines(draft.parsed, clock.today(), baseline), draft.parsed))
 
 
 def _start(repo: Repo, base: str, found: Files) -> Files:
@@ -104,7 +103,7 @@ def _start(repo: Repo, base: str, found: Files) -> Files:
         raise Refusal(
             f"there was no memory where this branch left {quoted(base)}", f"git merge {commit[:10]}"
         )
-    if with_lf(files.get(names.LEDGER, b"")) != with_lf(found.get(names.LEDGER, b"")):
+    if any(map(names.is_change, files.keys() - found.keys())):
         fix = "land it as it is, or revert the commit that gathered, and run this again"
         raise Refusal(f"this branch has gathered since it left {quoted(base)}", fix)
     return files

@@ -75,7 +75,9 @@ class Elsewhere:
         else:
             self._used[key] = []
             with suppress(Refusal, OSError):  # Broken memory there is no fault here.
-                self._used[key] = json.loads(json.dumps([[d.did, d.item[:3], *d[2:6]] for d in find()]))
+                self._used[key] = json.loads(
+                    json.dumps([[d.did, d.item[:3], *d[2:6], d.tags] for d in find()])
+                )
         return [_read(*row) for row in self._used.get(key, ())]  # type: ignore[arg-type]
 
     def _of_commit(self, commit: str, others: list[str]) -> list[Deed]:
@@ -93,8 +95,10 @@ class Elsewhere:
         return deeds_between(self._files_at(start), files) if start else []
 
 
-def _read(did: str, item: list[str], texts: list[str], remark: str, date: str, was_reopened: bool) -> Deed:
-    return Deed(did, Item(*item), tuple(texts), remark, date, was_reopened)
+def _read(
+    did: str, item: list[str], texts: list[str], remark: str, date: str, was_reopened: bool, tags: list[str]
+) -> Deed:
+    return Deed(did, Item(*item), tuple(texts), remark, date, was_reopened, tags=tuple(tags))
 
 
 def _stamps(tree: Repo) -> str:

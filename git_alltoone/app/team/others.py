@@ -104,7 +104,7 @@ def shared_view(memory: Memory, others: Others) -> Shared:
 
 
 def _task(cards: Cards, claim: Claim) -> Item:
-    return cards.wordings.known(Item(TASK, claim.texts[0]))
+    return cards.wordings.named(TASK, claim.texts) or Item(TASK, claim.texts[0])
 
 
 def _is_open(memory: Memory, cards: Cards, deed: Deed) -> bool:

@@ -12,7 +12,7 @@ from git_alltoone.importers.found import Found
 from git_alltoone.model.items import Item, by_key
 from git_alltoone.model.notes import PRIVATE, Note
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.rules.edits import with_known_lesson
+from git_alltoone.rules.recorder import with_known_lesson
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.global_memory import lessons_in, open_global, set_up_global
 from git_alltoone.workspace.project import Project, is_initialised, locate

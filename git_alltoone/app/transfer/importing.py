@@ -20,8 +20,8 @@ from git_alltoone.model.items import GOAL, REWORDED, by_key
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import Note
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.rules.apply import successor_of
 from git_alltoone.rules.guesses import language_of
+from git_alltoone.rules.recording import successor_of
 from git_alltoone.rules.texts import quoted
 from git_alltoone.workspace.committing import commit, memory_paths, refuse_mid_operation
 from git_alltoone.workspace.draft import Draft, finish, open_shared

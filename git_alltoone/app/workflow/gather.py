@@ -4,6 +4,8 @@ from git_alltoone.app.past.history import change_json
 from git_alltoone.model.changes import Change
 from git_alltoone.model.findings import Finding, health_json
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.rules.gathering import lay_over
+from git_alltoone.workspace import clock
 from git_alltoone.workspace.draft import finish
 from git_alltoone.workspace.packing import commit_draft
 from git_alltoone.workspace.project import Project
@@ -25,12 +27,15 @@ class Gathered(NamedTuple):
 def gather(project: Project, dry_run: bool = False) -> Gathered:
     """With nothing to gather it writes nothing."""
     with project.locked():
-        version, waiting = read(project).memory.header.version, project.waiting
-        queue = waiting.queue()
-        plan = Gathered(
-            version, [entry.change for entry in queue.entries], queue.paths, list(waiting.skipped)
-        )
-        if dry_run or not queue.paths:
+        reading, waiting = read(project), project.waiting
+        queue, kept = waiting.queue(), {finding.subject for finding in reading.findings}
+        changes = [entry.change for entry in queue.entries]
+        if kept:  # A change that matches no item goes on waiting, and its file with it.
+            unmatched = lay_over(project.read(), queue, clock.today(), with_months=False).unmatched
+            changes = [entry.change for entry in queue.entries if entry not in unmatched]
+        paths = [path for path in queue.paths if path not in kept]
+        plan = Gathered(reading.memory.header.version, changes, paths, [*waiting.skipped, *reading.findings])
+        if dry_run or not (changes or paths):
             return plan
         project.refuse_if_paused()
         draft = open_draft(project, gathering=True)
@@ -39,7 +44,7 @@ def gather(project: Project, dry_run: bool = False) -> Gathered:
         packed = commit_draft(project, prepare(project, (), draft, written), written, message)
     return plan._replace(
         version=packed.version,
-        warnings=packed.warnings,
+        warnings=[*packed.warnings, *reading.findings],
         is_applied=True,
         committed=message if packed.committed else "",
         notices=tuple(packed.notices),

@@ -5,15 +5,14 @@ from contextlib import suppress
 
 from git_alltoone import wording
 from git_alltoone.app.workflow.gather import gather
-from git_alltoone.formats import ledger
 from git_alltoone.formats.config import with_setting
 from git_alltoone.formats.marked_block import has_block, with_block
-from git_alltoone.formats.state import with_format
 from git_alltoone.formats.text import decode_merged
 from git_alltoone.gitio.repo import Repo
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
+from git_alltoone.model.records import GATHERED
 from git_alltoone.model.settings import DIRECT, PULL_REQUESTS, WORKFLOW
 from git_alltoone.workspace.draft import Written, finish
 from git_alltoone.workspace.project import Project
@@ -23,7 +22,6 @@ from git_alltoone.workspace.users_files import (
     as_bytes,
     block_bodies,
     read_users_file,
-    with_attributes,
 )
 from git_alltoone.workspace.workflow import open_draft
 from git_alltoone.workspace.writing import autocommit
@@ -33,7 +31,6 @@ ADVICE = (
     f"run: git alltoone config {WORKFLOW} {PULL_REQUESTS}"
 )
 
-_LEDGER_RULE = f"/{names.LEDGER} text=auto merge=union"
 # What GitHub, GitLab, Gitea, Bitbucket and Azure DevOps put in the message of a merge or a squash.
 _BY_THE_BUTTON = (
     r"(?m)^(Merge pull request|See merge request|Reviewed-on:|Merged PR) |\((pull request )?#\d+\)$"
@@ -61,16 +58,22 @@ def switch(project: Project, workflow: str) -> list[str]:
 
 def write_switch(project: Project, workflow: str, with_stamp: bool = True) -> list[str]:
     """Gives the files that it changed. The caller holds the lock."""
-    found = project.read()
-    files = switched_files(project, found, workflow)
-    if with_stamp and names.STATE in files and not project.writes_changes:
-        # Hand edits that were made before the switch are taken in the old way.
-        draft = open_draft(project)
-        written = finish(draft._replace(unsaved=draft.unsaved or {names.STATE: draft.files[names.STATE]}))
-        files = {**written.files, **switched_files(project, {**draft.files, **written.files}, workflow)}
-        save(project, prepare(project, (), draft, Written(written.memory, files, [])))
-    else:
+    files = switched_files(project, project.read(), workflow)
+    if not (with_stamp and names.CONFIG in files):
         project.save(files)
+        return list(files)
+    # Hand edits that were made before the switch are taken in the old way.
+    draft = open_draft(project, gathering=workflow == DIRECT)
+    if draft.proposal:  # A branch from before the switch, which has change files already.
+        project.save(files)
+        return list(files)
+    if workflow == DIRECT:
+        fates = draft.memory.records.fates.copy()
+        fates.add(GATHERED)
+        draft = draft._replace(memory=draft.memory._replace(records=draft.memory.records.with_fates(fates)))
+    written = finish(draft._replace(unsaved=draft.unsaved or {names.STATE: draft.files[names.STATE]}))
+    files = {**written.files, **switched_files(project, {**draft.files, **written.files}, workflow)}
+    save(project, prepare(project, (), draft, Written(written.memory, files, [])))
     return list(files)
 
 
@@ -82,14 +85,9 @@ def switched_files(project: Project, found: Files, workflow: str) -> dict[str, b
     config = with_setting(
         names.CONFIG, decode_merged(names.CONFIG, found.get(names.CONFIG, b"")), WORKFLOW, workflow
     )
-    files = {names.CONFIG: config.encode(), names.STATE: with_format(found[names.STATE], has_changes)}
-    files = {name: data for name, data in files.items() if data != found.get(name)}
+    files = {names.CONFIG: config.encode()} if config.encode() != found.get(names.CONFIG) else {}
     if has_changes and not project.files.has(names.CHANGES_README):
         files[names.CHANGES_README] = wording.document("changes_readme.md").encode()
-    if not has_changes and not project.files.has(names.LEDGER):
-        files[names.LEDGER] = ledger.with_steps("", ()).encode()
-    with suppress(Refusal):  # `init` and `check` tell of a file that can't have our block.
-        files |= with_attributes(project, [_LEDGER_RULE])
     with suppress(Refusal):
         path, text = read_users_file(project, AGENTS)
         if (

@@ -57,6 +57,11 @@ def todo_drop(call: Call) -> None:
     present(tasks.drop_task(call.project(), call.text("REF"), call.text("--why")))
 
 
+@verb("todo reopen REF", "Undo a close: the task is open again, with its details")
+def todo_reopen(call: Call) -> None:
+    present(tasks.reopen_task(call.project(), call.text("REF")))
+
+
 @verb(
     f"todo edit REF [TEXT] {_DETAILS} [--not-after REF]...",
     "Reword a task or change its details. An empty value clears one",

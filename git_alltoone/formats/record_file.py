@@ -1,0 +1,96 @@
+"""context/records.txt: the records, one JSON array a line, and then the listing.
+
+    ["5f0c2a91d3e4","task","77a1b2c3d4e5","2026-03-01","77a1b2c3d4e5",{"state":"done"}]
+    hot "task:Print labels"
+    seal 0f3e…
+
+The listing says what the other files held when a write last left them. It merges as they do, and nobody edits
+it, so where it differs from them a hand has been at work. The seal is a hash of all of that. While it fits,
+the files agree with the records, and a reader can leave those unread.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+
+from git_alltoone.formats.text import BOM
+from git_alltoone.model.quick_typing import Any
+from git_alltoone.model.records import Record
+
+TITLE = "# Kept by git alltoone: what was added, changed and closed. Don't edit this file.\n"
+SEAL = "seal "
+ORDERED = ("hot ", "backlog ")  # The listing's lines whose order counts. The others are sorted.
+_LISTED = (*ORDERED, "cold ", "ticked ", "field ")
+
+
+class RecordFile:
+    def __init__(self, text: str) -> None:
+        self.text = text.removeprefix(BOM).replace("\r\n", "\n")
+        self.body, _, seal = self.text.rpartition(f"\n{SEAL}")
+        self.body, self.seal = (f"{self.body}\n", seal.strip()) if self.body else (self.text, "")
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The records as they are stored, with any line that can't be read."""
+        return [line for line in self._all if not line.startswith((*_LISTED, SEAL, "#"))]
+
+    @cached_property
+    def listing(self) -> list[str]:
+        return [line for line in self._all if line.startswith(_LISTED)]
+
+    @cached_property
+    def records(self) -> list[Record | None]:
+        """One for each of `lines`."""
+        try:
+            rows = json.loads(f"[{','.join(self.lines)}]")
+        except (ValueError, RecursionError):
+            rows = []
+        return list(map(_record, rows) if len(rows) == len(self.lines) else map(read_record, self.lines))
+
+    @cached_property
+    def tags(self) -> set[str]:
+        return set(re.findall(r'(?m)^\["(\w+)"', self.text))
+
+    def containing(self, word: str) -> list[Record]:
+        """The records whose lines have this text, without reading the others."""
+        lines = (line for line in self.lines if word in line) if word in self.text else ()
+        return [record for record in map(read_record, lines) if record]
+
+    @cached_property
+    def _all(self) -> list[str]:
+        return [line for line in map(str.strip, self.text.split("\n")) if line]
+
+
+@lru_cache(4)
+def record_file(text: str) -> RecordFile:
+    return RecordFile(text)
+
+
+def read_record(line: str) -> Record | None:
+    try:
+        return _record(json.loads(line))
+    except (ValueError, RecursionError):
+        return None
+
+
+def write_record(record: Record) -> str:
+    tag, kind, keys, date, saw, writes = record
+    row = [tag, kind, " ".join(keys), date, " ".join(saw), writes]
+    return json.dumps(row, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+
+
+def write_body(lines: Iterable[str], listing: Sequence[str]) -> str:
+    """All but the seal."""
+    ordered = (line for start in ORDERED for line in listing if line.startswith(start))
+    rest = sorted(line for line in listing if not line.startswith(ORDERED))
+    return TITLE + "".join(f"{line}\n" for line in (*lines, *dict.fromkeys((*ordered, *rest))))
+
+
+def _record(row: Any) -> Record | None:
+    try:
+        tag, kind, keys, date, saw, writes = row
+        "".join((tag, kind, keys, date, saw, *writes.values())).encode()  # All of them must be text.
+    except (TypeError, ValueError, AttributeError):
+        return None
+    return Record(tag, kind, tuple(keys.split()), date, tuple(saw.split()), writes)

@@ -1,0 +1,105 @@
+"""The listing and the seal of records.txt: what the other files hold, in a form that merges as they do."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+
+from git_alltoone.formats.details_file import values_of
+from git_alltoone.formats.text import BOM
+from git_alltoone.model import names
+from git_alltoone.model.changes import NOTE
+from git_alltoone.model.digest import digest
+from git_alltoone.model.items import (
+    DECISION,
+    FILE,
+    GOAL,
+    LESSON,
+    QUESTION,
+    TASK,
+    TICKED,
+    Item,
+    Items,
+    by_key,
+    of_kind,
+)
+from git_alltoone.model.notes import CONVENTION
+from git_alltoone.model.records import short_hash
+from git_alltoone.rules.fields import fields_of
+from git_alltoone.rules.memory import Memory
+
+HOT, BACKLOG, COLD = "hot", "backlog", "cold"  # Folded decisions and lessons.md are cold.
+_SHOWN = (FILE, TASK, DECISION, QUESTION, LESSON)
+_SEALED = (names.DECISIONS, names.QUESTIONS, names.BACKLOG, names.ARCHIVE, names.LESSONS, names.DETAILS)
+
+
+def listing_of(memory: Memory) -> list[str]:
+    lines = [
+        *(line_of(HOT, item) for item in memory.hot),
+        *(line_of(BACKLOG, item) for item in memory.backlog),
+    ]
+    lines += (line_of(TICKED, task) for task in memory.spent)
+    folded = memory.folded_decisions()
+    lines += (line_of(COLD, item) for item in (*folded, *memory.lessons))
+    lines += _fields(GOAL, [("value", memory.goal)])
+    items = lines_by_words(memory, folded)
+    for words, item in items.items():
+        if item.detail or item.kind in (FILE, QUESTION, LESSON):
+            lines += _fields(words, fields_of(item).items())
+    for named in by_key(memory.details.items()).values():
+        for card in (
+            memory.details.named(named) if named.key in items or named.kind in (NOTE, CONVENTION) else ()
+        ):
+            lines += _fields(card.key, values_of(card.details))
+    return lines
+
+
+def lines_by_words(memory: Memory, folded: Items) -> dict[str, Item]:
+    """Every item that a file lists, by the copy that says most."""
+    return by_key((*memory.lessons, *memory.hot, *memory.backlog, *folded))
+
+
+def line_of(place: str, item: Item) -> str:
+    """The words are spelt out only where the order counts, since a merge breaks ties by them."""
+    is_ordered = place in (HOT, BACKLOG)
+    return f"{place} {json.dumps(item.key, ensure_ascii=False) if is_ordered else short_hash(item.key)}"
+
+
+def is_of_hot_files(line: str) -> bool:
+    return line.startswith((HOT, TICKED, f"field {short_hash(GOAL, 'value')}"))
+
+
+def value_hash(text: str) -> str:
+    return short_hash(*text.split())[:8]
+
+
+def _fields(owner: str, values: Iterable[tuple[str, str]]) -> Iterator[str]:
+    return (f"field {short_hash(owner, name)} {value_hash(text)}" for name, text in values if text.strip())
+
+
+class Listing:
+    """What the files held when a write last left them."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._places = {line: at for at, line in enumerate(lines)}
+        self._values: dict[str, set[str]] = {}
+        for line in self._places:
+            if line.startswith("field "):
+                self._values.setdefault(line[6:18], set()).add(line[19:])
+
+    def has(self, item: Item, *places: str) -> bool:
+        return any(line_of(place, item) in self._places for place in places or (HOT, BACKLOG, COLD))
+
+    def position(self, item: Item) -> int | None:
+        """Among the hot and the waiting items."""
+        return self._places.get(line_of(HOT, item), self._places.get(line_of(BACKLOG, item)))
+
+    def values(self, owner: str, name: str) -> set[str]:
+        """Hashes. A field that holds one text has several after a merge of two writes to it."""
+        return self._values.get(short_hash(owner, name), set()) if self._values else set()
+
+
+def seal_of(body: str, memory: Memory, texts: Mapping[str, str]) -> str:
+    """Without the headers, which the commit hook writes anew."""
+    hot = [(i.key, i.reason, i.detail.split()) for kind in _SHOWN for i in of_kind(memory.hot, kind)]
+    parts = [body, ascii((memory.goal, hot, [task.key for task in memory.spent]))]
+    parts += (texts.get(name, "").removeprefix(BOM).replace("\r\n", "\n") for name in _SEALED)
+    return digest("\0".join(parts).encode(), size=8)

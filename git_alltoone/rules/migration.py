@@ -1,0 +1,92 @@
+"""Reading formats 1 and 2, which have no records. What they listed stays listed, and what they hid stays hidden.
+
+Their lines then get records as any typed line does. A branch from that time may bring its marks at any later
+merge, so those are always read.
+"""
+
+import re
+
+from git_alltoone.formats import markdown
+from git_alltoone.formats.archive import Archive
+from git_alltoone.formats.dates import iso_date
+from git_alltoone.model.items import (
+    DECISION,
+    FOLDED,
+    QUESTION,
+    REOPENED,
+    RESOLVED,
+    REWORDED,
+    SUPERSEDED,
+    Item,
+    by_key,
+    of_kind,
+)
+from git_alltoone.rules.fate import Fates
+from git_alltoone.rules.listing import lines_by_words
+from git_alltoone.rules.memory import QUEUED, Memory, without
+
+_MARK = r"(?m)^<!-- (moved up|tidied): ([0-9a-f]{8}) -->[ \t\r]*(?:\n|\Z)"
+
+
+def as_listed_before(memory: Memory, backlog: str, fates: Fates) -> Memory:
+    """Without the lines that a merge left of closed items, and with those that it took of reopened ones."""
+    marks = re.findall(_MARK, backlog) if "<!-- " in backlog else []
+    moved, tidied = (
+        {item_id for label, item_id in marks if label == name} for name in ("moved up", "tidied")
+    )
+
+    def is_closed(item: Item) -> bool:
+        if fates.live(item):
+            return False
+        entries = memory.archive.about(item)
+        if any(entry.state == REOPENED for entry in entries):
+            return False
+        return any(e.ended and not (item.kind == DECISION and _is_later(item.date, e.date)) for e in entries)
+
+    stale = by_key(
+        item
+        for item in (*memory.hot, *memory.backlog)
+        if moved and item.id in moved and item.kind in QUEUED and is_closed(item)
+    )
+    overruled = [entry for entry in memory.archive.in_state(DECISION, FOLDED) if is_closed(entry.item)]
+    memory = memory._replace(
+        hot=without(memory.hot, stale),
+        backlog=without(memory.backlog, stale),
+        folded=tuple(item for item in memory.folded if not is_closed(item)),
+        archive=memory.archive.with_changes(cut=overruled) if overruled else memory.archive,
+    )
+    listed = lines_by_words(memory, memory.folded_decisions())
+    reopened = (
+        entry.item for kind in (*QUEUED, DECISION) for entry in memory.archive.in_state(kind, REOPENED)
+    )
+    missing = [
+        item
+        for item in without(by_key(reopened).values(), listed)
+        if not fates.keys_with(item) and (item.id in tidied or memory.endings(item))
+    ]
+    return memory._replace(
+        backlog=(*(item for item in missing if item.kind != DECISION), *memory.backlog),
+        folded=(*memory.folded, *of_kind(missing, DECISION)),
+    )
+
+
+def disputed_before(archive: Archive) -> list[Item]:
+    """The decisions that two clones replaced, and the questions that two clones answered."""
+    states = ((DECISION, REWORDED), (DECISION, SUPERSEDED), (QUESTION, RESOLVED))
+    items = [entry.item for kind, state in states for entry in archive.in_state(kind, state)]
+    first = by_key(items)
+    return list(by_key(item for item in items if first[item.key] is not item).values())
+
+
+def without_marks(backlog: str) -> str:
+    text = re.sub(_MARK, "", backlog) if "<!-- " in backlog else backlog
+    return text if text == backlog else text.rstrip("\r\n") + markdown.line_end(backlog)
+
+
+def gathered_before(ledger: str) -> set[str]:
+    """The ids in format 2's gathered.txt."""
+    return set(re.findall(r"(?m)^\d+ ([0-9a-f]{10})\b", ledger))
+
+
+def _is_later(date: str, other: str) -> bool:
+    return iso_date(date)[:2] == iso_date(other)[:2] == "20" and iso_date(date) > iso_date(other)

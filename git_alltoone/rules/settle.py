@@ -1,0 +1,249 @@
+"""Bringing the lines into step with the records: an item with records is listed if, and as, they say."""
+
+from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise
+
+from git_alltoone.formats.details_file import DetailsFile
+from git_alltoone.formats.secrets import mask
+from git_alltoone.model.changes import ADDED, BEFORE, FIRST, NEXT, NOTE, REMOVED, Change
+from git_alltoone.model.details import NO_DETAILS, Card
+from git_alltoone.model.items import (
+    DECISION,
+    FOLDED,
+    GOAL,
+    GOAL_DISPUTE,
+    LESSON,
+    OPEN,
+    RESOLVED,
+    REWORDED,
+    TASK,
+    Closed,
+    Item,
+    Items,
+    by_key,
+    is_rival_goal,
+    of_kind,
+)
+from git_alltoone.model.notes import CONVENTION
+from git_alltoone.model.records import ANSWER, FORGOTTEN, LATER_RANKS, STATE, SUCCESSOR, TEXT, short_hash
+from git_alltoone.rules.fate import LISTED, Fate, Fates, named_key
+from git_alltoone.rules.fields import fields_of, with_fields
+from git_alltoone.rules.filing import Filing
+from git_alltoone.rules.listing import lines_by_words
+from git_alltoone.rules.memory import QUEUED, Disputes, Memory, without
+from git_alltoone.rules.recorder import Recorder, goals_of
+from git_alltoone.rules.recording import OPENING
+
+
+def settled(recorder: Recorder, is_whole: bool) -> Memory:
+    """Unless `is_whole`, only the items that the recorder touched are looked at.
+
+    A task that needs a line gets one in the backlog, unless it goes ahead of a hot one. The caller refills.
+    """
+    memory, fates = recorder.memory._replace(archive=recorder.filing.archive), recorder.fates
+    touched = [fate for fate in map(fates.whole, recorder.touched) if fate]
+    if is_whole:
+        live, words = fates.all_live(), None
+    else:
+        live = {fate.wording.key: fate for fate in touched if fate.is_open and fate.wording.kind in LISTED}
+        words = {r.wording.key for key in recorder.touched for r in fates.stored(key) if TEXT in r.writes}
+        live |= {key: f for key in words - live.keys() if (f := fates.live(Item(*key.split(":", 1))))}
+    memory = _with_lines(memory, fates, live, words, recorder.made)
+    memory = memory._replace(details=_with_cards(recorder, [*touched, *live.values()], is_whole))
+    unseen = {key for c in recorder.made if c.trace and not c.is_committed for key in c.trace.keys}
+    for key in recorder.touched:
+        fates.drop(key) if key in unseen else _scrub(fates, key)
+    memory = memory._replace(records=memory.records.with_fates(fates))
+    return memory._replace(disputes=disputes_in(memory, live, recorder)) if is_whole else memory
+
+
+def _with_lines(
+    memory: Memory, fates: Fates, live: dict[str, Fate], words: set[str] | None, made: list[Change]
+) -> Memory:
+    archived = memory.archive.in_state(DECISION, FOLDED)
+    unlisted = dict.fromkeys(live.keys() - lines_by_words(memory, memory.folded_decisions()).keys())
+    renamed: dict[str, Fate | None] = {}
+
+    def now(line: Item) -> Item | None:
+        """A reworded item takes the place of its old line."""
+        key = line.key
+        if key in live:
+            return _as_recorded(line, live[key])
+        if (words is not None and key not in words) or not (keys := fates.keys_with(line)):
+            return line
+        if key not in renamed:
+            others = (f for f in map(fates.whole, keys) if f and f.is_open and f.wording.key in unlisted)
+            if new := renamed.setdefault(key, next(others, None)):
+                del unlisted[new.wording.key]
+        if not (new := renamed[key]):
+            return None
+        return _as_recorded(line._replace(text=new.wording.text, reason=new.item.reason), new)
+
+    def lines(items: Iterable[Item]) -> Items:
+        return tuple(by_key(filter(None, map(now, items))).values())
+
+    shown = tuple(line._replace(text=new.text) for line in of_kind(memory.hot, LESSON) if (new := now(line)))
+    hot = lines(item for item in memory.hot if item.kind != LESSON and not is_rival_goal(item))
+    backlog = without(lines(item for item in memory.backlog if not is_rival_goal(item)), by_key(hot))
+    outdated = {entry: new for entry in archived if (new := now(entry.item)) != entry.item}
+    goals = goals_of(fates.live(Item(GOAL, "")))
+    rivals = tuple(Item(TASK, GOAL_DISPUTE + goal) for goal in goals[1:])
+    memory = memory._replace(
+        goal=goals[0] if goals else "",
+        hot=(*rivals, *hot, *by_key(shown).values()),
+        backlog=backlog,
+        folded=tuple(by_key((*lines(memory.folded), *filter(None, outdated.values()))).values()),
+        lessons=lines(memory.lessons),
+        archive=memory.archive.with_changes(cut=outdated) if outdated else memory.archive,
+    )
+    missing = sorted(
+        (live[key] for key in unlisted), key=lambda fate: (fate.rank, fate.item.date, fate.wording)
+    )
+    opened = {change.item.key for change in made if change.did in OPENING} | unlisted.keys()
+    memory = memory._replace(
+        hot=(*memory.hot, *(fate.item for fate in missing if fate.wording.kind == DECISION)),
+        backlog=(*memory.backlog, *(fate.item for fate in missing if fate.wording.kind in QUEUED)),
+        lessons=(*memory.lessons, *(fate.item for fate in missing if fate.wording.kind == LESSON)),
+        spent=without(memory.spent, opened & live.keys()),
+    )
+    return _in_their_places(memory, fates, made, unlisted.keys())
+
+
+def _as_recorded(line: Item, fate: Fate) -> Item:
+    was = fields_of(line)
+    values = {name: fate.value(name) or (OPEN if name == "status" else "") for name in was}
+    differing = {name: value for name, value in values.items() if value.split() != was[name].split()}
+    return with_fields(line, differing) if differing else line
+
+
+def _in_their_places(memory: Memory, fates: Fates, made: list[Change], unlisted: Collection[str]) -> Memory:
+    """A task that was put ahead goes over the budget if it has to: nothing moves back to the backlog."""
+    ranks = {
+        item.key: fate.rank if (fate := fates.live(item)) else -LATER_RANKS
+        for item in (*memory.hot, *memory.backlog)
+        if item.kind != LESSON
+    }
+    added = {c.item.key for c in made if c.did == ADDED and c.place != FIRST}
+    moved = {
+        key
+        for c in made
+        if c.did == NEXT or c.place == FIRST or c.place.startswith(BEFORE)
+        if c.trace
+        for key in c.trace.keys or (c.trace.tag,)
+    }
+    ahead = {fate.wording.key for fate in map(fates.of, moved) if fate} | (set(unlisted) - added)
+    last = {
+        kind: max((ranks[i.key] for i in of_kind(memory.hot, kind)), default=-LATER_RANKS) for kind in QUEUED
+    }
+    up = [item for item in memory.backlog if item.key in ahead and ranks[item.key] < last[item.kind]]
+    memory = memory._replace(ranks=ranks)
+    return memory._replace(
+        hot=memory.in_order((*memory.hot, *up)), backlog=memory.in_order(without(memory.backlog, by_key(up)))
+    )
+
+
+def _with_cards(recorder: Recorder, concerned: list[Fate], is_whole: bool) -> DetailsFile:
+    file, fates = recorder.memory.details, recorder.fates
+    if not is_whole and any(change.did == REWORDED for change in recorder.made):  # Waits show the new words.
+        concerned = [*concerned, *filter(None, map(fates.live, file.items()))]
+    named = {
+        named_key(item): item
+        for item in (*(file.items() if is_whole else ()), *recorder.touched.values())
+        if item.kind in (NOTE, CONVENTION)
+    }
+    cards = [
+        card._replace(details=NO_DETAILS)
+        for key in recorder.touched
+        if not fates.of(key) and (card := file.with_key(key))
+    ]
+    for fate in {fate.keys: fate for fate in (*concerned, *filter(None, map(fates.of, named)))}.values():
+        item = named.get(fate.keys[0], fate.wording)
+        own, details = cards_of(file, fates, fate, item), fates.details(fate) if item.text else NO_DETAILS
+        if not own and details == NO_DETAILS:
+            continue
+        key = fate.keys[0] if item.kind in LISTED else item.id
+        kept = next(
+            (card for card in own if card.key in fate.keys or item.kind not in LISTED), Card(item, (key,))
+        )
+        ids = tuple(
+            dict.fromkeys((*kept.ids, *(() if kept in own and kept.item.key == item.key else (item.id,))))
+        )
+        unknown = (
+            tuple(dict.fromkeys(line for card in own for line in card.unknown))
+            if own != [kept]
+            else kept.unknown
+        )
+        wanted = Card(
+            kept.item if kept.item.key == item.key or not item.text else item, ids, details, unknown
+        )
+        if own != [wanted]:
+            cards += [*(card._replace(details=NO_DETAILS, unknown=()) for card in own), wanted]
+    return file.with_cards(cards) if cards else file
+
+
+def cards_of(file: DetailsFile, fates: Fates, fate: Fate, item: Item) -> list[Card]:
+    """Its own, and any with its words that is no other item's, as one that somebody typed."""
+    if not file:
+        return []
+    strays = (card for card in file.named(item) if fate.is_open and not fates.has_key(card.key))
+    return [*filter(None, map(file.with_key, fate.keys)), *strays]
+
+
+def _scrub(fates: Fates, key: str) -> None:
+    """A forgotten lesson leaves only a hash, and so does a secret once its item has no more use for it."""
+    if not (fate := fates.of(key)):
+        return
+    is_forgotten = any(closing.writes[STATE] == REMOVED for closing in fate.closings)
+    for record in fates.stored(key):
+        if is_forgotten:
+            writes = {name: value for name, value in record.writes.items() if name in (STATE, FORGOTTEN)}
+        else:
+            past = [
+                name for name in record.writes if not fate.is_open or record not in fate.heads.get(name, ())
+            ]
+            writes = record.writes | {name: mask(record.writes[name]) for name in past}
+        if TEXT in record.writes and record._replace(writes=writes).wording != record.wording:
+            writes[FORGOTTEN] = short_hash(record.wording.key)
+        if writes != record.writes:
+            fates.rewrite(record._replace(writes=writes))
+
+
+def disputes_in(memory: Memory, live: Mapping[str, Fate], recorder: Recorder) -> Disputes:
+    fates, filing = recorder.fates, Filing(memory.archive, memory.today)
+    items = [fate for fate in live.values() if fate.wording.kind != LESSON]
+    forks = [fate for fate in fates.all_closed() if len(fate.closings) > 1]
+    answers = (
+        {
+            r.writes[ANSWER]: Closed(fate.wording, RESOLVED, r.date, "", r.writes[ANSWER])
+            for r in fate.closings
+            if r.writes.get(ANSWER)
+        }
+        for fate in forks
+    )
+    return Disputes(
+        doubtful=tuple(f.item for f in items if f.is_in_doubt or filing.unrecorded(f.wording, fates)),
+        wordings=tuple(
+            tuple(by_key((f.wording, *f.wordings)).values())
+            for f in live.values()
+            if len(f.heads[TEXT]) > 1 and len(by_key(f.wordings)) > 1
+        ),
+        rivals=tuple(
+            dict.fromkeys(
+                pair for f in forks if f.wording.kind == DECISION for pair in pairwise(_successors(memory, f))
+            )
+        ),
+        answers=tuple(dict.fromkeys(tuple(sorted(found.values())) for found in answers if len(found) > 1)),
+        bad_lines=memory.records.file.records.count(None),
+    )
+
+
+def _successors(memory: Memory, decision: Fate) -> Items:
+    """Those in force. A clone may have replaced its own successor since."""
+    lines = sorted({closing.writes.get(SUCCESSOR, "") for closing in decision.closings} - {""})
+    if len(lines) < 2:
+        return ()
+    live = by_key(memory.live(DECISION))
+    for line in lines:
+        later = () if (item := Item(DECISION, line)).key in live else memory.endings(item)
+        lines += (entry.successor for entry in later if entry.successor not in ("", *lines))
+    return tuple(by_key(live[key] for line in lines if (key := Item(DECISION, line).key) in live).values())
