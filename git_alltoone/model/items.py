@@ -113,3 +113,13 @@ def goal_list(goal: str) -> Items:
 def is_rival_goal(item: Item) -> bool:
     """The task that shows a goal which another clone set."""
     return item.kind == TASK and item.text.startswith(GOAL_DISPUTE)
+
+
+def successor(old: Item, line: str) -> Item:
+    """The item as a rewording to that line leaves it."""
+    if old.kind not in (DECISION, FILE):
+        return old._replace(text=line)
+    if old.reason and line.endswith(f" — {old.reason}"):
+        return old._replace(text=line.removesuffix(f" — {old.reason}"))
+    text, _, reason = line.partition(" — ")
+    return old._replace(text=text, reason=reason)

@@ -33,6 +33,7 @@ from git_alltoone.model.items import (
     by_key,
     is_rival_goal,
     of_kind,
+    successor,
 )
 from git_alltoone.model.notes import CONVENTION
 from git_alltoone.model.quick_typing import NamedTuple
@@ -42,7 +43,6 @@ from git_alltoone.rules.fields import fields_of
 from git_alltoone.rules.listing import BACKLOG, COLD, HOT, Listing, lines_by_words, value_hash
 from git_alltoone.rules.memory import QUEUED, oldest_first
 from git_alltoone.rules.recorder import Recorder, goals_of
-from git_alltoone.rules.recording import successor
 from git_alltoone.rules.settle import cards_of
 
 _WORD = r"[^\W\u3000-\u9fff]+|\w"  # Chinese goes by its characters.

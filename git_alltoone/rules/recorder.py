@@ -30,6 +30,7 @@ from git_alltoone.model.items import (
     Item,
     by_key,
     is_rival_goal,
+    successor,
 )
 from git_alltoone.model.records import (
     ANSWER,
@@ -48,7 +49,7 @@ from git_alltoone.rules.fate import LISTED, WAITS, Fate, as_one, named_key
 from git_alltoone.rules.fields import fields_of
 from git_alltoone.rules.filing import Filing
 from git_alltoone.rules.memory import QUEUED, Memory
-from git_alltoone.rules.recording import OPENING, is_closing, record_of, successor, successor_of
+from git_alltoone.rules.recording import OPENING, is_closing, record_of, successor_of
 
 _MOST_REWORDINGS = 100  # A hand-edited archive may lead in a circle.
 

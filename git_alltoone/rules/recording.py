@@ -15,7 +15,7 @@ from git_alltoone.model.changes import (
     Field,
 )
 from git_alltoone.model.details import LISTS, YES
-from git_alltoone.model.items import DECISION, FILE, GOAL, REOPENED, REWORDED, TASK, Item
+from git_alltoone.model.items import DECISION, FILE, GOAL, REOPENED, REWORDED, TASK, Item, successor
 from git_alltoone.model.records import (
     ANSWER,
     AT,
@@ -52,16 +52,6 @@ def is_closing(change: Change) -> bool:
 def successor_of(change: Change, old: Item) -> Item:
     """The item as a rewording leaves it."""
     return successor(old, change.successor)
-
-
-def successor(old: Item, line: str) -> Item:
-    """The item as a rewording to that line leaves it."""
-    if old.kind not in (DECISION, FILE):
-        return old._replace(text=line)
-    if old.reason and line.endswith(f" — {old.reason}"):
-        return old._replace(text=line.removesuffix(f" — {old.reason}"))
-    text, _, reason = line.partition(" — ")
-    return old._replace(text=text, reason=reason)
 
 
 def record_of(change: Change, trace: Trace) -> Record:

@@ -1,8 +1,9 @@
 """Following an item through its rewordings, whoever made them."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
-from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, REWORDED, TASK, Item, by_key
+from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, REWORDED, TASK, Item, by_key, successor
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 from git_alltoone.model.sharing import KEY
 from git_alltoone.rules.memory import Memory
@@ -35,8 +36,6 @@ class Wordings:
 
     def known(self, item: Item) -> Item:
         """What the item is called now. It may be closed."""
-        from git_alltoone.rules.recording import successor
-
         for _ in range(_MOST_REWORDINGS):
             if self.live(item):
                 break
@@ -51,14 +50,18 @@ class Wordings:
 
     def earlier(self, item: Item) -> list[Item]:
         """What it was called before, the nearest first."""
-        from git_alltoone.rules.recording import successor
-
-        entries = self._memory.archive.in_state(item.kind, REWORDED)
         found = by_key([item])
         for one in (queue := [item]):
-            older = (e.item for e in entries if successor(e.item, e.successor).key == one.key)
+            older = self._earlier.get(one.key, ())
             queue += (found.setdefault(old.key, old) for old in older if old.key not in found)
         return queue[1:]
+
+    @cached_property
+    def _earlier(self) -> dict[str, list[Item]]:
+        found: dict[str, list[Item]] = {}
+        for entry in (entry for kind in _KINDS for entry in self._memory.archive.in_state(kind, REWORDED)):
+            found.setdefault(successor(entry.item, entry.successor).key, []).append(entry.item)
+        return found
 
     def names(self, item: Item) -> tuple[str, ...]:
         """By which another clone or work tree finds the item: its wordings, the latest first, and its keys."""
