@@ -1,8 +1,6 @@
-"""Secrets of well-known shapes: found, named and masked, never shown."""
+"""Secrets, known by their shape or by their place: found, named and masked, never shown."""
 
 import re
-from functools import partial
-from itertools import pairwise
 
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
@@ -46,6 +44,27 @@ _SHAPES = (
     ("bearer token", ("Bearer ",), r"(?<=Bearer )(?=[\w.~+/-]{0,99}\d)[\w.~+/-]{32,}=*"),
 )  # fmt: skip
 
+# In lower case. Without one of these, no value is in a secret's place.
+_NAMES = (
+    "passw", "passp", "passc", "_pass", "pass=", "pass:", "pw",
+    "token", "secret", "credential", "_key", "-key", "api key", "access key", "license key",
+    "apikey", "accesskey", "accountkey", "privatekey", "authkey", "appkey", "masterkey",
+    "encryptionkey", "signingkey", "licensekey",
+    "парол", "токен", "секрет", "ключ ", "ключ:", "ключ=",
+    "密码", "密碼", "口令", "令牌", "密钥", "秘钥",
+)  # fmt: skip
+_COMMANDS = (
+    " -p",
+    "redis-cli",
+    "curl",
+    "identified ",
+    "authorization",
+    "@tcp(",
+    "@unix(",
+    "sqlplus",
+    "oracle:",
+)
+
 # The last are parts of the samples in the manuals of JSON web tokens, GitHub, Stripe and Telegram.
 _STAND_IN = (
     r"(?i:example|placeholder|redacted|your[_-]?(?:[a-z]+[_-]){0,3}(?:key|token|secret))"
@@ -65,28 +84,28 @@ class Secret(NamedTuple):
     value: str
     line: int
 
+    @property
+    def has_known_shape(self) -> bool:
+        """If not, only its place gave it away."""
+        return any(self.shape == shape for shape, _, _ in _SHAPES)
+
 
 def find_secrets(text: str) -> list[Secret]:
-    found = []
-    for shape, pattern in _patterns(text):
-        line, seen = 1, 0
-        for match in filter(partial(_is_secret, shape), pattern.finditer(text)):
-            line += text.count("\n", seen, match.start())
-            seen = match.start()
-            found.append(Secret(shape, match[0], line))
+    found, line, seen = [], 1, 0
+    for shape, start, end in _places(text, is_chat=False):
+        line += text.count("\n", seen, start)
+        seen = start
+        found.append(Secret(shape, text[start:end], line))
     return found
 
 
-def mask(text: str) -> str:
-    for shape, pattern in _patterns(text):
-        text = pattern.sub(partial(_masked, shape), text)
-    return text
-
-
-def mask_settings(text: str) -> str:
-    """Also `DB_PASSWORD=...`, which is too loose a shape to refuse a text for."""
-    names = "PASSWORD|PASSWD|SECRET|TOKEN|API_KEY|SECRET_KEY"
-    return re.sub(rf"""(?i)({names})(=["']?)(?![$<{{\[])[^\s"']{{6,}}""", rf"\1\2{MASK}", mask(text))
+def mask(text: str, is_chat: bool = False) -> str:
+    """In a chat, which nobody can reword, a value counts that merely follows a word such as "password"."""
+    parts, seen = [], 0
+    for _, start, end in _places(text, is_chat):
+        parts += (text[seen:start], MASK)
+        seen = end
+    return "".join(parts) + text[seen:]
 
 
 def refuse_secrets(*texts: str) -> None:
@@ -97,27 +116,41 @@ def refuse_secrets(*texts: str) -> None:
         )
 
 
-def _masked(shape: str, match: re.Match[str]) -> str:
-    return MASK if _is_secret(shape, match) else match[0]
-
-
-def _is_secret(shape: str, match: re.Match[str]) -> bool:
-    if re.compile(_ALLOWED).match(match.string, match.end()):
-        return False
-    if shape == _KEY:
-        lines = re.findall(r"[A-Za-z0-9+/]{40,}", match[0])
-        return any(line.lower() != line and not _is_filler(line) for line in lines)
-    return shape == _PASSWORD or not (re.search(_STAND_IN, match[0]) or _is_filler(match[0]))
-
-
-def _is_filler(value: str) -> bool:
-    """Most of it repeats or counts, as in xxxx, 1234 and abcd, which a random value doesn't."""
-    return 2 * sum(ord(after) - ord(before) in (0, 1) for before, after in pairwise(value)) > len(value)
-
-
-def _patterns(text: str) -> list[tuple[str, re.Pattern[str]]]:
-    return [
-        (shape, re.compile(_WORD_START + pattern, re.ASCII))
+def _places(text: str, is_chat: bool) -> list[tuple[str, int, int]]:
+    """In their order, with none inside another."""
+    found = [
+        (shape, *match.span())
         for shape, cues, pattern in _SHAPES
         if any(cue in text for cue in cues)
+        for match in re.finditer(_WORD_START + pattern, text, re.ASCII)
+        if _is_real(shape, match[0])
     ]
+    shaped, lowered = list(found), text.lower()
+    has_name, has_command = (any(cue in lowered for cue in cues) for cues in (_NAMES, _COMMANDS))
+    has_name |= is_chat
+    if has_name or has_command:
+        from git_alltoone.formats.secret_places import assigned, passed  # Most texts have neither.
+
+        placed = [*(assigned(text, is_chat) if has_name else ()), *passed(text, lowered)]
+        found += (
+            (shape, start, end)
+            for shape, start, end in placed
+            if not any(start < last and first < end for _, first, last in shaped)
+            and not re.search(_STAND_IN, text[start:end])
+        )
+    apart: list[tuple[str, int, int]] = []
+    for shape, start, end in sorted(found, key=lambda place: place[1]):
+        if apart and start < apart[-1][2]:
+            apart[-1] = (*apart[-1][:2], max(end, apart[-1][2]))
+        elif not re.compile(_ALLOWED).match(text, end):
+            apart.append((shape, start, end))
+    return apart
+
+
+def _is_real(shape: str, value: str) -> bool:
+    from git_alltoone.formats.secret_values import is_filler
+
+    if shape == _KEY:
+        lines = re.findall(r"[A-Za-z0-9+/]{40,}", value)
+        return any(line.lower() != line and not is_filler(line) for line in lines)
+    return shape == _PASSWORD or not (re.search(_STAND_IN, value) or is_filler(value))

@@ -69,7 +69,9 @@ def _is_here(project: Project, folder: str) -> bool:
 def _lines(chat: ChatFile, turn: "Turn", lang: str) -> list[str]:
     def quoted(text: str) -> str:
         """With none of the marks that would close it. A long text keeps its end, which says what is left."""
-        text = " ".join(mask(text[:200_000]).split()).translate(dict.fromkeys(map(ord, "“”«»"), '"'))
+        text = " ".join(mask(text[:200_000], is_chat=True).split()).translate(
+            dict.fromkeys(map(ord, "“”«»"), '"')
+        )
         if len(data := text.encode(errors="replace")) <= _QUOTED:
             return clipped(text, _QUOTED)
         end = data[-2 * _QUOTED // 3 :].decode(errors="ignore")

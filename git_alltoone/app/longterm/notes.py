@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from git_alltoone.formats import notes as note_lines
 from git_alltoone.formats.dates import instant
-from git_alltoone.formats.secrets import mask_settings, refuse_secrets
+from git_alltoone.formats.secrets import mask, refuse_secrets
 from git_alltoone.model import bounds
 from git_alltoone.model.changes import note_change
 from git_alltoone.model.errors import Refusal
@@ -77,7 +77,7 @@ def add_to_log(project: Project, messages: Iterable[Note]) -> list[Note]:
     Nobody can reword a message that is already said, so its secrets are masked and a long one is cut.
     """
     cut = (
-        m._replace(text=mask_settings(m.text)[: bounds.ITEM_CHARACTERS].strip(), scope=PRIVATE)
+        m._replace(text=mask(m.text, is_chat=True)[: bounds.ITEM_CHARACTERS].strip(), scope=PRIVATE)
         for m in messages
     )
     notes = [checked(m._replace(text=m.text.encode(errors="replace").decode())) for m in cut if m.text]
