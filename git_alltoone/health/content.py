@@ -1,8 +1,9 @@
 """What is wrong with memory that its files alone can show."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
-from git_alltoone.formats.secrets import HOW_TO_ALLOW, find_secrets
+from git_alltoone.formats.secrets import HOW_TO_ALLOW, Secret, find_secrets
 from git_alltoone.formats.state import newer_format
 from git_alltoone.model import names
 from git_alltoone.model.errors import Unreadable
@@ -53,16 +54,35 @@ def broken(error: Unreadable) -> Finding:
 
 def secrets(files: Files) -> list[Finding]:
     return [
-        Finding(
-            SECRET,
-            ERROR,
-            f"{name}: line {secret.line} holds a secret ({secret.shape})",
-            f"take it out of {name} and say where it is kept, or, {HOW_TO_ALLOW}; then run: {REPAIR}",
-            secret.value,
-        )
+        _secret(name, secret)
         for name, data in files.items()
         for secret in find_secrets(data.decode(errors="replace"))
     ]
+
+
+def secrets_in_changes(files: Files) -> list[Finding]:
+    """Those that don't make a change file be skipped."""
+    return [
+        _secret(name, secret)
+        for name in filter(names.is_change, files)
+        for secret in _secrets_of(files[name])
+        if not secret.has_known_shape
+    ]
+
+
+@lru_cache(10_000)  # A walk through history meets each file many times.
+def _secrets_of(data: bytes) -> list[Secret]:
+    return find_secrets(data.decode(errors="replace"))
+
+
+def _secret(name: str, secret: Secret) -> Finding:
+    return Finding(
+        SECRET,
+        ERROR,
+        f"{name}: line {secret.line} holds a secret ({secret.shape})",
+        f"take it out of {name} and say where it is kept, or, {HOW_TO_ALLOW}; then run: {REPAIR}",
+        secret.value,
+    )
 
 
 def leaks(files: Files) -> list[Finding]:

@@ -34,6 +34,7 @@ def errors(snapshot: Snapshot) -> list[Finding]:
     if not snapshot.is_ours:  # A user who is leaving, or another tool's handoff.md.
         return content.leaks({name: files[name] for name in files.keys() - {*names.HOT, names.CONFIG}})
     found = content.leaks(names.shared(files)) + [f for f in _skipped(files) if f.level == ERROR]
+    found += content.secrets_in_changes(files)
     found += [content.SCRATCH_TRACKED] if snapshot.tracks_scratch else []
     if parsed := if_readable(parse_files, files):
         return content.lockstep(parsed) + found

@@ -56,7 +56,8 @@ def with_changes(queue: Queue, path: str, text: str, changes: Sequence[Change], 
 @lru_cache(10_000)  # A walk through history meets each file many times.
 def _sound(path: str, data: bytes) -> list[Entry]:
     text = decode_merged(path, data)
-    for secret in find_secrets(text):
+    # One that only its place gives away may have been committed long ago. The gate tells that from a new one.
+    for secret in (secret for secret in find_secrets(text) if secret.has_known_shape):
         fix = f"take it out of {path} and say where it is kept, or, {HOW_TO_ALLOW}"
         raise Unreadable(path, f"line {secret.line} holds a secret ({secret.shape})", SECRET, fix)
     entries = read_entries(path, text)

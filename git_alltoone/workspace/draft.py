@@ -1,6 +1,6 @@
 """From the files to the files: take in hand edits, apply changes, fold, stamp and render."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from git_alltoone.formats.secrets import HOW_TO_ALLOW, find_secrets
 from git_alltoone.formats.state import newer_format
@@ -46,6 +46,7 @@ class Draft(NamedTuple):
     proposal: "Proposal | None" = None  # The change file to write. With none, the draft gathers.
     told: tuple[str, ...] = ()
     is_by_person: bool = False
+    change_texts: Callable[[], Iterable[str]] = tuple  # Of the change files that wait.
 
     @property
     def parsed(self) -> ParsedFiles:
@@ -96,6 +97,7 @@ def open_shared(project: Project, files: Files | None = None, after_merge: bool 
         head,
         baseline,
         is_by_person=project.is_by_person,
+        change_texts=lambda: project.waiting.texts.values(),
     )
 
 
@@ -168,7 +170,8 @@ def _refuse_new_secrets(draft: Draft, texts: dict[str, str]) -> None:
     """A secret typed by hand must not spread to the twin."""
     for name in texts.keys() & set(BASELINE):
         for secret in find_secrets(texts[name]):
-            if not any(secret.value.encode() in data for data in draft.head.files.values()):
+            known = (*draft.head.files.values(), *(text.encode() for text in draft.change_texts()))
+            if not any(secret.value.encode() in data for data in known):
                 where = [path for path, text in draft.parsed.texts.items() if secret.value in text] or [name]
                 raise Refusal(
                     f"{' and '.join(where)}: holds a secret ({secret.shape}), so nothing was written",

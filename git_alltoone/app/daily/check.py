@@ -110,6 +110,7 @@ def _check_files(project: Project, thorough: bool) -> Health:
     findings += _waiting_findings(project) + content.leaks(
         {name: data for name, data in in_bounds.items() if thorough or name != names.ARCHIVE}
     )
+    findings += content.secrets_in_changes({path: t.encode() for path, t in project.waiting.texts.items()})
     try:
         reading = read(project, files, settings)
     except Unreadable as error:
