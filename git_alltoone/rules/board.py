@@ -21,6 +21,7 @@ class Task(NamedTuple):
     waits_for: Items = ()  # Those of them that are open here.
     claim: Claim | None = None
     closed_in: str = ""  # The work tree or unmerged branch that has closed it.
+    answers: tuple[tuple[Item, str], ...] = ()  # To the questions that it waited for.
 
     @property
     def status(self) -> str:
@@ -116,7 +117,10 @@ def _task(cards: Cards, item: Item) -> Task:
         *(Item(QUESTION, text) for text in details.questions),
     )
     after = tuple(by_key(new for old in named for new in cards.wordings.all_latest(old)).values())
-    return Task(item, details, after, tuple(other for other in after if cards.wordings.live(other)))
+    waits_for = tuple(other for other in after if cards.wordings.live(other))
+    closed = (other for other in after if other.kind == QUESTION and other not in waits_for)
+    answers = ((other, end.answer) for other in closed for end in cards.memory.endings(other) if end.answer)
+    return Task(item, details, after, waits_for, answers=tuple(dict.fromkeys(answers)))
 
 
 def _circles(tasks: list[Task]) -> dict[tuple[Item, Item], None]:

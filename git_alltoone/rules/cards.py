@@ -20,7 +20,7 @@ class Cards:
 
     def __init__(self, memory: Memory) -> None:
         self.wordings = Wordings(memory)
-        self._file = memory.details
+        self.memory, self._file = memory, memory.details
 
     def of(self, item: Item) -> Details:
         card = self.card(item)
