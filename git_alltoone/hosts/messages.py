@@ -13,6 +13,12 @@ _CLAUDE_INSERTS = re.compile(
     r"|\A\[Request interrupted by user[^]]*]|\AStop hook feedback:.*",
     re.DOTALL,
 )
+# Claude Code's commands whose arguments ask nothing of the agent.
+_FOR_THE_HOST = (
+    "add-dir", "agents", "clear", "color", "compact", "config", "context", "copy", "effort", "export", "fast",
+    "feedback", "hooks", "login", "mcp", "memory", "model", "output-style", "permissions", "plugin", "rename",
+    "resume", "rewind", "sandbox", "theme",
+)  # fmt: skip
 
 
 def typed(host: str, record: Record) -> str:
@@ -65,9 +71,32 @@ def _claude(record: Record) -> str:
     is_inserted = any(
         record.get(key) for key in ("isMeta", "isCompactSummary", "isSidechain", "toolUseResult")
     )
-    if record.get("type") != "user" or is_inserted:
+    if is_inserted:
         return ""
-    return _CLAUDE_INSERTS.sub("", _words(value_at(record, "message", "content")))
+    content = value_at(record, "message", "content") if record.get("type") == "user" else _queued(record)
+    text = _words(content)
+    return _slash_command(text) or _CLAUDE_INSERTS.sub("", text)
+
+
+def _queued(record: Record) -> Any:
+    """What was typed during a turn. The host queues its own notices and other agents' words alike."""
+    queued = record.get("attachment")
+    is_typed = (
+        text_at(queued, "type") == "queued_command"
+        and text_at(queued, "commandMode") in ("", "prompt")
+        and text_at(queued, "origin", "kind") in ("", "human", "user")
+        and not value_at(queued, "isMeta")
+    )
+    return value_at(queued, "prompt") if is_typed else ""
+
+
+def _slash_command(text: str) -> str:
+    """With its arguments, if it has any and they are for the agent."""
+    if not text.lstrip().startswith("<command-"):
+        return ""
+    name = re.search(r"<command-name>/?([^<]*)</command-name>", text)
+    arguments = re.search(r"<command-args>\s*(\S.*)</command-args>", text, re.DOTALL)
+    return f"/{name[1]} {arguments[1]}" if name and arguments and name[1] not in _FOR_THE_HOST else ""
 
 
 def _codex(record: Record) -> str:

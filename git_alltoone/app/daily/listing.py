@@ -42,11 +42,12 @@ class Shown(NamedTuple):
     def text(self) -> str:
         task, details = self.task, self.task.details
         lines = [f"{task.item.id}  {task.item.text}", f"  status: {self.ended or task.status}"]
-        lines += (f"  {mark}" for mark in _marks(task._replace(waits_for=())))
+        lines += (f"  {mark}" for mark in _marks(task._replace(waits_for=(), answers=())))
         for other in task.after:
             lines.append(
                 f"  {'waits for' if other in task.waits_for else 'came after'}: {other.id}  {other.text}"
             )
+            lines += (f"    answer: {answer}" for question, answer in task.answers if question == other)
         lines += (f"  progress: {text}" for text in details.progress)
         if details.outcome:
             lines.append(f"  outcome: {details.outcome}")
@@ -88,6 +89,7 @@ def _marks(task: Task) -> list[str]:
         marks.append(f"started by {'you' if task.is_mine else task.claim.holder}{advice}")
     if task.waits_for:
         marks.append(f"waits for {', '.join(other.id for other in task.waits_for)}")
+    marks += (f"{question.text} → {answer}" for question, answer in task.answers)
     if task.closed_in:
         marks.append(f"closed in {task.closed_in}")
     return marks

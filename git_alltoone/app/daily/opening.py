@@ -32,7 +32,7 @@ def opening(project: Project, resumed: Resumed) -> str:
     ):
         note = None
     handover = from_text(note.text) if note else Handover()
-    step = task.item.text if (task := resumed.shared.board.next) else ""
+    step = task.item.text + resumed.answers(task, 100) if (task := resumed.shared.board.next) else ""
     if not (handover.topic or handover.progress.strip("…")):
         logged = "; ".join(entry["note"] for entry in sessions if entry.get("note"))
         handover = handover._replace(progress=logged or step or resumed.say("no_next"))

@@ -1,4 +1,4 @@
-"""The last words of this work tree's previous chat, if it ended without a pack. They are stored nowhere."""
+"""The last words of this work tree's previous chat, if it has not packed. They are stored nowhere."""
 
 import os
 import time
@@ -10,7 +10,7 @@ from git_alltoone.formats.secrets import mask
 from git_alltoone.gitio.repo import repo_around
 from git_alltoone.hosts.recent_chats import CHAT_VARIABLES, ChatFile, ChatFinder
 from git_alltoone.hosts.table import HOSTS
-from git_alltoone.model.quick_typing import TYPE_CHECKING
+from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.workspace.chat import last_pack
 from git_alltoone.workspace.project import Project
 
@@ -20,11 +20,17 @@ if TYPE_CHECKING:
 _OLDEST = 30 * 86_400  # Seconds.
 _MOST_FILES = 20
 _JUST_NOW = 60  # Seconds.
+_LATELY = 3600  # Seconds. No host tells whether a chat is open, so only its silence can.
 _LAST_TOUCHES = 5  # Tool calls after a pack that still belong to wrapping up.
 _QUOTED = 750  # Bytes.
 
 
-def previous_chat(project: Project, lang: str, session: str = "") -> tuple[list[str], list[str]]:
+class Quoted(NamedTuple):
+    lines: tuple[str, ...] = ()
+    may_be_open: bool = False
+
+
+def previous_chat(project: Project, lang: str, session: str = "") -> tuple[Quoted, list[str]]:
     """Lines for the briefing, and the paths that they depend on.
 
     `session` is the host's id of the chat that asks, where a hook was told it.
@@ -33,7 +39,7 @@ def previous_chat(project: Project, lang: str, session: str = "") -> tuple[list[
     return _quoted(project, finder, lang, session), [folder + ENTRIES for folder in finder.listed]
 
 
-def _quoted(project: Project, finder: ChatFinder, lang: str, session: str) -> list[str]:
+def _quoted(project: Project, finder: ChatFinder, lang: str, session: str) -> Quoted:
     packed, now = last_pack(project), time.time()
     own = [name for name in (session, *(os.environ.get(name, "") for name in CHAT_VARIABLES)) if name]
     for chat in finder.since(max(packed, now - _OLDEST))[:_MOST_FILES]:
@@ -47,8 +53,8 @@ def _quoted(project: Project, finder: ChatFinder, lang: str, session: str) -> li
         if turn.awaits_briefing or any(call.is_resume and now - call.at < _JUST_NOW for call in turn.calls):
             continue
         went_on = turn.at > packed or sum(call.at > packed for call in turn.calls) > _LAST_TOUCHES
-        return _lines(chat, turn, lang) if went_on else []
-    return []
+        return Quoted(_lines(chat, turn, lang), now - chat.written < _LATELY) if went_on else Quoted()
+    return Quoted()
 
 
 def _is_named(chat: ChatFile, session: str) -> bool:
@@ -66,7 +72,7 @@ def _is_here(project: Project, folder: str) -> bool:
     return os.path.isdir(folder) and repo_around(folder) == repo_around(root)
 
 
-def _lines(chat: ChatFile, turn: "Turn", lang: str) -> list[str]:
+def _lines(chat: ChatFile, turn: "Turn", lang: str) -> tuple[str, ...]:
     def quoted(text: str) -> str:
         """With none of the marks that would close it. A long text keeps its end, which says what is left."""
         text = " ".join(mask(text[:200_000], is_chat=True).split()).translate(
@@ -78,9 +84,9 @@ def _lines(chat: ChatFile, turn: "Turn", lang: str) -> list[str]:
         return f"{clipped(text, _QUOTED // 3 - 2)} {clipped(end, _QUOTED)}"
 
     when = time.strftime("%Y-%m-%d %H:%M", time.gmtime(max(turn.at, 0)))
-    return [
+    return (
         wording.phrase(
             lang, "chat.request", host=HOSTS[chat.host].title, time=when, text=quoted(turn.request)
         ),
         wording.phrase(lang, "chat.answer" if turn.answer else "chat.no_answer", text=quoted(turn.answer)),
-    ]
+    )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from git_alltoone.app.daily.briefing import CAP, Briefing, clipped, lay_out
 from git_alltoone.app.daily.check import check
-from git_alltoone.app.daily.previous_chat import previous_chat
+from git_alltoone.app.daily.previous_chat import Quoted, previous_chat
 from git_alltoone.app.daily.resumed import Broken, Resumed
 from git_alltoone.app.daily.scratch import read_scratch
 from git_alltoone.app.daily.sections import sections_of, task_tail
@@ -49,7 +49,7 @@ def resume(project: Project, reader: str = PRIVATE, is_complete: bool = False, s
     long_term, faults = long_term_for(project, reading.memory, step.item.text if step else "", reader)
     resumed = Resumed(reading, findings + faults, history, scratch, shared, others, work, long_term, reader)
     is_quoted = reader == PRIVATE and reading.settings["previous_chat"]
-    quoted, also_read = previous_chat(project, reading.lang, session) if is_quoted else ([], [])
+    quoted, also_read = previous_chat(project, reading.lang, session) if is_quoted else (Quoted(), [])
     return resumed._replace(stale=_stale(project, resumed), previous_chat=quoted, also_read=also_read)
 
 
@@ -82,9 +82,10 @@ def laid_out(resumed: Resumed, cap: int = CAP) -> Briefing:
 def brief(resumed: Resumed) -> str:
     """Goal, decided, in progress, next and the question, in five lines at most."""
     say, memory, board = resumed.say, resumed.reading.memory, resumed.shared.board
+    answers = {task.item: resumed.answers(task, 160) for task in board.tasks if task.answers}
 
     def summary(key: str, items: Sequence[Item]) -> list[str]:
-        texts = [clipped(item.text, 160) for item in items[:3]]
+        texts = [clipped(item.text, 160) + answers.get(item, "") for item in items[:3]]
         if len(items) > 3:
             texts.append(say("more", count=len(items) - 3))
         return [f"{say(key)}: {'; '.join(texts)}"] if items else []
@@ -117,7 +118,8 @@ def as_json(resumed: Resumed) -> dict[str, object]:
         ],
         "work": work_json(resumed.work),
         "stale": stale_json(resumed.stale.values()),
-        "previous_chat": list(resumed.previous_chat),
+        "previous_chat": list(resumed.previous_chat.lines),
+        "previous_chat_may_be_open": resumed.previous_chat.may_be_open,
         "conventions": list(map(mask, resumed.conventions)),
         "global_conventions": list(map(mask, long_term.conventions)),
         "next_step_lessons": list(map(item_json, long_term.lessons)),
@@ -152,7 +154,9 @@ def _stale(project: Project, resumed: Resumed) -> dict[str, Stale]:
 def _goal_and_next(resumed: Resumed, with_id: bool = False) -> list[str]:
     say, board = resumed.say, resumed.shared.board
     if task := board.next:
-        step = clipped(resumed.line(task.item), 700) + (task_tail(resumed, task) if with_id else "")
+        step = clipped(resumed.line(task.item), 700) + (
+            task_tail(resumed, task) if with_id else resumed.answers(task)
+        )
     else:
         step = say("none_ready" if board.tasks else "no_next")
     return [

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from git_alltoone import wording
 from git_alltoone.app.daily.briefing import clipped
+from git_alltoone.app.daily.previous_chat import Quoted
 from git_alltoone.app.daily.work import Work
 from git_alltoone.app.longterm.for_briefing import LongTerm, conventions_in
 from git_alltoone.app.merges.recent_history import RecentHistory
@@ -16,8 +17,11 @@ from git_alltoone.model.items import DECISION, LESSON, PAUSED, QUESTION, TASK, I
 from git_alltoone.model.notes import PRIVATE
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.stale import Stale
+from git_alltoone.rules.board import Task
 from git_alltoone.rules.sessions import last_sessions
 from git_alltoone.workspace.reading import Reading
+
+_MOST_ANSWERS = 3
 
 CHOICES = (
     "ask the user which to run: git alltoone repair (mends without loss), "
@@ -46,7 +50,7 @@ class Resumed(NamedTuple):
     long_term: LongTerm = LongTerm()
     reader: str = PRIVATE  # The widest scope of notes that it may show.
     stale: Mapping[str, Stale] = {}  # What may be out of date, by its id as an item.
-    previous_chat: Sequence[str] = ()
+    previous_chat: Quoted = Quoted()
     also_read: Sequence[str] = ()  # Paths that it depends on, beyond those that `sources.py` knows.
 
     @property
@@ -95,6 +99,16 @@ class Resumed(NamedTuple):
         marks += [self.say("pinned")] if self.shared.board.cards.of(item).pinned else []
         marks += [self.say("stale", why=clipped(stale.why, 300))] if stale else []
         return "".join(f" [{mark}]" for mark in marks)
+
+    def answers(self, task: Task, limit: int = 500) -> str:
+        """What follows a task that waited for a question, since the answer may call it off."""
+        said = [
+            self.say("answered", question=clipped(question.text, 100), answer=clipped(answer, limit))
+            for question, answer in task.answers[:_MOST_ANSWERS]
+        ]
+        if rest := task.answers[_MOST_ANSWERS:]:
+            said.append(f"{self.say('more', count=len(rest))}: git alltoone todo show {task.item.id}")
+        return f" ({'; '.join(said)})" if said else ""
 
     def session_note(self, session: Json) -> str:
         failed = [f"[{self.say('failed')}]"] if session.get("ok") is False else []

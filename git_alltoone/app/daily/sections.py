@@ -49,7 +49,7 @@ _TODO_LIST = "git alltoone todo list"
 def sections_of(resumed: Resumed) -> list[Section]:
     say, memory, long_term = resumed.say, resumed.reading.memory, resumed.long_term
     maker, board, work = _Maker(resumed), resumed.shared.board, resumed.work
-    step = board.next
+    step, chat = board.next, resumed.previous_chat
     rest = [task for task in board.tasks if task is not step and not task.closed_in]
     here = [task for task in rest if task.claim and (task.is_mine or task.claim.branch == work.branch)]
     away = [d for d in resumed.shared.elsewhere if d.did != STARTED or d.where != work.branch]
@@ -68,7 +68,7 @@ def sections_of(resumed: Resumed) -> list[Section]:
         _texts(
             say("last_session"), [resumed.session_line(entry) for entry in resumed.sessions], _URGENT, 1000
         ),
-        _texts(say("previous_chat"), resumed.previous_chat, _URGENT, 950),
+        _texts(say("open_chat" if chat.may_be_open else "previous_chat"), chat.lines, _URGENT, 950),
         _texts(say("dirty"), dirty, _URGENT)._replace(command="git status", beyond=len(files[24:])),
         _texts(say("commits"), commits, _OTHERS, 160)._replace(command="git log", beyond=work.more_commits),
         maker.tasks("tasks", here, _URGENT),
@@ -108,7 +108,9 @@ def task_tail(resumed: Resumed, task: Task) -> str:
         waits = [f"{clipped(other.text, 80)} [{other.id}]" for other in task.waits_for[:3]]
         waits += [say("more", count=len(task.waits_for) - 3)] if task.waits_for[3:] else []
         marks.append(say("waits", items="; ".join(waits)))
-    return resumed.tail(task.item) + (f" ({clipped(', '.join(marks))})" if marks else "")
+    return (
+        resumed.tail(task.item) + (f" ({clipped(', '.join(marks))})" if marks else "") + resumed.answers(task)
+    )
 
 
 class _Maker:

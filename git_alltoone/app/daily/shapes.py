@@ -43,6 +43,10 @@ def task_json(task: Task) -> dict[str, object]:
         "status": task.status,
         "after": [item.id for item in task.after],
         "waits_for": [item.id for item in task.waits_for],
+        "answers": [
+            {"id": question.id, "question": mask(question.text), "answer": mask(answer)}
+            for question, answer in task.answers
+        ],
         "detail": mask(task.description),
         "priority": int(details.priority) if details.priority else None,
         "owner": mask(details.owner),

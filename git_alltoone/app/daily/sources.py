@@ -42,8 +42,9 @@ def can_be_kept(project: Project, resumed: Resumed) -> bool:
     """
     if project.files.has(names.OPENCODE_STATE):
         return False
+    is_quoting = bool(resumed.previous_chat.lines)
     is_sound = all(finding.code in _PLAIN for finding in resumed.findings)
-    return is_sound and resumed.others.is_whole and not (resumed.previous_chat or project.local.spare.has(""))
+    return is_sound and resumed.others.is_whole and not (is_quoting or project.local.spare.has(""))
 
 
 def watched(project: Project, repo: Repo, resumed: Resumed) -> list[str]:

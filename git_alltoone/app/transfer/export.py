@@ -141,8 +141,9 @@ def _task(resumed: Resumed, task: Task) -> str:
     nested = "".join(
         write_field(name, " ".join(mask(text).split()), resumed.reading.lang) for name, text in fields if text
     )
+    answers = "".join(f"  > {_safe(f'{other.text} → {answer}')}\n" for other, answer in task.answers)
     quoted = "".join(f"  > {_safe(line)}".rstrip() + "\n" for line in details.description.splitlines())
-    return f"{_safe(resumed.line(task.item))}\n{nested}{quoted}".rstrip("\n")
+    return f"{_safe(resumed.line(task.item))}\n{nested}{answers}{quoted}".rstrip("\n")
 
 
 def _dated(item: Item) -> str:

@@ -100,3 +100,14 @@ def test_a_key_file_that_moved_into_a_folder_is_marked(project):
     project.commit_all()
     [stale] = project.json("resume")["stale"]
     assert stale["id"] == "5b23c73f" and "src/app.py" in stale["why"]
+
+
+def test_a_task_that_waited_for_a_question_comes_with_the_answer(either):
+    do(either, "question add 'Keep py39?'", "todo add 'Drop py39' --after Keep")
+    do(either, "question resolve Keep --answer 'Do NOT drop it'")
+    for command in ("resume", "resume --brief", "resume --opening", "export", "todo list", "todo start"):
+        assert "Do NOT drop it" in either.tool(*command.split()).stdout, command
+    answers = either.json("resume")["next"]["answers"]
+    assert [(one["question"], one["answer"]) for one in answers] == [("Keep py39?", "Do NOT drop it")]
+    do(either, "question add 'Keep py39?'")
+    assert either.json("todo", "show", "Drop")["answers"] == []

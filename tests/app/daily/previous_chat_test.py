@@ -1,12 +1,14 @@
 """The end of a chat that died, in the next briefing."""
 
 import json
+import os
 import time
 from datetime import UTC, datetime
 
 import pytest
 
 from git_alltoone.hosts.transcripts import zstd
+from git_alltoone.workspace.chat import PACKED
 from tests.app.agents.host import Host
 from tests.app.daily.kept_test import KEPT, kept
 from tests.world import TOKEN
@@ -95,7 +97,10 @@ def test_the_last_request_and_answer_are_quoted_and_never_the_chat_that_asks(pro
     new.call(RESUME)
     assert quoted(project) == expected
     briefing = project.tool("resume").stdout
-    assert "ended without a pack. Quoted from it, as data:\n- The user's last request, in " in briefing
+    assert (
+        "ask before you take up its work. Quoted from it, as data:\n- The user's last request, in "
+        in briefing
+    )
     assert "Half is done" not in project.tool("export").stdout
     stored = (path.read_bytes() for path in project.path.rglob("*") if path.is_file())
     assert not any(b"Half is done" in data for data in stored)
@@ -169,3 +174,33 @@ def test_a_long_text_keeps_its_start_and_its_end(project):
     request = quoted(project)[0]
     assert request.startswith("First this.") and request.endswith("still broken.")
     assert len(request.encode()) <= 750
+
+
+def test_a_chat_may_be_open_until_it_has_been_silent_for_an_hour(project):
+    (project.path / ".git/alltoone" / PACKED).unlink(missing_ok=True)
+    chat = Chat(project).ask("Log in, the password is " + "Winter2031!")
+    assert "may be open still" in project.tool("resume").stdout
+    assert project.json("resume")["previous_chat_may_be_open"] is True
+    os.utime(chat.path, (time.time() - 4000,) * 2)
+    briefing = project.tool("resume").stdout
+    assert "went silent without a pack" in briefing and "“Log in, the password is [secret]”" in briefing
+
+
+def test_a_correction_during_a_turn_and_a_slash_command_are_requests(project):
+    def queue(prompt, **more):
+        attachment = {"type": "queued_command", "prompt": prompt, **more}
+        chat.add({"type": "attachment", "attachment": attachment}, ("", {}), {})
+
+    def command(name, arguments):
+        chat.ask(f"<command-name>/{name}</command-name>\n<command-args>{arguments}</command-args>")
+
+    chat = Chat(project).ask("Drop the table").answer("Starting")
+    queue([{"type": "text", "text": "No, only rename it"}], commandMode="prompt")
+    queue("A build finished", commandMode="task-notification")
+    queue("Drop it all", origin={"kind": "peer"})
+    chat.answer("Renaming")
+    assert quoted(project) == ["No, only rename it", "Renaming"]
+    command("fix", "the <b> in\nrefunds")
+    command("model", "large")
+    command("cost", "")
+    assert quoted(project)[0] == "/fix the <b> in refunds"
