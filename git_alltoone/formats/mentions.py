@@ -62,6 +62,11 @@ def symbols_in(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def members_in(text: str) -> list[tuple[str, str]]:
+    """Each owner and its member, as in `Duration.convert` and `Store::open`. A file's name reads so too."""
+    return re.findall(r"(?<![\w/])(?=([A-Za-z_]\w*)(?:\.|::|#)([A-Za-z_]\w*))", _URL.sub(" ", text), re.ASCII)
+
+
 def tells_of_removal(text: str, name: str) -> bool:
     """Whether the text says that the name goes away. Its going then bears the text out."""
     text = re.sub(r"[`\"“”«»]|\(\)", "", text.replace("\\", "/"))

@@ -101,7 +101,7 @@ def find_secrets(text: str) -> list[Secret]:
 
 def mask(text: str, is_chat: bool = False) -> str:
     """In a chat, which nobody can reword, a value counts that merely follows a word such as "password"."""
-    parts, seen = [], 0
+    parts, seen = list[str](), 0
     for _, start, end in _places(text, is_chat):
         parts += (text[seen:start], MASK)
         seen = end

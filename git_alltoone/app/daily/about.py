@@ -7,7 +7,7 @@ from git_alltoone.app.daily.briefing import clipped
 from git_alltoone.app.daily.items import key_path
 from git_alltoone.app.longterm.for_briefing import conventions_in
 from git_alltoone.app.stale.marks import find_stale
-from git_alltoone.formats.mentions import as_path, bare, is_match, paths_in, symbols_in
+from git_alltoone.formats.mentions import as_path, bare, paths_in
 from git_alltoone.formats.secrets import mask
 from git_alltoone.gitio.recording import Changed, recent_commits, written_in
 from git_alltoone.gitio.repo import Repo
@@ -19,6 +19,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.stale import Claim
 from git_alltoone.rules.cards import Cards
 from git_alltoone.rules.texts import quoted
+from git_alltoone.workspace.naming import Naming, composed
 from git_alltoone.workspace.project import Project
 from git_alltoone.workspace.reading import read
 
@@ -36,6 +37,7 @@ class Bearing(NamedTuple):
     by: str
     commit: str = ""
     stale: str = ""
+    is_after: bool = False  # The commit is of memory alone, and the file changed just before it.
 
     @property
     def text(self) -> str:
@@ -63,14 +65,17 @@ def about(project: Project, paths: Sequence[str], start: str = "", reader: str =
         for item in ([Item(kind, text) for text in conventions] if kind == CONVENTION else memory.live(kind))
     ]
     texts = {item: "\n".join([*Claim(item).lines, cards.of(item).description]) for item in items}
-    named = {item: [as_path(item.text)] if item.kind == FILE else paths_in(texts[item]) for item in items}
+    named = {
+        item: [as_path(item.text)] if item.kind == FILE else paths_in(composed(texts[item])) for item in items
+    }
+    naming = Naming(project)
     rest = [item for item in items if item.kind != FILE]
-    recorded = _recorded_with(project.repo, asked, rest, named) if project.repo and rest else {}
+    recorded = _recorded_with(project.repo, naming, asked, rest, named) if project.repo and rest else {}
     found = {}
     for path in asked:
-        ties = {item: Bearing(item, COMMIT, commit) for item, commit in recorded.get(path, {}).items()}
+        ties = recorded.get(path, {})
         for item in items:
-            if by := _tie(project, path, item, named[item], texts[item]):
+            if by := _tie(naming, path, item, named[item], texts[item]):
                 ties[item] = Bearing(item, by)
         order = {item: at for at, item in enumerate(items) if item in ties}
         found[path] = sorted(ties.values(), key=lambda tie: (WAYS.index(tie.by), order[tie.item]))
@@ -92,7 +97,11 @@ def as_text(found: About, most: int | None = None) -> str:
         lines += [say("about.title", path=clipped(path))] if ties else []
         for tie in ties[:most]:
             marks = [] if tie.item.kind in (FILE, CONVENTION) else [tie.item.id]
-            marks += [say("about.commit", commit=tie.commit[:10])] if tie.commit else []
+            marks += (
+                [say("about.after" if tie.is_after else "about.commit", commit=tie.commit[:10])]
+                if tie.commit
+                else []
+            )
             marks += [say("briefing.stale", why=tie.stale)] if tie.stale else []
             text = clipped(tie.text, 300 if most else 5000)
             lines.append(f"- {say(f'about.{tie.item.kind}')}: {text}" + "".join(f" [{m}]" for m in marks))
@@ -118,34 +127,29 @@ def _inside(project: Project, typed: str, start: str) -> str:
     return path
 
 
-def _tie(project: Project, path: str, item: Item, named: list[str], text: str) -> str:
-    folders = [path[:at] for at, sign in enumerate(path) if sign == "/"]
-
-    def means(name: str, place: str) -> bool:
-        """A name that is a whole path means that one, and no other that ends alike."""
-        is_partial = is_match(name, place) and item.kind != FILE and not project.holds(name)
-        return is_partial or name.rstrip("/") == place
-
-    # A class or a module often goes by its file's name: InvoiceStore.
-    stem = path.rpartition("/")[2].partition(".")[0]
-    is_its_symbol = stem in text and not any(stem in name for name in named) and stem in symbols_in(text)
-    if is_its_symbol or any(means(name, path) for name in named):
+def _tie(naming: Naming, path: str, item: Item, named: list[str], text: str) -> str:
+    is_key_file = item.kind == FILE
+    if any(naming.means(name, path, is_key_file) for name in named) or naming.names_symbol(text, path, named):
         return NAME
-    is_near = any(name.startswith(f"{path}/") or any(means(name, f) for f in folders) for name in named)
+    folders = [path[:at] for at, sign in enumerate(path) if sign == "/"]
+    is_near = any(
+        naming.is_inside(name, path) or any(naming.means(name, folder, is_key_file) for folder in folders)
+        for name in named
+    )
     return FOLDER if is_near else ""
 
 
 def _recorded_with(
-    repo: Repo, paths: list[str], items: list[Item], named: dict[Item, list[str]]
-) -> dict[str, dict[Item, str]]:
+    repo: Repo, naming: Naming, paths: list[str], items: list[Item], named: dict[Item, list[str]]
+) -> dict[str, dict[Item, Bearing]]:
     """For each path, the items that were committed with a change to it, or right after one."""
     commits = recent_commits(repo, _LOOK_BACK)
     ties = {
         commit: touched
         for commit, code in _code_with_memory(commits)
-        if (touched := [path for path in paths if any(f"{file}/".startswith(f"{path}/") for file in code)])
+        if (touched := [path for path in paths if any(naming.is_inside(f"{file}/", path) for file in code)])
     }
-    found: dict[str, dict[Item, str]] = {path: {} for path in paths}
+    found: dict[str, dict[Item, Bearing]] = {path: {} for path in paths}
     needles = {item: needle for item in items if ties and (needle := bare(item.text.partition("\n")[0]))}
     for commit, written in written_in(repo, list(ties)).items():
         added, removed = (bare("".join(lines)) for lines in written)
@@ -155,7 +159,9 @@ def _recorded_with(
         if not commits[commit].code:  # A task is about what comes next, and a path says more than a commit.
             new = [item for item in new if item.kind != TASK and not named[item]]
         for path in ties[commit]:
-            found[path] |= dict.fromkeys(new, commit)
+            found[path] |= {
+                item: Bearing(item, COMMIT, commit, is_after=not commits[commit].code) for item in new
+            }
     return found
 
 

@@ -36,7 +36,7 @@ def resume(project: Project, reader: str = PRIVATE, is_complete: bool = False, s
     asked_others, asked_work = ask_others(project), ask_work(project, is_complete)
     reading, findings, history = check(project)
     others, sessions = asked_others(), last_sessions(reading.memory) if reading else []
-    work = asked_work(others.branches, max(sessions, key=lambda entry: str(entry.get("at", "")), default={}))
+    work = asked_work(others.branches, sessions)
     if reading is None:
         raise Broken(findings)
     scratch = ""

@@ -119,9 +119,8 @@ class Resumed(NamedTuple):
         at = str(session.get("at") or self.work.noted_at)
         about = [f"{at[:10]} {at[11:16]} UTC"] if at else []
         if branch := session.get("branch"):
-            about.append(
-                self.say("on_branch" if self.is_of_this_branch(session) else "other_branch", branch=branch)
-            )
+            other = "landed" if branch in self.work.landed else "other_branch"
+            about.append(self.say("on_branch" if self.is_of_this_branch(session) else other, branch=branch))
         return f"[{', '.join(about)}] {self.session_note(session)}" if about else self.session_note(session)
 
 

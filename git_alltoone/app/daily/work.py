@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -19,6 +20,9 @@ from git_alltoone.workspace.project import Project
 _CACHE = "work.json"
 _LOOK_BACK = 200  # Commits.
 _SUBJECTS = 20
+_OUR_SUBJECT = (
+    r"(?:^| )ctx: (?:(?:changes after )?v\d+\b|optimize \(|(?:keep|turn|remove) th\w+ (?:me|branch))"
+)
 
 
 class Work(NamedTuple):
@@ -33,30 +37,40 @@ class Work(NamedTuple):
     dirty: Mapping[str, str] = {}  # For each file of code that is not committed, git's letters for its state.
     is_listed: bool = True  # False where the work tree is too large for `dirty` to be found at once.
     is_in_git: bool = False
+    landed: Sequence[str] = ()  # The branches of the last notes, where their work is in this one.
 
 
-def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch], Json], Work]:
-    """Starts a question to git. The answer needs the clone's branches, and the last session."""
+def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch], Sequence[Json]], Work]:
+    """Starts a question to git. The answer needs the clone's branches, and the last sessions."""
     if not (repo := project.repo):
         return lambda *_: Work()
     is_listed = is_complete or not repo.is_large
     asked = ask_status(repo, []) if is_listed else lambda: Status(repo.commit_id("HEAD"), {})
 
-    def work(branches: Sequence[Branch], session: Json) -> Work:
+    def work(branches: Sequence[Branch], sessions: Sequence[Json]) -> Work:
         if not (status := asked()):
             return Work()
+        session, branch = (
+            max(sessions, key=lambda entry: str(entry.get("at", "")), default={}),
+            current_branch(repo),
+        )
         found = (
             _of_history(project, repo, status.head, default_branch(branches), session)
             if status.head
             else Work()
         )
+        away = [entry for entry in sessions if entry.get("branch") not in (None, "", branch)]
+        if away and branch and status.head:
+            from git_alltoone.app.daily.landed import landed  # Most notes are of this branch.
+
+            found = found._replace(landed=landed(project, repo, status.head, branches, away))
         dirty = {
             path: state.replace(".", "")
             for path, state in status.changes.items()
             if not (names.memory_name(path) or path.startswith(f"{names.SCRATCH_FOLDER}/"))
         }
         return found._replace(
-            branch=current_branch(repo),
+            branch=branch,
             operation=repo.operation,
             dirty=dirty,
             is_listed=is_listed,
@@ -82,7 +96,7 @@ def _of_history(project: Project, repo: Repo, head: str, default: Branch | None,
     recent = repo.text("rev-list", f"--max-count={_LOOK_BACK}", head, "--").split()
     noted, seconds = _commit_of_note(repo, recent, at or plain_run(note))
     lines = (line.partition(" ") for line in _code_subjects(repo, recent, noted, "" if noted else at))
-    subjects = [(int(when), subject) for when, _, subject in lines]
+    subjects = [(int(when), subject) for when, _, subject in lines if not _is_ours(subject)]
     ahead, behind = map(int, ((counts and counts()) or b"0 0").split())
     noted_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)) if noted and note else ""
     name = default.name if default else ""
@@ -90,6 +104,11 @@ def _of_history(project: Project, repo: Repo, head: str, default: Branch | None,
     with suppress(OSError):
         project.local.write(_CACHE, json.dumps([key, found]).encode())
     return found
+
+
+def _is_ours(subject: str) -> bool:
+    """Our commits also change files beside memory, such as AGENTS.md. The user may have set a prefix."""
+    return "ctx: " in subject and bool(re.search(_OUR_SUBJECT, subject))
 
 
 def _commit_of_note(repo: Repo, recent: list[str], words: str) -> tuple[str, int]:

@@ -1,5 +1,6 @@
 """Why something was decided: the reason, what it replaced, and the commit and code that came with it."""
 
+import re
 from collections.abc import Iterable
 
 from git_alltoone.app.past.history import SHALLOW, Version, commit_json, versions
@@ -17,12 +18,20 @@ from git_alltoone.recall.words import FILLERS
 from git_alltoone.rules.cards import Cards
 from git_alltoone.rules.memory import Memory
 from git_alltoone.rules.texts import quoted
+from git_alltoone.workspace.naming import Naming
 from git_alltoone.workspace.project import Project
 from git_alltoone.workspace.reading import read
 
 IN_FORCE = "in force"
 MOST_MATCHES = 5
 _MOST_CODE_COMMITS = 50
+_MOST_FILES = 20  # A commit of more is about many things.
+_MOST_NAMED = 500  # Of one commit's files, which are read to see what they define.
+_ANY_WORK = (
+    "use add fix make move switch update keep remove change new file code test all only"
+    " использовать используем добавить исправить сделать перейти обновить убрать файл код тест"
+)
+_ANY_WORK_ZH = "使用|采用|改用|添加|修复|更新|删除|文件|代码|测试"
 
 
 class Decision(NamedTuple):
@@ -39,7 +48,7 @@ class Reason(NamedTuple):
     replaced_by: tuple[Decision, ...]  # Oldest first.
     version: Version | None = None  # The one that recorded it.
     files: tuple[str, ...] = ()  # The code that came with it.
-    # Where memory had a commit of its own: the commits of code since the version before, which `files` is of.
+    # Where memory had a commit of its own: the earlier commits that `files` is of.
     code_commits: tuple[Commit, ...] = ()
     missing: str = ""  # Why there is no commit, or what history the clone lacks.
 
@@ -55,9 +64,12 @@ def why(project: Project, text: str) -> list[Reason]:
         return reasons or _refuse(text, "")
     with open_history(project.repo) as history:
         origins, forgotten, gap = _search(history, head, {decision.item.key for decision in found})
+        naming = Naming(project)
         found = found or _matching((d for key, d in forgotten.items() if key not in known), text)
         reasons = [
-            _with_origin(history, _reason(forgotten | known, decision), origins.get(decision.item.key), gap)
+            _with_origin(
+                history, naming, _reason(forgotten | known, decision), origins.get(decision.item.key), gap
+            )
             for decision in found
         ]
     return reasons or _refuse(text, gap)
@@ -172,20 +184,49 @@ def _replaced(before: dict[str, list[Decision]], decision: Decision) -> tuple[De
     return tuple(chain[1:])
 
 
-def _with_origin(history: History, reason: Reason, version: Version | None, gap: str) -> Reason:
+def _with_origin(
+    history: History, naming: Naming, reason: Reason, version: Version | None, gap: str
+) -> Reason:
     if version is None:
         return reason._replace(missing=gap or "it is not committed yet")
     if version.commit.is_cut_off:
         return reason._replace(missing=f"it was there by {version.commit.id[:10]}, but {SHALLOW}")
     reason = reason._replace(version=version)
     try:
-        if files := _code_of(history, version.commit):
-            return reason._replace(files=files)
-        commits = _code_before(history, version.commit)
-        files = tuple(sorted({path for commit in commits for path in _code_of(history, commit)}))
-        return reason._replace(files=files, code_commits=commits)
+        if own := _code_of(history, version.commit):
+            is_small = len(own) <= _MOST_FILES
+            return reason._replace(files=own if is_small else _named(naming, reason.decision, own))
+        found = {
+            commit: files
+            for commit in _code_before(history, version.commit)
+            if (files := _tied(naming, reason.decision, commit, _code_of(history, commit)))
+        }
+        return reason._replace(files=tuple(sorted(set().union(*found.values()))), code_commits=tuple(found))
     except Missing as error:
         return reason._replace(missing=f"{error.message}; {error.fix}")
+
+
+def _tied(naming: Naming, decision: Decision, commit: Commit, files: tuple[str, ...]) -> tuple[str, ...]:
+    """Coming before the decision is no evidence. The subject must speak of it, or it must name the file."""
+    ours, theirs = (_telling_words(text) for text in (decision.item.text, commit.subject))
+    shared = len(ours & theirs)
+    is_its_own = (
+        decision.item.id in commit.subject
+        or 2 * shared > len(ours)
+        or (shared > 1 and 3 * shared >= len(ours))
+    )
+    return files if is_its_own and len(files) <= _MOST_FILES else _named(naming, decision, files)
+
+
+def _telling_words(text: str) -> set[str]:
+    """One Chinese character tells too little."""
+    telling = (word for word in words(re.sub(_ANY_WORK_ZH, " ", text)) if word not in FILLERS and word[1:])
+    return set(map(stem, telling)) - set(terms(_ANY_WORK))
+
+
+def _named(naming: Naming, decision: Decision, files: tuple[str, ...]) -> tuple[str, ...]:
+    text = "\n".join((decision.item.line, decision.item.detail))
+    return tuple(path for path in files[:_MOST_NAMED] if naming.names(text, path))
 
 
 def _code_of(history: History, commit: Commit) -> tuple[str, ...]:

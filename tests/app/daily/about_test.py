@@ -71,3 +71,24 @@ def test_a_plain_folder(world):
 @pytest.mark.parametrize("path", ["../other.py", "/etc/hosts", "", "."])
 def test_a_path_that_is_not_inside_is_refused(project, path):
     assert "give a path inside" in project.tool("about", path, code=1).stderr
+
+
+def test_a_file_is_known_by_what_it_defines_and_by_any_spelling_that_git_accepts(project):
+    def found(path):
+        return [item["text"].partition(" — ")[0] for item in project.json("about", path)["paths"][0]["items"]]
+
+    project.write("src/types.py", "class Duration:\n    def convert(self):\n        time_unit = 1\n")
+    project.write("src/money.py", "from types import Duration\n\ndef convert(): ...\ndef save_all(): ...\n")
+    texts = [
+        "Duration.convert rounds down",
+        "Call save_all once",
+        "No time_unit",
+        "Keep Docs/Мои\u0306.md short",
+    ]
+    for text in texts:
+        project.tool("decide", text, "--why", "agreed")
+    assert (found("src/types.py"), found("src/money.py")) == ([texts[0]], [texts[1]])
+    project.git("config", "core.ignorecase", "false")
+    assert (found("Docs/Мой.md"), found("docs/мой.md")) == ([texts[3]], [])
+    project.git("config", "core.ignorecase", "true")
+    assert found("docs/мой.md") == [texts[3]]

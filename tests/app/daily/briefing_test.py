@@ -111,3 +111,29 @@ def test_a_task_that_waited_for_a_question_comes_with_the_answer(either):
     assert [(one["question"], one["answer"]) for one in answers] == [("Keep py39?", "Do NOT drop it")]
     do(either, "question add 'Keep py39?'")
     assert either.json("todo", "show", "Drop")["answers"] == []
+
+
+def test_work_that_has_landed_is_not_said_to_be_on_another_branch(either):
+    def last_note():
+        return re.search(r"UTC, (.*)] Half done", either.tool("resume").stdout)[1]
+
+    either.write("other.py", "")
+    either.commit_all("Other work")
+    start = either.head()
+    either.git("switch", "--quiet", "--create", "feat", "HEAD~")
+    either.write("refunds.py", "")
+    either.commit_all("Add refunds")
+    do(either, "pack --note 'Half done'")
+    either.git("switch", "--quiet", "main")
+    either.git("cherry-pick", "feat")
+    assert last_note() == "written on feat, not on this branch"
+    for landing in ("merge --no-edit feat", "cherry-pick feat~ feat", "merge --squash feat"):
+        either.git("reset", "--quiet", "--hard", start)
+        either.git(*landing.split())
+        either.commit_all("Land it", "--allow-empty")
+        assert last_note() == "on feat, since brought into this branch", landing
+    either.git("branch", "--delete", "--force", "feat")
+    either.append("AGENTS.md", "\n")
+    either.commit_all("APP-1 ctx: v9")
+    assert last_note() == "on feat, since brought into this branch"
+    assert either.json("resume")["work"]["commits"] == []

@@ -298,3 +298,18 @@ def test_on_a_terminal_log_goes_through_gits_pager(project):
     os.close(ours)
     os.close(terminal)
     assert done.returncode == 0 and project.read("first.txt").startswith("v1 ")
+
+
+def test_why_names_no_code_that_only_came_before(project):
+    for name, subject in (("logo.svg", "Use a new logo"), ("money.py", "Work"), ("db.py", "Move to SQLite")):
+        project.write(name, "class Money: ...\n" if name == "money.py" else "")
+        project.commit_all(subject)
+    for text in ("Use SQLite", "Money.round goes down", "Use tabs"):
+        project.tool("decide", text, "--why", "agreed")
+    project.tool("pack")
+    found = [reasons(project, word)[0] for word in ("SQLite", "Money", "tabs")]
+    assert [(one["files"], len(one["code_commits"])) for one in found] == [
+        (["db.py"], 1),
+        (["money.py"], 1),
+        ([], 0),
+    ]
