@@ -47,7 +47,8 @@ _SHAPES = (
 # In lower case. Without one of these, no value is in a secret's place.
 _NAMES = (
     "passw", "passp", "passc", "_pass", "pass=", "pass:", "pw",
-    "token", "secret", "credential", "_key", "-key", "api key", "access key", "license key",
+    "token", "secret", "credential", "_auth=", "_key", "-key",
+    "api key", "access key", "license key",
     "apikey", "accesskey", "accountkey", "privatekey", "authkey", "appkey", "masterkey",
     "encryptionkey", "signingkey", "licensekey",
     "парол", "токен", "секрет", "ключ ", "ключ:", "ключ=",
@@ -127,7 +128,7 @@ def _places(text: str, is_chat: bool) -> list[tuple[str, int, int]]:
     ]
     shaped, lowered = list(found), text.lower()
     has_name, has_command = (any(cue in lowered for cue in cues) for cues in (_NAMES, _COMMANDS))
-    has_name |= is_chat
+    has_name, has_command = has_name or is_chat, has_command or ("://" in text and "@" in text)
     if has_name or has_command:
         from git_alltoone.formats.secret_places import assigned, passed  # Most texts have neither.
 

@@ -49,6 +49,10 @@ SET_AT_RANDOM = """
 API_TOKEN=@@
 SECRET_KEY_BASE=@@
 client_secret: @@
+PAYMENTS_KEY=@@
+password  =  @@
+machine host login app password @@
+curl -u @@: https://host.example
 apiKey: "@@"
 curl -H "X-Api-Key: @@"
 https://host.example/feed?token=@@&page=2
@@ -65,6 +69,7 @@ The password for user1 on staging is @@
 change the admin password to @@ please
 log in with password @@
 пароль от базы — @@
+my pw is @@, or so
 Зайди с паролем @@
 смени пароль на @@.
 密码是@@，请登录
@@ -107,6 +112,7 @@ PASS: test_login2 and bypass=cache2go
 mysql -u root -p orders, mysql -p$MYSQL_PWD, mysql -p<password>, mysql -P3306 --port=3306
 curl -u user:password, curl -u "$USER:$TOKEN", curl -u admin https://host.example:8443
 docker run -p 5432:5432 postgres, then docker login --password-stdin
+DB_PASSWORD=from-vault, DB_PASSWORD=значение, password=password1, CACHE_KEY=user42v3x9q1
 Give --password instead of --token
 ![coverage](https://host.example/badge.svg?token=QX71LM4ZP0)
 Пароль хранится в Vault, пароль: обязателен, токен — одноразовый
