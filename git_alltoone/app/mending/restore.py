@@ -9,6 +9,7 @@ from git_alltoone.app.mending.repair import Repaired
 from git_alltoone.app.merges.past_merges import base_files
 from git_alltoone.formats.config import read_settings, uses_pull_requests
 from git_alltoone.formats.list_file import read_list_file
+from git_alltoone.formats.secrets import find_secrets
 from git_alltoone.formats.state import newer_format, read_state, with_format
 from git_alltoone.formats.templates import empty_file
 from git_alltoone.formats.text import decode_merged, with_lf
@@ -16,7 +17,6 @@ from git_alltoone.gitio.index import Index, patiently
 from git_alltoone.gitio.repo import Repo
 from git_alltoone.gitio.status import read_status
 from git_alltoone.gitio.trees import files_at
-from git_alltoone.health import content
 from git_alltoone.health.gate import Snapshot, errors
 from git_alltoone.health.replay import expected_merge
 from git_alltoone.model import names
@@ -154,7 +154,12 @@ def _healthy_commits(repo: Repo, head: str) -> list[str]:
 
 
 def _is_healthy(files: Files) -> bool:
-    return names.STATE in files and not errors(Snapshot(files)) and not _is_broken(names.CONFIG, files)
+    """A secret that only its place gives away may be years old, and is no reason to go back that far."""
+    found = errors(Snapshot(files))
+    texts = (data.decode(errors="replace") for data in files.values() if found)
+    placed = {secret.value for text in texts for secret in find_secrets(text) if not secret.has_known_shape}
+    is_sound = all(finding.subject in placed for finding in found)
+    return names.STATE in files and is_sound and not _is_broken(names.CONFIG, files)
 
 
 def _wanted(source: Files, found: Files) -> dict[str, bytes | None]:
@@ -190,7 +195,7 @@ def _is_broken(name: str, files: Files) -> bool:
             read_settings(name, text, local=False)
     except Unreadable:
         return True
-    return bool(content.secrets({name: files.get(name, b"")}))
+    return any(secret.has_known_shape for secret in find_secrets(text))
 
 
 def _language(files: Files) -> str:
