@@ -57,6 +57,11 @@ CALLS = {
 # What the first release lacks.
 NEWER_HISTORY = """
     decide "Use Postgres" --why "many writers" --rejected Oracle --pin
+    question add "Retry how often?"
+    todo edit 超时 --after often
+    todo edit "Write the refunds migration" --after often
+    question resolve often --answer Twice
+    todo add "Paint the shelves" --later
     todo start
 """
 NEWER_CALLS = {
@@ -80,7 +85,7 @@ def fill(clone):
     for line in HISTORY.strip().splitlines():
         clone.tool(*shlex.split(line))
     clone.append("app.py", "print('refunds')\n")
-    clone.git("commit", "--quiet", "--message", "Start on refunds", "app.py")
+    clone.git("commit", "--quiet", "--message", "Start on refunds in Postgres", "app.py")
     clone.edit("handoff.md", "the refunds migration\n", "the refunds migration\n  - mind the index\n")
     clone.tool("pack", "--chat", "second")
     clone.tool("todo", "add", "write the refunds migration.", "--later")

@@ -112,7 +112,8 @@ PASS: test_login2 and bypass=cache2go
 mysql -u root -p orders, mysql -p$MYSQL_PWD, mysql -p<password>, mysql -P3306 --port=3306
 curl -u user:password, curl -u "$USER:$TOKEN", curl -u admin https://host.example:8443
 docker run -p 5432:5432 postgres, then docker login --password-stdin
-DB_PASSWORD=from-vault, DB_PASSWORD=значение, password=password1, CACHE_KEY=user42v3x9q1
+DB_PASSWORD=from-vault, DB_PASSWORD=значение, password=password1
+CACHE_KEY=user42v3x9q1
 Give --password instead of --token
 ![coverage](https://host.example/badge.svg?token=QX71LM4ZP0)
 Пароль хранится в Vault, пароль: обязателен, токен — одноразовый
@@ -196,6 +197,8 @@ def test_a_value_that_was_committed_before_blocks_nothing_but_a_new_one_does(eit
         assert "holds a secret" in project.git("commit", "-am", "New", code=1).stderr
         project.git("checkout", ".")
         project.tool("gather")
+    project.write("context/state.json", "{")
+    project.tool("repair", "--from-history", "--yes", code=1)  # It restores HEAD, and names the secret.
     put(RANDOM, "$DB_PASSWORD")
     project.commit_all()
     assert project.codes() == []

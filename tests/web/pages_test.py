@@ -211,3 +211,12 @@ def test_optimize_does_what_its_preview_showed(project, serve):
     done = site.post("/settings/optimize", preview.hidden("/settings/optimize"))
     assert "ctx: optimize (refills: 2)" in done.text
     assert project.git("log", "-1", "--format=%s").stdout == "ctx: optimize (refills: 2)\n"
+
+
+def test_a_task_is_shown_with_the_answer_that_it_waited_for(project, serve):
+    project.tool("question", "add", "Keep py39?")
+    project.tool("todo", "add", "Drop py39", "--after", "Keep")
+    project.tool("question", "resolve", "Keep", "--answer", "Do <not> drop it")
+    site, task = serve(project), project.json("resume")["next"]["id"]
+    for page in (site.get(), site.get("/item", id=task)):
+        assert re.search(r"The answer to\s+Keep py39\?\s+→\s+Do <not> drop it", page.text)
