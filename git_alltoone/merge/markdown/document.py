@@ -1,19 +1,19 @@
 """The three-way merge of any Markdown memory file that `track` lends the driver to.
 
 Entries merge as a tree (tree.py), are recognised across versions (match.py, moves.py),
-laid out (order.py) and merged inside (text.py). Recognising is guesswork, so a clean result
-is checked against the inputs before it is believed.
+laid out (order.py) and merged inside (text.py). Recognising is guesswork, so a result's
+lines are counted (tally.py) before it is believed.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 
 from git_alltoone.formats.markdown import PARAGRAPH, VERBATIM, line_end, split_lines
 from git_alltoone.merge.lists import pick
 from git_alltoone.merge.markdown.moves import follow_moves
 from git_alltoone.merge.markdown.order import Siblings, Versions
+from git_alltoone.merge.markdown.tally import Frame, Tally, lines_of
 from git_alltoone.merge.markdown.text import (
     Conflict,
     Piece,
@@ -23,7 +23,6 @@ from git_alltoone.merge.markdown.text import (
     merge_lines,
     merge_whole_lines,
     unnumbered,
-    words,
 )
 from git_alltoone.merge.markdown.tree import FRONT_MATTER, Node, read_tree
 from git_alltoone.model.quick_typing import NamedTuple
@@ -34,10 +33,6 @@ _BOM = "\ufeff"
 class Merged(NamedTuple):
     text: str
     clean: bool
-
-
-class _Frame(str):
-    """Text that one side removed, and that stays because the other side added something under it."""
 
 
 def merge_markdown(base: str, ours: str, theirs: str, marker_size: int = 7) -> Merged:
@@ -78,9 +73,9 @@ def _render(piece: Piece, size: int, eol: str) -> str:
 def _merge(base: str, ours: str, theirs: str, eol: str) -> list[Piece]:
     if ours in (base, theirs) or theirs == base:
         return [theirs if ours == base else ours]
-    conflicted = []
+    conflicted, tally = [], Tally(base, ours, theirs)
     for pieces in _attempts(base, ours, theirs, eol):
-        if _is_faithful(pieces, base, ours, theirs):
+        if tally.agrees_with(pieces):
             if is_clean(pieces):
                 return pieces
             conflicted.append(pieces)
@@ -100,43 +95,6 @@ def _disputed_size(pieces: list[Piece]) -> int:
     return sum(len(piece.ours + piece.theirs) for piece in pieces if isinstance(piece, Conflict))
 
 
-def _is_faithful(pieces: list[Piece], base: str, ours: str, theirs: str) -> bool:
-    everything = "".join(map("".join, pieces))
-    settled = "".join(piece for piece in pieces if isinstance(piece, str) and not isinstance(piece, _Frame))
-    inputs = [_lines(text) for text in (base, ours, theirs)]
-    return not _loses(inputs, _lines(everything)) and not _revives(inputs, _lines(settled))
-
-
-def _loses(inputs: list[list[str]], result: list[str]) -> bool:
-    """Whether a line that both sides kept is gone, or a word that either brought."""
-    base, ours, theirs = map(Counter, inputs)
-    shown = set(result)
-    if any(min(ours[line], theirs[line]) >= base[line] for line in base.keys() - shown):
-        return True
-    blended = "\n".join((ours.keys() | theirs.keys()) - base.keys() - shown)
-    return bool(blended) and not words(blended) <= words("\n".join([*base, *shown]))
-
-
-def _revives(inputs: list[list[str]], result: list[str]) -> bool:
-    """Whether a line is there more often than the two sides' changes allow."""
-    base, ours, theirs, merged = map(Counter, (*inputs, result))
-    allowed = (base & ours & theirs) + (ours - base) + (theirs - base)
-    surplus = {line for line in merged - allowed if line in base}
-    if not surplus or any(base[line] == max(ours[line], theirs[line]) == 1 for line in surplus):
-        return bool(surplus)
-    # New entries rightly bring back a template's line, so a repeated one is known by the line above it.
-    old, one, other, new = (Counter(pairwise(lines)) for lines in (*inputs, result))
-    return any(
-        pair[1] in surplus and old[pair] == 1 and base[pair[0]] == 1 and not (one[pair] and other[pair])
-        for pair in new
-    )
-
-
-def _lines(text: str) -> list[str]:
-    """Leaves out layout, such as rules and fences: lines with no letter or digit."""
-    return [line.rstrip() for line in text.split("\n") if any(map(str.isalnum, line))]
-
-
 class _TreeMerge:
     """A lenient merge reads plain lines apart from bullets, and keeps an addition to a removed entry."""
 
@@ -144,7 +102,7 @@ class _TreeMerge:
         trees = (read_tree(text, apart=lenient) for text in (base, ours, theirs))
         roots, self._tails = zip(*trees, strict=True)
         self._lenient = lenient
-        old, one, other = (Counter(_lines(text)) for text in (base, ours, theirs))
+        old, one, other = (Counter(lines_of(text)) for text in (base, ours, theirs))
         self._gone_from_ours, self._gone_from_theirs = set(old - one), set(old - other)
         self._new_lines = set((one | other) - old)
         self._moves = follow_moves(*roots)
@@ -188,14 +146,18 @@ class _TreeMerge:
         node = entry.sides()[0]
         old, lines = set(split_lines(unnumbered(base.head))), split_lines(node.head)
         gone = self._gone_from_theirs if entry.ours else self._gone_from_ours
-        if not self._lenient or not old <= set(map(unnumbered, lines)) or not gone >= set(_lines(base.head)):
+        if (
+            not self._lenient
+            or not old <= set(map(unnumbered, lines))
+            or not gone >= set(lines_of(base.head))
+        ):
             return []
         children = self._children(entry)
-        if not is_clean(children) or self._new_lines.isdisjoint(_lines(node.text)):
+        if not is_clean(children) or self._new_lines.isdisjoint(lines_of(node.text)):
             return []
         frame = _frame(node, lines, bool(children))
         head = [line for line in lines if unnumbered(line) not in old or line in frame]
-        return [*(_Frame(line) if unnumbered(line) in old else line for line in head), *children]
+        return [*(Frame(line) if unnumbered(line) in old else line for line in head), *children]
 
     def _in_both(self, base: Node | None, ours: Node, theirs: Node) -> list[Piece]:
         if ours.text == theirs.text:

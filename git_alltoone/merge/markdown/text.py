@@ -25,6 +25,12 @@ class Conflict(NamedTuple):
     theirs: str
 
 
+class Blend(str):
+    """Lines that hold both sides' edits to their words."""
+
+    sources: tuple[str, ...]  # What the base, ours and theirs have in their place.
+
+
 Piece = str | Conflict
 
 
@@ -167,9 +173,11 @@ def _settle_lines(clash: _Clash) -> list[Piece]:
         return []
     if not base:
         return _both_additions(ours, theirs)
-    merged = _merge_words("".join(base), "".join(ours), "".join(theirs))
-    if merged is not None:
-        return [merged]
+    sources = "".join(base), "".join(ours), "".join(theirs)
+    if (merged := _merge_words(*sources)) is not None:
+        blend = Blend(merged)
+        blend.sources = sources
+        return [blend]
     if len(base) == len(ours) == len(theirs) > 1:
         return [piece for lines in zip(base, ours, theirs, strict=True) for piece in merge_block(*lines)]
     return conflict(ours, theirs)
@@ -213,7 +221,7 @@ def _merge_words(base: str, ours: str, theirs: str) -> str | None:
 def _is_rewrite(base: str, changed: str) -> bool:
     """The few words left after a rewrite match by chance, so the other side's edit has no place in it."""
     old = words(base)
-    return not changed or 3 * len(old & words(changed)) < len(old)
+    return not (old and changed) or 3 * len(old & words(changed)) < len(old)
 
 
 def _splits_a_word(tokens: list[str], groups: list[list[_Edit]]) -> bool:

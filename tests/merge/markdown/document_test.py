@@ -134,6 +134,7 @@ SHAPES = {
     "## Nested\n\n": "- {0}a {0}b {0}c\n  - shared\n  - {0}d\n",
     "## Table\n\n| Key | Value |\n|---|---|\n": "| {0}a | {0}b |\n",
     "## Entries\n": "\n### {0}a {0}b\n\nShared.\n\n```\n{0}c {0}d\n```\n",
+    "## Ruled\n": "\n---\n\n### {0}a {0}b\n\n- done\n- {0}c\n",
     "## Log\n\n": "2031-01-02 {0}a {0}b {0}c\nshared {0}d\n",
 }
 
@@ -176,12 +177,26 @@ WHOLE_LINES = [
 ]
 
 
-def whole_line_changes(chance):
-    """Three lists of lines. No line is removed by both sides, and no two are alike."""
+REPEATED_LINES = [
+    "---",
+    "---",
+    "***",
+    "```",
+    "|---|---|",
+    "## Notes",
+    "No changes.",
+    "- Docs",
+    "  - done",
+    "",
+]
+
+
+def whole_line_changes(chance, forms=WHOLE_LINES):
+    """Three lists of lines. No line is removed by both sides."""
     names = (f"n{number}" for number in count())
 
     def some_lines(number):
-        return [chance.choice(WHOLE_LINES).format(next(names)) for _ in range(number)]
+        return [chance.choice(forms).format(next(names)) for _ in range(number)]
 
     base = some_lines(chance.randint(1, 8))
     removers = [chance.randrange(4) for _ in base]
@@ -206,3 +221,38 @@ def test_adding_and_removing_different_lines_never_conflicts():
         trees = (read_tree(text, apart=True)[0] for text in texts[1:])
         holders = [n for tree in trees for _, n in tree.walk() if set(n.text.splitlines()) - {"", *base}]
         assert set(lines) - wanted <= {line for node in holders for line in node.head.splitlines()}, seed
+
+
+def test_no_line_is_dropped_or_repeated_among_lines_that_look_alike():
+    clean = 0
+    for seed in range(800):
+        files = whole_line_changes(random.Random(seed), REPEATED_LINES * 2 + WHOLE_LINES)
+        texts = ["".join(f"{line}\n" for line in lines) for lines in files]
+        merged = merge_markdown(*texts)
+        clean += merged.clean
+        base, ours, theirs, result = map(Counter, (*files, merged.text.splitlines()))
+        trees = [read_tree(text, apart=True)[0] for text in texts[1:]]
+        # A removed line stays, at most as often as one side has it, to hold a new one.
+        holders = [n for tree in trees for _, n in tree.walk() if set(n.text.splitlines()) - {"", *base}]
+        holding = {line for node in holders for line in node.head.splitlines()}
+        for line in (base | ours | theirs | result).keys() - {""}:
+            gains = ours[line] - base[line], theirs[line] - base[line]
+            counts = [base[line] + sum(gains)]
+            if gains[0] * gains[1] > 0:  # It may be one change, which both made.
+                counts.append(base[line] + max(gains, key=abs))
+            assert result[line] >= min(counts), (seed, line)
+            most = max(0, *counts) - min(0, *gains) * (line in holding)
+            assert result[line] <= most or not merged.clean, (seed, line)
+    assert clean > 720
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "rules"),
+    [
+        ("Text.\n\n- a\n", "Text.\n- b\n\n- a\n", "Text.\n- c\n---\n\n- a\n", 1),
+        ("---\n\n---\n", "---\n\n---\n- b\n", "- c\n---\n\n---\n- d\n", 2),
+    ],
+)
+def test_a_rule_counts_like_any_line(base, ours, theirs, rules):
+    merged = merge_markdown(base, ours, theirs)
+    assert (merged.clean, merged.text.splitlines().count("---")) == (True, rules)
