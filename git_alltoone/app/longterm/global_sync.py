@@ -2,7 +2,7 @@
 
 import shlex
 
-from git_alltoone.app.commits.sync import Tell, Upstream, exchange
+from git_alltoone.app.commits.sync import Tell, exchange
 from git_alltoone.formats.text import decode_merged
 from git_alltoone.gitio import driver_config
 from git_alltoone.gitio.repo import Repo
@@ -36,7 +36,7 @@ def sync_global(tell: Tell) -> str:
             if commit(memory, "ctx: global memory", (*_PATHS, ".gitattributes"), verb=_VERB):
                 tell("committed the global memory")
             _join(memory, repo)
-        return exchange(memory, lambda upstream: _check_outgoing(repo, upstream), tell, _VERB)
+        return exchange(memory, lambda known: _check_outgoing(repo, known), tell, _VERB)
     except Refusal as refusal:
         raise Refusal(
             f"global memory: {refusal.message}", f"in {shlex.quote(memory.root)}: {refusal.fix}"
@@ -66,9 +66,8 @@ def _join(memory: GlobalMemory, repo: Repo) -> None:
             raise Refusal(f"could not merge with {remote}, and nothing is lost:\n{merged.said}", fix)
 
 
-def _check_outgoing(repo: Repo, upstream: Upstream) -> None:
+def _check_outgoing(repo: Repo, known: list[str]) -> None:
     """The user may have committed by hand, and there is no hook here."""
-    known = filter(None, [repo.commit_id(upstream.tracking)])
     options = ("--format=", "--patch", "--no-color", "--no-ext-diff", "--no-textconv")
     patch = repo.must("log", *options, "HEAD", "--not", *known, "--")
     added = b"\n".join(line[1:] for line in patch.split(b"\n") if line.startswith(b"+"))
