@@ -84,3 +84,54 @@ def test_a_refused_push_is_never_forced(pair):
     one.tool("todo", "add", "Mine")
     assert "protected branch" in one.tool("sync", code=1).stderr
     assert remote_head(one) == before
+
+
+def push_to_a_fork(pair, way="pushDefault"):
+    fork = pair[0].world.folder / "fork.git"
+    pair[0].git("clone", "--quiet", "--bare", "../origin.git", fork)
+    for clone in pair:
+        clone.git("remote", "add", "fork", fork)
+        clone.git("config", *(("remote.pushDefault", "fork") if way == "pushDefault" else (way, fork)))
+
+
+@pytest.mark.parametrize(("way", "rebase"), [("pushDefault", "true"), ("remote.origin.pushurl", "false")])
+def test_the_fork_and_the_upstream_are_both_taken_in(pair, world, way, rebase):
+    one, other = pair
+    push_to_a_fork(pair, way)
+    other.git("config", "pull.rebase", rebase)
+    one.tool("todo", "add", "Forked")
+    one.tool("sync")
+    maintainer = world.clone("maintainer")
+    maintainer.tool("todo", "add", "Upstream")
+    maintainer.tool("sync")
+    other.tool("todo", "add", "Mine")
+    other.tool("sync")
+    assert_whole(other, ["Forked", "Mine", "Upstream"])
+    assert other.git("ls-remote", "fork", "main").stdout.split()[0] == other.head()
+    assert remote_head(other) == maintainer.head()
+    assert "In step" in one.tool("sync").stdout and one.head() == other.head()
+
+
+def test_rewritten_commits_are_not_merged_back_from_the_fork(pair):
+    one, _ = pair
+    push_to_a_fork(pair)
+    one.tool("todo", "add", "Mine")
+    one.tool("sync")
+    one.git("commit", "--quiet", "--amend", "--message", "Reworded")
+    before = one.head()
+    fix = one.tool("sync", code=1).stderr.partition("to replace them: ")[2]
+    assert one.head() == before
+    one.run(*fix.split())
+    assert "In step" in one.tool("sync").stdout
+
+
+def test_with_no_remote_tracking_ref(pair):
+    one, other = pair
+    other.git("config", "--unset", "remote.origin.fetch")
+    other.git("update-ref", "-d", "refs/remotes/origin/main")
+    for clone in pair:
+        clone.tool("todo", "add", f"Task of {clone.path.name}")
+        assert "code commits" not in clone.tool("sync").stderr
+    assert remote_head(other) == other.head()
+    assert_whole(other, [f"Task of {one.path.name}", "Task of other"])
+    assert "In step" in other.tool("sync").stdout
