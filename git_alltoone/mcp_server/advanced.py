@@ -79,9 +79,10 @@ class AdvancedTools(Tools):
         steps.append(sync.sync(self.project(), steps.append))
         return "\n".join(steps)
 
-    def gather(self, dry_run: bool = False) -> Answer:
-        """Move the waiting change files into the shared files, in one commit. For the default branch only."""
-        return gather.as_json(gather.gather(self.project(), dry_run))
+    def gather(self, dry_run: bool = False, confirm: Confirm = False) -> Answer:
+        """Move the waiting change files into the shared files, in one commit. Other branches than the default
+        need confirm."""
+        return gather.as_json(gather.gather(self.project(), dry_run, confirm))
 
     def ci(
         self,

@@ -1,12 +1,13 @@
 """Tidy, optimize and gather: a preview, and then exactly what it showed or nothing."""
 
-from flask import Blueprint
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from git_alltoone.app.longterm import recall
 from git_alltoone.app.longterm.library import Library
 from git_alltoone.app.mending.optimize import optimize
 from git_alltoone.app.workflow.gather import gather
+from git_alltoone.app.workflow.gather_guard import default_branch_if_elsewhere
 from git_alltoone.web.actions import act
 from git_alltoone.web.forms import refuse_if_moved_on
 from git_alltoone.web.visit import Done, page, visit
@@ -55,14 +56,18 @@ def run_optimize() -> ResponseReturnValue:
 
 @pages.get("/gather")
 def show_gather() -> str:
-    return page("gather.html", plan=gather(visit().project(), dry_run=True), work=visit().healthy().work)
+    project = visit().project()
+    visit().healthy()
+    return page(
+        "gather.html", plan=gather(project, dry_run=True), default=default_branch_if_elsewhere(project)
+    )
 
 
 @pages.post("/gather")
 def run_gather() -> ResponseReturnValue:
     def action(project: Project) -> Done:
         refuse_if_moved_on(gather(project, dry_run=True).changes)
-        done = gather(project)
+        done = gather(project, yes="warned" in request.form)
         return Done("gathered" if done.is_applied else "unchanged", done.committed, done.notices)
 
     return act(action, "upkeep.show_gather", then="settings.show")

@@ -37,7 +37,7 @@ def test_the_hub_has_no_driver_and_the_simulator_notices_a_conflict(start):
     with pytest.raises(Fault, match="manual conflicts"):
         for clone in history.clones:
             add(history, clone, ("task", clone.path.name))
-            history.verb(clone, "gather")
+            history.verb(clone, "gather", "--yes")
             land(history, clone, "merge")
 
 

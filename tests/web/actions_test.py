@@ -45,6 +45,16 @@ def test_a_task_in_doubt_can_be_closed_kept_or_reworded(pair, serve):
     assert one.codes() == ["uncommitted"]
 
 
+def test_gather_off_the_default_branch_goes_ahead_only_after_the_warning(team, serve):
+    site = serve(team)
+    team.tool("todo", "add", "Waits")
+    unwarned = site.get("/settings/gather")
+    team.git("switch", "--create", "work")
+    warned = site.send(unwarned, "gather")
+    assert "This branch is not main" in warned.text and "Waits" not in team.read("handoff.md")
+    assert "Changes gathered" in site.send(warned, "gather").text
+
+
 def test_the_workflow_is_switched_and_gather_does_what_its_preview_showed(project, serve):
     site = serve(project)
     saved = site.send(

@@ -1,6 +1,7 @@
 """Moving the waiting changes into the shared files, in one commit. What readers see stays as it was."""
 
 from git_alltoone.app.past.history import change_json
+from git_alltoone.app.workflow.gather_guard import refuse_off_default
 from git_alltoone.model.changes import Change
 from git_alltoone.model.findings import Finding, health_json
 from git_alltoone.model.quick_typing import NamedTuple
@@ -22,7 +23,7 @@ class Gathered(NamedTuple):
     notices: tuple[str, ...] = ()
 
 
-def gather(project: Project, dry_run: bool = False) -> Gathered:
+def gather(project: Project, dry_run: bool = False, yes: bool = False) -> Gathered:
     """With nothing to gather it writes nothing."""
     with project.locked():
         version, waiting = read(project).memory.header.version, project.waiting
@@ -33,6 +34,8 @@ def gather(project: Project, dry_run: bool = False) -> Gathered:
         if dry_run or not queue.paths:
             return plan
         project.refuse_if_paused()
+        if not yes:
+            refuse_off_default(project)
         draft = open_draft(project, gathering=True)
         written = finish(draft, packing=True)
         message = f"ctx: v{written.memory.header.version}"

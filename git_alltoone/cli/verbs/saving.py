@@ -53,14 +53,14 @@ def sync(call: Call) -> None:
 
 
 @verb(
-    "gather [--dry-run] [--json]",
+    "gather [--dry-run] [--yes] [--json]",
     "Move the changes that wait in context/changes/ into the shared files, and commit",
 )
 def gather(call: Call) -> None:
     from git_alltoone.app.workflow import gather as app_gather
     from git_alltoone.cli.verbs.history import show_changes
 
-    done = app_gather.gather(call.project(), call.flag("--dry-run"))
+    done = app_gather.gather(call.project(), call.flag("--dry-run"), call.flag("--yes"))
     tell_all(done.notices)
     report(done.warnings)
     if call.flag("--json"):
