@@ -1,6 +1,5 @@
 """Switching a project between the direct workflow and the one for pull requests."""
 
-import re
 from contextlib import suppress
 
 from git_alltoone import wording
@@ -10,7 +9,6 @@ from git_alltoone.formats.config import with_setting
 from git_alltoone.formats.marked_block import has_block, with_block
 from git_alltoone.formats.state import with_format
 from git_alltoone.formats.text import decode_merged
-from git_alltoone.gitio.repo import Repo
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
@@ -28,16 +26,7 @@ from git_alltoone.workspace.users_files import (
 from git_alltoone.workspace.workflow import open_draft
 from git_alltoone.workspace.writing import autocommit
 
-ADVICE = (
-    "this project merges pull requests; to keep those with memory from conflicting, "
-    f"run: git alltoone config {WORKFLOW} {PULL_REQUESTS}"
-)
-
 _LEDGER_RULE = f"/{names.LEDGER} text=auto merge=union"
-# What GitHub, GitLab, Gitea, Bitbucket and Azure DevOps put in the message of a merge or a squash.
-_BY_THE_BUTTON = (
-    r"(?m)^(Merge pull request|See merge request|Reviewed-on:|Merged PR) |\((pull request )?#\d+\)$"
-)
 
 
 def switch(project: Project, workflow: str) -> list[str]:
@@ -47,7 +36,7 @@ def switch(project: Project, workflow: str) -> list[str]:
         if project.settings[WORKFLOW] == workflow == DIRECT:
             return []
         notices = []
-        if workflow == DIRECT and (gathered := gather(project)).committed:
+        if workflow == DIRECT and (gathered := gather(project, yes=True)).committed:
             notices.append(f"gathered what waited, in {gathered.committed}")
         if not write_switch(project, workflow):
             return notices
@@ -104,8 +93,3 @@ def refuse_foreign_changes(project: Project) -> None:
     if not project.waiting.is_ours and project.files.names(names.CHANGES):
         message = f"{names.CHANGES}/ holds the project's own files, and this workflow needs that folder"
         raise Refusal(message, "move them to another folder, and run this again")
-
-
-def merges_pull_requests(repo: Repo) -> bool:
-    messages = repo.text("log", "--max-count=100", "--no-show-signature", "--format=%B", "HEAD", "--")
-    return bool(re.search(_BY_THE_BUTTON, messages))

@@ -220,8 +220,7 @@ def test_commit_a_takes_new_memory_and_any_other_commit_names_it(either):
 
 def test_the_workflow_is_suggested_where_it_would_help(world):
     repo = world.repo()
-    repo.git("commit", "--quiet", "--allow-empty", "--message", "Add the invoice page (#12)")
-    assert "config workflow pull-requests" in repo.tool("init").stderr
+    repo.tool("init")
     world.publish(repo)
     do(repo, "todo add One", "pack")
     assert "config workflow" not in repo.git("push").stderr
