@@ -6,6 +6,7 @@ from contextlib import suppress
 from git_alltoone.app.commits.install import install
 from git_alltoone.app.daily.items import set_goal
 from git_alltoone.app.setup.foreign import refuse_foreign_files
+from git_alltoone.app.setup.landings import landed_by_a_site
 from git_alltoone.app.workflow import switching
 from git_alltoone.formats.marked_block import block_body, has_block, with_block
 from git_alltoone.formats.templates import empty_file
@@ -16,7 +17,7 @@ from git_alltoone.model import names
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.settings import PULL_REQUESTS, WORKFLOW
+from git_alltoone.model.settings import DIRECT, PULL_REQUESTS, WORKFLOW
 from git_alltoone.rules.texts import clean
 from git_alltoone.store.spare import is_read_only
 from git_alltoone.workspace.baseline import ask_head, keep_snapshot
@@ -45,11 +46,12 @@ def init(
     with_commit: bool = True,
     fill: Callable[[], list[str]] | None = None,
     yes: bool = False,
-    pull_requests: bool = False,
+    workflow: str = "",
 ) -> Initialised:
     """`fill` is an import, which runs before the commit and gives more paths for it.
 
     `yes` lets a new memory take over the user's files that have the names of its cold ones.
+    `workflow` is that of a new memory; with none, recent history decides.
     """
     notices = []
     goal = " ".join(clean(goal, "the goal", required=False).splitlines())
@@ -57,8 +59,11 @@ def init(
         if not fill and project.files.has(names.OPENCODE_STATE):
             raise KeptByOpenCode(project)
         notices += refuse_foreign_files(project, yes)
-    if pull_requests:
-        switching.refuse_foreign_changes(project)
+        if workflow == PULL_REQUESTS:
+            switching.refuse_foreign_changes(project)
+        elif not workflow:
+            workflow, why = _workflow_by_history(project)
+            notices += why
     with project.locked():
         is_new = not is_initialised(project)
         wanted = [*names.HOT, *block_bodies()]
@@ -94,8 +99,8 @@ def init(
             notices.append(
                 "memory has a goal already, which is kept; to replace it: git alltoone goal TEXT --yes"
             )
-        if pull_requests:
-            switched = switching.write_switch(project, PULL_REQUESTS, with_stamp=not is_new)
+        if is_new and workflow == PULL_REQUESTS:
+            switched = switching.write_switch(project, PULL_REQUESTS, with_stamp=False)
             ours = with_only_our_edits(project, project.repo, block_bodies()) if project.repo else []
             changes |= {
                 name: b""
@@ -103,8 +108,10 @@ def init(
                 if name not in blocks and (names.memory_name(name) or name in ours)
             }
             memory = read(project).memory
-        elif is_new and project.repo and switching.merges_pull_requests(project.repo):
-            notices.append(switching.ADVICE)
+        elif workflow not in ("", project.settings[WORKFLOW]):
+            notices.append(
+                f"the project keeps its workflow; to switch it: git alltoone config {WORKFLOW} {workflow}"
+            )
         message = ""
         if with_commit and project.repo:
             notices += [f"{name} has changes of yours too, so commit it yourself" for name in theirs]
@@ -114,6 +121,25 @@ def init(
             except Refusal as refusal:
                 notices.append(f"{refusal.message}\nfix: {refusal.fix}")
         return Initialised(is_new, memory.goal, [*changes, *blocks], installed, message, notices)
+
+
+def _workflow_by_history(project: Project) -> tuple[str, list[str]]:
+    """With the reason. Nothing where history says nothing, or where the settings have chosen already."""
+    if not project.repo or WORKFLOW.encode() in (project.files.read(names.CONFIG) or b""):
+        return "", []
+    if not (commit_id := landed_by_a_site(project.repo)):
+        return "", []
+    try:
+        switching.refuse_foreign_changes(project)
+    except Refusal:
+        return "", [
+            f"branches land through a hosting site here, but {names.CHANGES}/ holds the project's own files; "
+            f"move them, and run: git alltoone config {WORKFLOW} {PULL_REQUESTS}"
+        ]
+    return PULL_REQUESTS, [
+        f"took the {PULL_REQUESTS} workflow, since commit {commit_id} shows that branches land through "
+        f"a hosting site; to switch: git alltoone config {WORKFLOW} {DIRECT}"
+    ]
 
 
 def _blocks(project: Project) -> tuple[dict[str, bytes], list[str]]:

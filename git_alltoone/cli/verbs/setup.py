@@ -5,12 +5,13 @@ from git_alltoone.app.setup import init as app_init
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import report, show, tell_all
 from git_alltoone.gitio.driver_config import ask_config
+from git_alltoone.model.settings import DIRECT, PULL_REQUESTS
 from git_alltoone.workspace.global_memory import set_up_global
 from git_alltoone.workspace.project import KeptByOpenCode, Project, find_project, locate
 
 
 @verb(
-    "init [--goal TEXT] [--lang en|ru|zh] [--pull-requests] [--no-commit] [--yes]",
+    "init [--goal TEXT] [--lang en|ru|zh] [--pull-requests|--direct] [--no-commit] [--yes]",
     "Create the memory files, install the hooks and the driver, and commit. Memory that exists is kept",
 )
 def init(call: Call) -> None:
@@ -23,7 +24,7 @@ def init(call: Call) -> None:
             lang,
             not call.flag("--no-commit"),
             yes=call.flag("--yes"),
-            pull_requests=call.flag("--pull-requests"),
+            workflow=next((name for name in (PULL_REQUESTS, DIRECT) if call.flag(f"--{name}")), ""),
         )
     except KeptByOpenCode as kept:
         if call.flag("--goal"):
