@@ -55,8 +55,8 @@ def evaluated(text, github, secrets=()):
             return dict(secrets).get(keys[0], "")
         found = github
         for key in keys:
-            found = found[key]
-        return found
+            found = found.get(key, {})
+        return found or ""
 
     return re.sub(r"\$\{\{(.*?)\}\}", lambda m: next(filter(None, map(value, m[1].split("||"))), ""), text)
 

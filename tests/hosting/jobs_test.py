@@ -175,3 +175,30 @@ def test_with_no_package_nothing_is_installed_and_the_job_says_why(team):
     clone = Site(team, "gitlab", "--protected").checkout()
     done = run_gitlab(clone, clone.read(".gitlab/alltoone.yml"), CHECK, {}, install={"PIP_NO_INDEX": "1"})
     assert done.returncode and "git alltoone ci gitlab --protected --package" in done.stderr
+
+
+def test_the_check_runs_in_a_merge_queue(team):
+    site = Site(team, "github")
+    github = {"event": {"merge_group": {"base_sha": team.head()}}}
+    team.write("context/changes/000009-7c1e40aa-key.txt", f"note added: The key is {TOKEN}\n")
+    team.commit_all("Leak", "--no-verify")
+    team.git("push", "--quiet", "--no-verify", "origin", "HEAD:refs/heads/gh-readonly-queue/main/pr-1")
+    text = team.read(f".github/workflows/{CHECK}.yml")
+    assert "on: [pull_request, merge_group]" in text
+    done = run_actions(site.checkout("gh-readonly-queue/main/pr-1"), text, github)
+    assert done.returncode == 1 and "secret" in done.output
+
+
+@pytest.mark.parametrize(
+    ("name", "refusal", "code", "advice"),
+    [
+        ("github", "GH006: A pull request for this branch has been added to a merge queue.", 0, "next run"),
+        ("gitlab", "You are not allowed to upload code.", 1, "Job token permissions"),
+    ],
+)
+def test_a_queued_request_is_waited_for_and_any_other_refusal_fails(team, name, refusal, code, advice):
+    site = Site(team, name, "--protected")
+    site.land("Buy shelves")
+    site.origin.script("hooks/pre-receive", f"#!/bin/sh\necho '{refusal}'\nexit 1\n")
+    said = site.run(GATHER, code)
+    assert refusal in said and advice in said

@@ -99,8 +99,9 @@ def _left_to_do(project: Project, site: str, protected: bool) -> list[str]:
                 "and `test` to its `stages:` if it lists any"
             )
         found.append(
-            "so that the job may push, put a project access token with write_repository "
-            "in the masked, protected CI/CD variable ALLTOONE_TOKEN"
+            "so that the job may push, turn on 'Allow Git push requests to the repository' under "
+            "Settings, CI/CD, Job token permissions; or put a personal or project access token "
+            "with write_repository in the masked, protected CI/CD variable ALLTOONE_TOKEN"
         )
     elif protected and site == GITHUB:
         found.append("in the repository's Actions settings, allow GitHub Actions to create pull requests")

@@ -28,6 +28,15 @@ _RUNNERS = {
     GITEA: f"runs-on: ubuntu-latest\n{_CONTAINER}",
     FORGEJO: f"runs-on: docker\n{_CONTAINER}",
 }
+# From v6 on, the action keeps its token where git doesn't find it on other sites' runners.
+_CHECKOUT = {GITHUB: "actions/checkout@v7", GITEA: "actions/checkout@v5", FORGEJO: "actions/checkout@v5"}
+# A merge queue waits for every required check, and gives no base_ref. Only GitHub has the event.
+_WITH_QUEUE = {
+    "events": "[pull_request, merge_group]",
+    "queued_on": "QUEUED_ON: ${{ github.event.merge_group.base_sha }}",
+    "base": "${QUEUED_ON:-origin/$BRANCH}",
+}
+_WITHOUT_QUEUE = {"events": "pull_request", "queued_on": "", "base": "origin/$BRANCH"}
 _PYTHON = "- name: Install Python\n  run: apt-get update -qq && apt-get install -qq --yes python3-venv"
 _API = (
     "PULLS: ${{ github.api_url }}/repos/${{ github.repository }}/pulls\n"
@@ -41,7 +50,9 @@ _BLANK = re.compile(r"(?m)^( *)@(\w+)@\n|@(\w+)@")
 def workflows(site: str, protected: bool, package: str) -> dict[str, str]:
     """For a site that runs Actions, by file name. `package` is YAML, as `as_yaml` or `package_in` give it."""
     parts = _parts(site, protected, package, "open_pull_request.sh") | {
+        **(_WITH_QUEUE if site == GITHUB else _WITHOUT_QUEUE),
         "runner": _RUNNERS[site],
+        "checkout": _CHECKOUT[site],
         "python": "" if site == GITHUB else _PYTHON,
         "permissions": "contents: write" + "\npull-requests: write" * protected,
         "api": _API * protected,
@@ -76,6 +87,7 @@ def is_unedited(text: str) -> bool:
 
 def _parts(site: str, protected: bool, package: str, propose: str) -> dict[str, str]:
     parts = {"site": site, "package": package, "propose": _filled(propose, {})}
+    parts["let_it_push"] = _filled("let_gitlab_push.sh", {}) if site == GITLAB else ""
     gather = _filled("gather_on_a_branch.sh" if protected else "gather_and_push.sh", parts)
     install = _filled("install.sh", {"site": site + " --protected" * protected})
     return parts | {"install": install, "gather": gather}

@@ -1,6 +1,6 @@
 name: Check memory
 
-on: pull_request
+on: @events@
 
 permissions:
   contents: read
@@ -13,7 +13,7 @@ jobs:
   alltoone-check:
     @runner@
     steps:
-      - uses: actions/checkout@v4
+      - uses: @checkout@
         with:
           fetch-depth: 0
       @python@
@@ -24,4 +24,5 @@ jobs:
       - name: Check the pull request
         env:
           BRANCH: ${{ github.base_ref }}
-        run: git alltoone check --range "origin/$BRANCH..HEAD"
+          @queued_on@
+        run: git alltoone check --range "@base@..HEAD"

@@ -22,7 +22,7 @@ jobs:
     if: github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
     @runner@
     steps:
-      - uses: actions/checkout@v4
+      - uses: @checkout@
         with:
           fetch-depth: 0
           token: ${{ secrets.ALLTOONE_TOKEN || github.token }}

@@ -5,6 +5,7 @@ for _ in 1 2 3 4 5; do
   git fetch --quiet origin "refs/heads/$BRANCH"
   if [ "$(git rev-parse FETCH_HEAD)" = "$base" ]; then
     echo "This job may not push to $BRANCH. Let it, or run: git alltoone ci @site@ --protected" >&2
+    @let_it_push@
     exit 1
   fi
   base=$(git rev-parse FETCH_HEAD)

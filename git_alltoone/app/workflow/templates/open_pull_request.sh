@@ -1,4 +1,4 @@
-git push --force origin HEAD:refs/heads/alltoone/gather
+push --force origin HEAD:refs/heads/alltoone/gather
 request=$(python3 -I -c 'import json, os; print(json.dumps(
   {"title": "Gather memory", "head": "alltoone/gather", "base": os.environ["BRANCH"]}))')
 if ! answer=$(curl --silent --show-error --fail-with-body --data "$request" \
