@@ -1,10 +1,11 @@
 """Our hooks in a clone's own hooks folder, beside whatever the user has there."""
 
 import os
+import re
 
 from git_alltoone.formats.marked_block import has_block, with_block, without_block
 from git_alltoone.gitio.program import calls_program, with_program
-from git_alltoone.gitio.repo import Repo
+from git_alltoone.gitio.repo import Repo, records
 from git_alltoone.model import names
 from git_alltoone.model.assets import asset
 
@@ -87,6 +88,20 @@ def is_called_from(folder: str) -> bool:
     """Whether the pre-commit hook in a `core.hooksPath` folder runs ours. Husky keeps its own a level up."""
     scripts = (os.path.join(folder, "pre-commit"), os.path.join(folder, os.pardir, "pre-commit"))
     return any("alltoone" in _read(script) for script in scripts if not os.path.islink(script))
+
+
+def run_by_config(repo: Repo, hook: str) -> bool:
+    """Whether a hook that is set in git's config runs ours. A git before 2.54 has none, and lists none."""
+    # A disabled one is listed with a word and a tab before its name, and so has no command.
+    listed = records(repo.ask("hook", "list", "-z", hook)())
+    return any(_runs_ours(repo, repo.text("config", f"hook.{name}.command")) for name in listed)
+
+
+def _runs_ours(repo: Repo, command: str) -> bool:
+    """By itself, or by a script that it names."""
+    paths = (os.path.join(repo.root, os.path.expanduser(word.strip("'\""))) for word in command.split())
+    scripts = (_read(path) for path in paths if not os.path.islink(path))
+    return any(re.search(r"alltoone\S*\s+hook\s", text) for text in (command, *scripts))
 
 
 def _is_only_ours(hook: str, text: str) -> bool:
