@@ -3,21 +3,40 @@
 from contextlib import suppress
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, snapshot_download
-from huggingface_hub.errors import EntryNotFoundError
+from huggingface_hub import constants, hf_hub_download, model_info, snapshot_download
+from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from git_alltoone.embedding import blamed_on_model
 from git_alltoone.embedding.preparing import SETTINGS, weights_files
 
 
-def download(name: str) -> Path:
+def why_offline(name: str, revision: str | None = None) -> str:
+    """Empty if the hub answers. Its client would fall back on its cache without a word."""
+    try:
+        model_info(name, revision=revision, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+    except OfflineModeIsEnabled:
+        return "HF_HUB_OFFLINE is set"
+    except HfHubHTTPError as error:
+        status = error.response.status_code
+        return f"HTTP {status}" if status >= 500 else ""  # The download tells of a wrong name.
+    except HFValidationError:
+        return ""
+    except Exception as error:  # Of the client's own HTTP library.
+        return " ".join(str(error).split())[:200] or type(error).__name__
+    return ""
+
+
+def download(name: str, revision: str | None = None, offline: bool = False) -> Path:
     """Into the hub's own cache, and of a model's many copies of its weights only the one that we use."""
     with blamed_on_model():
         with disable_progress_bars():
-            source = Path(snapshot_download(name, allow_patterns=list(SETTINGS)))
+            patterns = list(SETTINGS)
+            source = Path(
+                snapshot_download(name, revision=revision, allow_patterns=patterns, local_files_only=offline)
+            )
         for weights in weights_files(source):
             with suppress(EntryNotFoundError):
-                hf_hub_download(name, weights, revision=source.name)
+                hf_hub_download(name, weights, revision=source.name, local_files_only=offline)
                 return source
         raise ValueError(f"the hub gave none of {', '.join(weights_files(source))}")

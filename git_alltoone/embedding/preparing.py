@@ -8,15 +8,15 @@ import onnx
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from git_alltoone.embedding import blamed_on_model, graphs
+from git_alltoone.embedding import blamed_on_model, graphs, pooling
 from git_alltoone.embedding.encoder import GRAPH, MOST_TOKENS, TOKENS, VOCABULARY, WEIGHTS, Recipe
 from git_alltoone.embedding.loaded import write_card
 from git_alltoone.embedding.tables import write_table
 from git_alltoone.embedding.vocabulary import write_vocabulary
 
 TOKENIZER, CONFIG = "tokenizer.json", "config.json"
-_PROMPTS, _POOLING = "config_sentence_transformers.json", "1_Pooling/config.json"
-SETTINGS = (TOKENIZER, CONFIG, _PROMPTS, _POOLING)
+_PROMPTS, _MODULES = "config_sentence_transformers.json", "modules.json"
+SETTINGS = (TOKENIZER, CONFIG, _PROMPTS, _MODULES, f"*Pooling/{CONFIG}")
 _BARE = "model.safetensors"
 _EXPORTED = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 
@@ -35,12 +35,13 @@ def prepare(source: Path, folder: Path) -> None:
         if not weights:
             kinds = ", ".join(graphs.ARCHITECTURES)
             raise ValueError(f"it has no onnx/model.onnx, and no {_BARE} of one of the types {kinds}")
+        tokenizer = Tokenizer.from_str(json.dumps(_settings(source / TOKENIZER)))
+        recipe = _recipe(source, tokenizer)
         graph = _converted(source, folder) if weights.name == _BARE else onnx.load(weights)
         onnx.save(graph, folder / GRAPH, save_as_external_data=True, location=WEIGHTS)
         del graph
-        tokenizer = Tokenizer.from_str(json.dumps(_settings(source / TOKENIZER)))
         write_vocabulary(json.loads(tokenizer.to_str()), folder / VOCABULARY)
-        write_card(folder, _recipe(source, tokenizer))
+        write_card(folder, recipe)
 
 
 def _converted(source: Path, folder: Path) -> onnx.ModelProto:
@@ -55,13 +56,22 @@ def _recipe(source: Path, tokenizer: Tokenizer) -> Recipe:
     framed, bare = (compiled.encode("a", add_special_tokens=it, padding=None).ids for it in (True, False))
     start = framed.index(bare[0])
     prompts = _settings(source / _PROMPTS).get("prompts") or {}
+    query, document = prompts.get("query", ""), prompts.get("document") or prompts.get("passage", "")
     return Recipe(
         before=framed[:start],
         after=framed[start + len(bare) :],
-        pools_first=bool(_settings(source / _POOLING).get("pooling_mode_cls_token")),
-        query_prompt=prompts.get("query", ""),
-        document_prompt=prompts.get("document") or prompts.get("passage", ""),
+        pools_first=pooling.pools_first(_pooling_settings(source), has_prompts=bool(query or document)),
+        query_prompt=query,
+        document_prompt=document,
     )
+
+
+def _pooling_settings(source: Path) -> dict[str, Any]:
+    modules = json.loads((source / _MODULES).read_bytes()) if (source / _MODULES).exists() else []
+    folder = pooling.pooling_folder(modules)
+    if folder and not (source / folder / CONFIG).is_file():
+        raise ValueError(f"it has no {folder}/{CONFIG}")
+    return _settings(source / (folder or "1_Pooling") / CONFIG)
 
 
 def _settings(path: Path) -> dict[str, Any]:

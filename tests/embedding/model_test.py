@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import socket
 import sys
 from pathlib import Path
 
@@ -55,11 +56,12 @@ def test_another_model_makes_its_own_vectors(app, tmp_path):
         ("model.safetensors", b"version https://git-lfs.github.com/spec/v1\n", "header"),
         ("config.json", b"{", "config.json is not a JSON object"),
         ("config.json", b'{"model_type": "mpnet"}', "no onnx/model.onnx"),
+        ("modules.json", b'[{"type": "models.Dense", "path": "2_Dense"}]', "step Dense"),
     ],
 )
 def test_a_folder_that_will_not_do_leaves_the_old_model(app, toy, tmp_path, name, content, cause):
     folder, before = shutil.copytree(toy, tmp_path / "bad"), app.json("model")
-    (folder / name).unlink()
+    (folder / name).unlink(missing_ok=True)
     if content:
         (folder / name).write_bytes(content)
     said = app.tool("model", "get", folder, code=1).stderr
@@ -75,6 +77,48 @@ def test_a_clone_cannot_stand_in_for_the_hub(project, toy):
     assert f"give ./{default}" in project.tool("model", "get", default, code=1, env=OFFLINE).stderr
     assert "there is no folder" in project.tool("model", "get", "./absent", code=1, env=OFFLINE).stderr
     assert project.json("model")["state"] == "off"
+
+
+def test_offline_it_says_so_and_takes_the_pinned_revision_from_the_cache(project, toy):
+    from git_alltoone.app.longterm.meaning import _DEFAULT_REVISION, DEFAULT
+
+    cached = project.world.home / ".cache/huggingface/hub" / f"models--{DEFAULT.replace('/', '--')}"
+    shutil.copytree(toy, cached / "snapshots" / ("0" * 40))
+    (cached / "refs").mkdir()
+    (cached / "refs/main").write_text("0" * 40)
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        down = {"HF_ENDPOINT": f"http://127.0.0.1:{unheard.getsockname()[1]}", "HF_HUB_ETAG_TIMEOUT": "1"}
+        assert "offline" in project.tool("model", "get", code=1, env=down).stderr
+    pinned = shutil.copytree(toy, cached / "snapshots" / _DEFAULT_REVISION)
+    (pinned / "1_Pooling").mkdir()
+    (pinned / "1_Pooling/config.json").write_text('{"pooling_mode": "cls"}')
+    assert "offline from here (HF_HUB_OFFLINE is set)" in project.tool("model", "get", env=OFFLINE).stderr
+    _, _, pools_first, *_ = json.loads((prepared(project) / "card.json").read_bytes())[0]
+    assert pools_first
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({}, False),
+        ({"pooling_mode": "mean"}, False),
+        ({"pooling_mode": ["cls"]}, True),
+        ({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}, True),
+        ({"pooling_mode": "lasttoken"}, "pools by lasttoken"),
+        ({"pooling_mode_max_tokens": True}, "pools by max_tokens"),
+        ({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": True}, "cls_token.mean_tokens"),
+        ({"pooling_mode": "mean", "include_prompt": False}, "leaves its prompt out"),
+    ],
+)
+def test_pooling_is_honoured_or_refused(settings, expected):
+    from git_alltoone.embedding.pooling import pools_first
+
+    if isinstance(expected, bool):
+        assert pools_first(settings, has_prompts=True) == expected
+    else:
+        with pytest.raises(ValueError, match=expected):
+            pools_first(settings, has_prompts=True)
 
 
 def overwrite(name, change):

@@ -12,6 +12,7 @@ from git_alltoone.store.folder import write_whole
 from git_alltoone.workspace.global_memory import cache_folder
 
 DEFAULT = "ibm-granite/granite-embedding-311m-multilingual-r2"
+_DEFAULT_REVISION = "44399559930365213510b1ee2eb15ded83374f0e"  # The one that the ranking is tuned for.
 _INSTALL = "in a checkout of git-alltoone, run: pipx install --force '.[semantic]'"
 
 
@@ -55,14 +56,11 @@ def get(typed: str, tell: Callable[[str], None]) -> Choice:
 
     name, is_folder = _source(typed)
     try:
-        from git_alltoone.embedding import hub, preparing
+        from git_alltoone.embedding import preparing
+
+        source = Path(name if is_folder else _download(name, tell))
     except ImportError as error:
         raise _no_extra(error) from None
-    try:
-        source = Path(name) if is_folder else hub.download(name)
-    except ModelFailed as failure:
-        fix = "check the name and the connection, or give a folder that holds the model"
-        raise Refusal(f"{name} could not be downloaded: {failure.message}", fix) from None
     tell(f"preparing {name}")
     os.makedirs(_models(), exist_ok=True)
     with tempfile.TemporaryDirectory(dir=_models(), ignore_cleanup_errors=True) as draft:
@@ -96,6 +94,27 @@ def _kept(folder: str, made_at: int) -> Model:
     from git_alltoone.embedding.loaded import Loaded
 
     return Loaded(Path(folder))
+
+
+def _download(name: str, tell: Callable[[str], None]) -> str:
+    from git_alltoone.embedding import hub
+
+    revision = _DEFAULT_REVISION if name == DEFAULT else None
+    offline = hub.why_offline(name, revision)
+    try:
+        source = hub.download(name, revision, bool(offline))
+    except ModelFailed as failure:
+        if offline:
+            raise Refusal(
+                f"{name} could not be downloaded: the hub is offline from here ({offline}), "
+                "and its cache has no whole copy",
+                "run this again online, or give a folder that holds the model",
+            ) from None
+        fix = "check the name and the connection, or give a folder that holds the model"
+        raise Refusal(f"{name} could not be downloaded: {failure.message}", fix) from None
+    if offline:
+        tell(f"the hub is offline from here ({offline}), so this is the copy that was downloaded earlier")
+    return str(source)
 
 
 def _source(typed: str) -> tuple[str, bool]:
