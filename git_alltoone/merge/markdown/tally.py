@@ -6,6 +6,7 @@ A change that both sides made counts once, which leaves a range where it is not 
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import pairwise
 
 from git_alltoone.merge.markdown.text import Blend, Conflict, Piece, unnumbered, words
@@ -35,10 +36,11 @@ class Tally:
         missing, surplus = expected - settled - disputed, settled - expected
         return not (
             frames - ((base - ours) | (base - theirs))
-            or (missing and missing - self._added_by_both())
-            or (surplus and surplus - (self._removed_by_both() - overdrawn))
+            or (missing and missing - self._added_by_both)
+            or (surplus and surplus - (self._removed_by_both - overdrawn))
         )
 
+    @cached_property
     def _added_by_both(self) -> Counter[str]:
         """New words say the same wherever they stand. Any other line is the same only at one spot."""
         base, ours, theirs = map(Counter, self._lines)
@@ -51,6 +53,7 @@ class Tally:
             in_entries &= side - (base - _under(base.keys() - side.keys(), self._texts[0]))
         return worded | in_entries | (gained & _lines_in((one - old) & (other - old)))
 
+    @cached_property
     def _removed_by_both(self) -> Counter[str]:
         """With the lines of an entry that both removed, which a new entry of that form rightly has again."""
         base, ours, theirs = map(Counter, self._lines)
