@@ -2,11 +2,12 @@
 
     ["5f0c2a91d3e4","task","77a1b2c3d4e5","2026-03-01","77a1b2c3d4e5",{"state":"done"}]
     hot "task:Print labels"
-    seal 0f3e…
+    seal 0f3e5a7c9b1d2e4f 2026-03-01T10:00:00.000001Z
 
 The listing says what the other files held when a write last left them. It merges as they do, and nobody edits
 it, so where it differs from them a hand has been at work. The seal is a hash of all of that. While it fits,
-the files agree with the records, and a reader can leave those unread.
+the files agree with the records, and a reader can leave those unread. Its time is the header's, and tells an
+old copy of the hot files from an edit.
 """
 
 import json
@@ -20,15 +21,16 @@ from git_alltoone.model.records import Record
 
 TITLE = "# Kept by git alltoone: what was added, changed and closed. Don't edit this file.\n"
 SEAL = "seal "
-ORDERED = ("hot ", "backlog ")  # The listing's lines whose order counts. The others are sorted.
-_LISTED = (*ORDERED, "cold ", "ticked ", "field ")
+ORDERED = ('hot "', 'backlog "')  # The listing's lines whose order counts. The others are sorted.
+_LISTED = ("hot ", "backlog ", "cold ", "ticked ", "field ")
 
 
 class RecordFile:
     def __init__(self, text: str) -> None:
         self.text = text.removeprefix(BOM).replace("\r\n", "\n")
         self.body, _, seal = self.text.rpartition(f"\n{SEAL}")
-        self.body, self.seal = (f"{self.body}\n", seal.strip()) if self.body else (self.text, "")
+        self.body, seal = (f"{self.body}\n", seal.strip()) if self.body else (self.text, "")
+        self.seal, _, self.sealed_at = seal.partition(" ")
 
     @cached_property
     def lines(self) -> list[str]:
@@ -82,7 +84,9 @@ def write_record(record: Record) -> str:
 
 def write_body(lines: Iterable[str], listing: Sequence[str]) -> str:
     """All but the seal."""
-    ordered = (line for start in ORDERED for line in listing if line.startswith(start))
+    ordered = sorted(
+        (line for line in listing if line.startswith(ORDERED)), key=lambda line: line.partition(":")[0]
+    )
     rest = sorted(line for line in listing if not line.startswith(ORDERED))
     return TITLE + "".join(f"{line}\n" for line in (*lines, *dict.fromkeys((*ordered, *rest))))
 

@@ -20,7 +20,7 @@ def merge_record_file(base: str, ours: str, theirs: str) -> str:
     was, one, other = ({line for line in file.listing if not line.startswith(ORDERED)} for file in files)
     listing = list((one & other) | ((one | other) - was))
     lists = [_lists(file) for file in files]
-    for name in sorted({*lists[1], *lists[2]}):
+    for name in {*lists[1], *lists[2]}:
         sides = [side.get(name, {}) for side in lists]
         spelt = sides[1] | sides[2]
         listing += (spelt[key] for key in merge_keys(list(sides[0]), list(sides[1]), list(sides[2])))

@@ -110,7 +110,7 @@ def _without_items(
     empty = old._replace(goal="", hot=(), backlog=(), folded=(), spent=(), lessons=(), log=(), triggers=())
     old_prose, new_prose = (_texts(empty, side, lang, with_entries=False) for side in (before, after))
     expected, undone = (
-        _texts(new._replace(records=old.records), before, lang),
+        _texts(new._replace(records=old.records, spent=old.spent), before, lang),
         _texts(_in_place_of(old, after), after, lang),
     )
     pointers = {wording.phrase(other, "backlog_pointer") for other in LANGUAGES}

@@ -21,6 +21,7 @@ class Task(NamedTuple):
     waits_for: Items = ()  # Those of them that are open here.
     claim: Claim | None = None
     closed_in: str = ""  # The work tree or unmerged branch that has closed it.
+    answers: tuple[tuple[Item, str], ...] = ()  # To the questions that it waited for.
 
     @property
     def status(self) -> str:
@@ -111,9 +112,9 @@ def _task(cards: Cards, item: Item) -> Task:
     if not (details.after or details.questions):
         return Task(item, details)
     waits = cards.waits(item)
-    return Task(
-        item, details, tuple(other for other, _ in waits), tuple(other for other, is_open in waits if is_open)
-    )
+    after, waits_for = tuple(wait.item for wait in waits), tuple(wait.item for wait in waits if wait.is_open)
+    answers = tuple((wait.item, answer) for wait in waits for answer in wait.answers)
+    return Task(item, details, after, waits_for, answers=answers)
 
 
 def _circles(tasks: list[Task]) -> dict[tuple[Item, Item], None]:

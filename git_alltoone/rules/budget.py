@@ -72,7 +72,7 @@ class Budget(NamedTuple):
         for kind in (kind for kind in QUEUED if kind in kinds):
             for item in of_kind(memory.backlog, kind):
                 if not with_later and memory.ranks.get(item.key, 0) >= LATER_RANKS:
-                    break
+                    continue
                 if self._fits(memory, item):
                     backlog = without(memory.backlog, {item.key})
                     memory = memory._replace(hot=memory.in_order((*memory.hot, item)), backlog=backlog)

@@ -6,8 +6,16 @@ from git_alltoone.formats.details_file import as_named, values_of
 from git_alltoone.model.changes import CHANGED, Change, Field
 from git_alltoone.model.details import LISTS, NO_DETAILS, Card, Details
 from git_alltoone.model.items import DECISION, QUESTION, TASK, Item, by_key
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.records import ANSWER
 from git_alltoone.rules.memory import Memory
 from git_alltoone.rules.wordings import Wordings
+
+
+class Wait(NamedTuple):
+    item: Item
+    is_open: bool
+    answers: tuple[str, ...] = ()  # Of a question. There are two while clones dispute it.
 
 
 class Cards:
@@ -35,27 +43,26 @@ class Cards:
             return cards[-1] if cards else None
         return next(filter(None, map(self._file.with_key, fate.keys)), None)
 
-    def waits(self, task: Item) -> list[tuple[Item, bool]]:
-        """What it comes after, each with whether that is open. A new item with the same words is another."""
+    def waits(self, task: Item) -> list[Wait]:
+        """What it comes after. A new item with the same words is another."""
         details = self.of(task)
-        named = [
-            *(Item(TASK, text) for text in details.after),
-            *(Item(QUESTION, text) for text in details.questions),
-        ]
-        found = {
-            item.key: (live or item, bool(live)) for item in named for live in [self.wordings.live(item)]
-        }
-        if any(is_open and self._memory.endings(item) for item, is_open in found.values()):
-            fates = self._memory.records.fates
-            own = fates.meant_by(task)
+        tasks, questions = (Item(TASK, text) for text in details.after), details.questions
+        return [self._wait(task, other) for other in (*tasks, *(Item(QUESTION, text) for text in questions))]
+
+    def _wait(self, task: Item, other: Item) -> Wait:
+        live, endings = self.wordings.live(other), self._memory.endings(other)
+        answers = [entry.answer for entry in endings]
+        if len(endings) + bool(live) > 1 and (own := (fates := self._memory.records.fates).meant_by(task)):
+            field = "after" if other.kind == TASK else "questions"
             keys = (
-                name.partition(" ")[2]
-                for field in ("after", "questions")
-                for name in (own.entries(field) if own else ())
+                name.partition(" ")[2] for name, text in fates.texts(own, field).items() if text == other.text
             )
-            still = {fate.wording.key for fate in map(fates.of, keys) if fate and fate.is_open}
-            return [(item, key in still) for key, (item, _) in found.items()]
-        return list(found.values())
+            meant = list(filter(None, map(fates.of, keys)))
+            live = live if any(fate.is_open for fate in meant) else None
+            answers = (
+                [c.writes.get(ANSWER, "") for fate in meant for c in fate.closings] if meant else answers
+            )
+        return Wait(live, True) if live else Wait(other, False, tuple(dict.fromkeys(filter(None, answers))))
 
     def orphans(self) -> list[Item]:
         """What has a card, and is nowhere in memory."""

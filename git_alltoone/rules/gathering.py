@@ -48,7 +48,7 @@ def as_gathered(files: Files, today: str = "") -> Files:
 
 def _needs_settling(files: Files) -> bool:
     """Only a merge leaves lines that the records overrule. It also leaves no seal."""
-    return names.RECORDS in files and f"\n{SEAL}".encode() not in files[names.RECORDS][-40:]
+    return names.RECORDS in files and f"\n{SEAL}".encode() not in files[names.RECORDS][-200:]
 
 
 def lay_over(files: Files, queue: Queue, today: str, with_months: bool = True) -> Laid:

@@ -159,6 +159,8 @@ class _HandEdits:
                 continue
             if self._listing.has(item, COLD) and item.kind == LESSON:
                 is_cut = item.key not in stored and names.LESSONS not in missing
+            elif self._listing.has(item, HOT) and self._listing.has(item, BACKLOG):  # Two clones added it.
+                is_cut = item.key not in by_key(self._memory.hot)
             elif self._listing.has(item, BACKLOG if item.kind in QUEUED else COLD):
                 is_cut = (
                     item.key not in self._lines
@@ -247,7 +249,7 @@ class _HandEdits:
         lines = by_key(of_kind((*cold, *self._memory.hot, *self._memory.backlog), kind))
         fates = {key: fate for key, line in lines.items() if (fate := self._fates.live(line))}
         places = {key: p for key in fates if (p := self._listing.position(lines[key])) is not None}
-        rising = longest_rising(places.values()) if kind != LESSON else set(places.values())
+        rising = longest_rising(places.values()) if kind == TASK else set(places.values())
         moved = {key for key, place in places.items() if place not in rising}
         order = [key for key in lines if key in fates or key in new]
         ranks = _ranks(
@@ -257,7 +259,7 @@ class _HandEdits:
             if key in new:
                 self._add(new[key], None if kind == LESSON else rank)
             elif key in moved:
-                did = NEXT if kind == TASK and key == order[0] else CHANGED
+                did = NEXT if key == order[0] else CHANGED
                 self._recorder.write(Change(as_named(lines[key]), did), fates[key], rank=rank)
 
     def _add(self, line: Item, rank: float | None) -> None:
@@ -265,7 +267,7 @@ class _HandEdits:
         is_sure = line.kind == LESSON or (before is not None and line.key not in before)
         if is_sure:
             recorder.adopt_closed(line)
-        is_doubtful = not is_sure and any(map(is_adopted, self._fates.keys_with(line)))
+        is_doubtful = not is_sure and bool(self._fates.keys_with(line))
         key = recorder.adopted_key(line)
         recorder.write(Change(line, ADDED, fields=(Field(DOUBT, "", YES),) * is_doubtful), None, key, rank)
         self._is_new.add(line.key)

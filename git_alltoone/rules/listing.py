@@ -9,7 +9,6 @@ from git_alltoone.model import names
 from git_alltoone.model.changes import NOTE
 from git_alltoone.model.digest import digest
 from git_alltoone.model.items import (
-    DECISION,
     FILE,
     GOAL,
     LESSON,
@@ -27,7 +26,6 @@ from git_alltoone.rules.fields import fields_of
 from git_alltoone.rules.memory import Memory
 
 HOT, BACKLOG, COLD = "hot", "backlog", "cold"  # Folded decisions and lessons.md are cold.
-_SHOWN = (FILE, TASK, DECISION, QUESTION, LESSON)
 _SEALED = (names.DECISIONS, names.QUESTIONS, names.BACKLOG, names.ARCHIVE, names.LESSONS, names.DETAILS)
 
 
@@ -59,7 +57,7 @@ def lines_by_words(memory: Memory, folded: Items) -> dict[str, Item]:
 
 def line_of(place: str, item: Item) -> str:
     """The words are spelt out only where the order counts, since a merge breaks ties by them."""
-    is_ordered = place in (HOT, BACKLOG)
+    is_ordered = place in (HOT, BACKLOG) and item.kind in (TASK, QUESTION)
     return f"{place} {json.dumps(item.key, ensure_ascii=False) if is_ordered else short_hash(item.key)}"
 
 
@@ -90,7 +88,8 @@ class Listing:
 
     def position(self, item: Item) -> int | None:
         """Among the hot and the waiting items."""
-        return self._places.get(line_of(HOT, item), self._places.get(line_of(BACKLOG, item)))
+        waiting = self._places.get(line_of(BACKLOG, item))
+        return self._places.get(line_of(HOT, item), None if waiting is None else len(self._places) + waiting)
 
     def values(self, owner: str, name: str) -> set[str]:
         """Hashes. A field that holds one text has several after a merge of two writes to it."""
@@ -99,7 +98,8 @@ class Listing:
 
 def seal_of(body: str, memory: Memory, texts: Mapping[str, str]) -> str:
     """Without the headers, which the commit hook writes anew."""
-    hot = [(i.key, i.reason, i.detail.split()) for kind in _SHOWN for i in of_kind(memory.hot, kind)]
-    parts = [body, ascii((memory.goal, hot, [task.key for task in memory.spent]))]
+    hot = [(item.key, item.reason, item.detail.split()) for item in memory.hot]
+    tasks = [task.key for task in of_kind(memory.hot, TASK)]
+    parts = [body, ascii((memory.goal, tasks, sorted(hot), [task.key for task in memory.spent]))]
     parts += (texts.get(name, "").removeprefix(BOM).replace("\r\n", "\n") for name in _SEALED)
     return digest("\0".join(parts).encode(), size=8)

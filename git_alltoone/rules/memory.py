@@ -76,13 +76,12 @@ class Memory(NamedTuple):
         return (*(entry.item for entry in self.archive.in_state(DECISION, FOLDED)), *self.folded)
 
     def in_order(self, items: Iterable[Item]) -> Items:
-        """Equal ranks come from clones that wrote side by side, and go by their words."""
-        ranks = self.ranks
+        """With the tasks by rank. Equal ranks come from clones that wrote side by side, and go by words."""
+        ranks, items = self.ranks, tuple(items)
         if not ranks:
-            return tuple(items)
-        return tuple(
-            sorted(items, key=lambda i: (ranks[key], key) if (key := i.key) in ranks else (1e300, ""))
-        )
+            return items
+        tasks = sorted(of_kind(items, TASK), key=lambda task: (ranks.get(task.key, 1e300), task.key))
+        return (*tasks, *(item for item in items if item.kind != TASK))
 
     def endings(self, item: Item) -> list[Closed]:
         """Of any item with these words. One that is live may have had an earlier life."""

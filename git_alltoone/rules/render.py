@@ -59,16 +59,16 @@ def render(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str]:
     body = write_body(memory.records.lines(), listing_of(memory))
     if is_same and body == memory.records.file.body:  # A seal alone is not worth a commit.
         return texts
-    seal = f"{SEAL}{seal_of(body, memory, texts)}\n" if _can_be_sealed(memory) else ""
+    file, mark = memory.records.file, seal_of(body, memory, texts)
+    at = file.sealed_at if mark == file.seal else "".join(memory.header.updated.split())[:40]
+    seal = f"{SEAL}{mark} {at}".rstrip() + "\n" if _can_be_sealed(memory) else ""
     return texts | {names.RECORDS: (body + seal).replace("\n", markdown.line_end(old[:200]))}
 
 
 def _can_be_sealed(memory: Memory) -> bool:
     """Whether the files alone show all that the records do."""
-    lists = ((memory.live(kind), of_kind((*memory.hot, *memory.backlog), kind)) for kind in QUEUED)
-    return memory.disputes._replace(orphans=()) == NO_DISPUTES and all(
-        live == listed for live, listed in lists
-    )
+    is_in_order = memory.live(TASK) == of_kind((*memory.hot, *memory.backlog), TASK)
+    return is_in_order and memory.disputes._replace(orphans=()) == NO_DISPUTES
 
 
 def render_cold(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str]:

@@ -61,7 +61,12 @@ def _with_lines(
     memory: Memory, fates: Fates, live: dict[str, Fate], words: set[str] | None, made: list[Change]
 ) -> Memory:
     archived = memory.archive.in_state(DECISION, FOLDED)
-    unlisted = dict.fromkeys(live.keys() - lines_by_words(memory, memory.folded_decisions()).keys())
+    # The handoff repeats a lesson's first line alone, which will do only for one that has no more.
+    repeats = (x for x in of_kind(memory.hot, LESSON) if x.key in live and len(live[x.key].records) > 1)
+    listed = lines_by_words(
+        memory._replace(hot=without(memory.hot, by_key(repeats))), memory.folded_decisions()
+    )
+    unlisted = dict.fromkeys(live.keys() - listed.keys())
     renamed: dict[str, Fate | None] = {}
 
     def now(line: Item) -> Item | None:
@@ -82,7 +87,11 @@ def _with_lines(
     def lines(items: Iterable[Item]) -> Items:
         return tuple(by_key(filter(None, map(now, items))).values())
 
-    shown = tuple(line._replace(text=new.text) for line in of_kind(memory.hot, LESSON) if (new := now(line)))
+    def repeated(lesson: Item) -> Item | None:
+        fate = fates.meant_by(lesson) if words is None or lesson.key in words else None
+        return (lesson._replace(text=fate.wording.text) if fate.is_open else None) if fate else now(lesson)
+
+    shown = tuple(filter(None, map(repeated, of_kind(memory.hot, LESSON))))
     hot = lines(item for item in memory.hot if item.kind != LESSON and not is_rival_goal(item))
     backlog = without(lines(item for item in memory.backlog if not is_rival_goal(item)), by_key(hot))
     outdated = {entry: new for entry in archived if (new := now(entry.item)) != entry.item}
@@ -121,7 +130,7 @@ def _in_their_places(memory: Memory, fates: Fates, made: list[Change], unlisted:
     ranks = {
         item.key: fate.rank if (fate := fates.live(item)) else -LATER_RANKS
         for item in (*memory.hot, *memory.backlog)
-        if item.kind != LESSON
+        if item.kind in QUEUED
     }
     added = {c.item.key for c in made if c.did == ADDED and c.place != FIRST}
     moved = {
@@ -132,10 +141,8 @@ def _in_their_places(memory: Memory, fates: Fates, made: list[Change], unlisted:
         for key in c.trace.keys or (c.trace.tag,)
     }
     ahead = {fate.wording.key for fate in map(fates.of, moved) if fate} | (set(unlisted) - added)
-    last = {
-        kind: max((ranks[i.key] for i in of_kind(memory.hot, kind)), default=-LATER_RANKS) for kind in QUEUED
-    }
-    up = [item for item in memory.backlog if item.key in ahead and ranks[item.key] < last[item.kind]]
+    last = max((ranks[task.key] for task in of_kind(memory.hot, TASK)), default=-LATER_RANKS)
+    up = [task for task in of_kind(memory.backlog, TASK) if task.key in ahead and ranks[task.key] < last]
     memory = memory._replace(ranks=ranks)
     return memory._replace(
         hot=memory.in_order((*memory.hot, *up)), backlog=memory.in_order(without(memory.backlog, by_key(up)))

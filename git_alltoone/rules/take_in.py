@@ -1,5 +1,8 @@
 """From the files to one memory: the twins are merged, hand edits become records, and the records decide."""
 
+import re
+
+from git_alltoone.formats.dates import instant
 from git_alltoone.formats.details_file import DetailsFile
 from git_alltoone.formats.item_lines import has_lines
 from git_alltoone.formats.lessons import read_lessons
@@ -25,7 +28,7 @@ from git_alltoone.model.items import (
     of_kind,
 )  # fmt: skip
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.rules.listing import Listing, is_of_hot_files, lines_by_words, listing_of, seal_of
+from git_alltoone.rules.listing import COLD, Listing, is_of_hot_files, lines_by_words, listing_of, seal_of
 from git_alltoone.rules.memory import QUEUED, Memory, without
 from git_alltoone.rules.parsed_files import TWINS, ParsedFiles
 from git_alltoone.rules.recorder import Recorder
@@ -38,7 +41,6 @@ class Baseline(NamedTuple):
     parsed: ParsedFiles
     exact: bool  # Its header is still in the work tree, so no git operation has changed memory since.
     goal: str = ""  # Where its twins differ on the goal: the last one that they agreed on.
-    is_old_copy: bool = False  # The hot files are from that state, and the records from a later one.
 
 
 def read_memory(parsed: ParsedFiles, today: str, baseline: Baseline | None = None) -> Memory:
@@ -102,11 +104,12 @@ def record_edits(
         if is_migration:  # The edit is told from the state before it, which is migrated first.
             migrated = take_in(old, baseline.parsed._replace(texts=parsed.texts))
             lines, listing = lines._replace(records=migrated.records), listing_of(old)
-        elif baseline.is_old_copy:
-            listing = [
-                *filter(is_of_hot_files, listing_of(old)),
-                *(x for x in listing if not is_of_hot_files(x)),
-            ]
+    if not is_migration and _is_old_copy(lines):  # It never had what it lacks, and nobody typed what it has.
+        own = listing_of(lines._replace(backlog=(), lessons=(), folded=(), details=DetailsFile("")))
+        listing = [
+            *(x for x in listing if not is_of_hot_files(x)),
+            *(x for x in own if not x.startswith(COLD)),
+        ]
     lines = _with_reasons(as_listed_before(lines, parsed.backlog.text, lines.records.fates))
     recorder = Recorder(lines)
     for item in disputed_before(lines.archive) if is_migration else ():
@@ -114,6 +117,12 @@ def record_edits(
             recorder.adopt_closed(item)
     missing = [name for name in (*names.COLD, names.DETAILS) if not parsed.texts.get(name, "").strip()]
     return recorder, record_hand_edits(recorder, Typed(Listing(listing), _marked(parsed), missing, before))
+
+
+def _is_old_copy(lines: Memory) -> bool:
+    """Whether the hot files are from before the last write, as after a checkout. Nobody types microseconds."""
+    updated, sealed_at = lines.header.updated, lines.records.file.sealed_at
+    return bool(re.search(r"\.\d{6}", updated) and sealed_at) and instant(updated) < instant(sealed_at)
 
 
 def lines_before(baseline: Baseline, lines: Memory) -> Memory:

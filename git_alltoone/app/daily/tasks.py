@@ -165,7 +165,7 @@ def _new_waits(memory: Memory, task: Item, edit: Edit) -> list[Change]:
     if not edit.after:
         return []
     others = (find_any(memory, (TASK, QUESTION), ref) for ref in edit.after)
-    ended = by_key(other for other, is_open in Cards(memory).waits(task) if not is_open)
+    ended = by_key(wait.item for wait in Cards(memory).waits(task) if not wait.is_open)
     again = (other for other in others if isinstance(other, Item) and other.key in ended)
     fields = tuple(Field("after" if other.kind == TASK else "questions", "", other.text) for other in again)
     return [Change(task, CHANGED, fields=fields)] if fields else []
