@@ -87,7 +87,7 @@ def keeps_shared_files(parent: Files, files: Files) -> bool:
 
 def has_gathered(before: Files, after: Files) -> bool:
     """Under the pull-requests workflow, nothing else changes these."""
-    return any(
+    return uses_pull_requests(before) and any(
         with_lf(before.get(n, b"")) != with_lf(after.get(n, b"")) for n in (names.RECORDS, names.LEDGER)
     )
 

@@ -11,7 +11,7 @@ from git_alltoone.formats.state import TRIGGERS
 from git_alltoone.formats.text import decode_merged
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, CHANGED, REMOVED, RESTORED, REVERTED, SESSION, SETTING, Change
-from git_alltoone.model.items import Item, by_key
+from git_alltoone.model.items import TASK, Item, by_key
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT
 from git_alltoone.model.quick_typing import NamedTuple
@@ -21,13 +21,13 @@ from git_alltoone.rules.apply import log_entry, with_records, with_triggers
 from git_alltoone.rules.apply_to_text import apply_to_text, file_of
 from git_alltoone.rules.budget import Budget, language
 from git_alltoone.rules.fate import Fates, named_key
-from git_alltoone.rules.memory import QUEUED, Memory
+from git_alltoone.rules.memory import QUEUED, Memory, without
 from git_alltoone.rules.migration import gathered_before
 from git_alltoone.rules.parsed_files import parse_files
 from git_alltoone.rules.queue import Queue, read_queue
 from git_alltoone.rules.recorder import Recorder
 from git_alltoone.rules.recording import is_closing, record_of
-from git_alltoone.rules.render import render
+from git_alltoone.rules.render import render, render_cold, render_hot
 from git_alltoone.rules.take_in import read_memory
 
 _BEFORE = "before"  # What a setting was before its first record, for when that is reverted.
@@ -60,12 +60,25 @@ def lay_over(files: Files, queue: Queue, today: str, with_months: bool = True) -
     laid = {name: data for name, data in laid.items() if data or name in files}
     parsed, settings = parse_files(laid), settings_in(laid)
     budget = Budget(parsed, settings, language(parsed, settings))
-    memory, unmatched = memory_with(read_memory(parsed, today), queue, budget, settings_in(files))
+    start = read_memory(parsed, today)
+    memory, unmatched = memory_with(start, queue, budget, settings_in(files))
+    if back := _closed_and_back(start, queue):
+        # A line that stays in its file keeps its place and its date, so theirs are taken out first.
+        cut = start._replace(hot=without(start.hot, back), backlog=without(start.backlog, back))
+        texts = render_hot(cut, parsed, budget.lang) | render_cold(cut, parsed, budget.lang)
+        laid |= {name: text.encode() for name, text in texts.items() if text != parsed.texts.get(name)}
+        parsed = parse_files(laid)
     texts = render(memory, parsed, budget.lang)
     return Laid(
         laid | {name: text.encode() for name, text in texts.items() if text != parsed.texts.get(name)},
         unmatched,
     )
+
+
+def _closed_and_back(start: Memory, queue: Queue) -> set[str]:
+    added = {entry.change.item.key for entry in queue.entries if entry.change.did == ADDED}
+    closed = {entry.change.item.key for entry in queue.entries if is_closing(entry.change)}
+    return added & closed & {item.key for item in (*start.hot, *start.backlog) if item.kind != TASK}
 
 
 def memory_with(

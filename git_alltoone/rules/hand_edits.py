@@ -134,9 +134,10 @@ class _HandEdits:
 
     def _close_marked(self, items: Iterable[Item]) -> None:
         for item in items:
-            is_there = self._fates.live(item) or self._listing.has(item) and self._fates.meant_by(item)
-            if not is_there:
+            if not (fate := self._fates.meant_by(item)):
                 self._recorder.write(Change(item, ADDED), None, self._recorder.adopted_key(item))
+            elif not fate.is_open:
+                continue
             self._fields(item, self._fates.live(item))
             self._recorder.ask(Change(item, DONE if item.kind == TASK else RESOLVED))
 

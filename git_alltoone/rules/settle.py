@@ -32,7 +32,7 @@ from git_alltoone.rules.filing import Filing
 from git_alltoone.rules.listing import lines_by_words
 from git_alltoone.rules.memory import QUEUED, Disputes, Memory, without
 from git_alltoone.rules.recorder import Recorder, goals_of
-from git_alltoone.rules.recording import OPENING
+from git_alltoone.rules.recording import OPENING, is_closing
 
 
 def settled(recorder: Recorder, is_whole: bool) -> Memory:
@@ -48,6 +48,11 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
         live = {fate.wording.key: fate for fate in touched if fate.is_open and fate.wording.kind in LISTED}
         words = {r.wording.key for key in recorder.touched for r in fates.stored(key) if TEXT in r.writes}
         live |= {key: f for key in words - live.keys() if (f := fates.live(Item(*key.split(":", 1))))}
+    # Where the words were closed and have come again, the old line is not the new item's.
+    closed = {change.item.key for change in recorder.made if is_closing(change)}
+    if back := closed & {change.item.key for change in recorder.made if change.did == ADDED}:
+        hot, backlog, folded = (without(items, back) for items in (memory.hot, memory.backlog, memory.folded))
+        memory = memory._replace(hot=hot, backlog=backlog, folded=folded)
     memory = _with_lines(memory, fates, live, words, recorder.made)
     memory = memory._replace(details=_with_cards(recorder, [*touched, *live.values()], is_whole))
     unseen = {key for c in recorder.made if c.trace and not c.is_committed for key in c.trace.keys}
