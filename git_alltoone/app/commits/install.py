@@ -12,7 +12,6 @@ from git_alltoone.model.assets import asset
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import WARNING, Finding
 from git_alltoone.store.folder import write_whole
-from git_alltoone.workspace.note_files import take_from_plain_folder
 from git_alltoone.workspace.project import UNINSTALLED, Project
 
 ATTRIBUTES = ".gitattributes"
@@ -31,7 +30,7 @@ def install(project: Project) -> list[str]:
         raise Refusal(f"{project.root} is not the top of a git repository, so it needs no hooks", "git init")
     with project.locked():
         project.shared.remove(UNINSTALLED)
-        take_from_plain_folder(project)
+        project.shelter_private_notes()
         config, done = driver_config.ask_config(repo)(), []
         if not driver_config.is_registered(config):
             driver_config.register(repo)

@@ -14,6 +14,8 @@ from git_alltoone.model.items import FILE
 from git_alltoone.workspace.chat import PACKED
 from git_alltoone.workspace.global_memory import GUIDES, open_global
 from git_alltoone.workspace.project import PAUSED, UNINSTALLED, Project
+from git_alltoone.workspace.staging import ON_TRIAL
+from git_alltoone.workspace.unpacked import UNPACKED
 
 _IN_A_WORK_TREE = (
     names.HANDOFF,
@@ -51,7 +53,7 @@ def watched(project: Project, repo: Repo, resumed: Resumed) -> list[str]:
     paths = [f"{tree.root}/{name}" for tree in (repo, *trees) for name in _IN_A_WORK_TREE]
     paths += (f"{tree.git_dir}/{name}" for tree in (repo, *trees) for name in _IN_A_GIT_DIRECTORY)
     paths += (f"{repo.common_dir}/{name}" for name in _OF_THE_CLONE)
-    ours = (*_OUR_OWN, PACKED, *_OF_STALE_MARKS)
+    ours = (*_OUR_OWN, f"{ON_TRIAL}/journal", UNPACKED + ENTRIES, PACKED, *_OF_STALE_MARKS)
     paths += (f"{folder}/alltoone/{name}" for folder in (repo.git_dir, repo.common_dir) for name in ours)
     paths += (f"{repo.root}/{name}" for name in (".gitattributes", names.SCRATCH_FOLDER + ENTRIES))
     paths += (f"{home}/{name}" for name in (names.FOLDER + ENTRIES, GUIDES + ENTRIES))

@@ -19,8 +19,9 @@ from git_alltoone.recall.engine import Engine
 from git_alltoone.recall.index import Progress, is_index
 from git_alltoone.rules.parsed_files import TWINS
 from git_alltoone.workspace.global_memory import GlobalMemory, cache_folder, open_global
-from git_alltoone.workspace.note_files import LOG, NoteFile, private_note_files, tracked_note_files
+from git_alltoone.workspace.note_files import NoteFile, private_note_files, tracked_note_files
 from git_alltoone.workspace.overlay import shown
+from git_alltoone.workspace.private_place import LOG
 from git_alltoone.workspace.project import Project
 from git_alltoone.workspace.reading import read
 

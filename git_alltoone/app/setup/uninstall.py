@@ -25,11 +25,12 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.store.folder import Folder
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.committing import commit, refuse_mid_operation
-from git_alltoone.workspace.last_known import COPIES
-from git_alltoone.workspace.note_files import LOG, PRIVATE_NOTES
 from git_alltoone.workspace.overlay import OVERLAY
 from git_alltoone.workspace.packing import pack
+from git_alltoone.workspace.private_place import LOG, PRIVATE_NOTES
 from git_alltoone.workspace.project import Project, is_initialised
+from git_alltoone.workspace.staging import COPIES
+from git_alltoone.workspace.unpacked import UNPACKED
 from git_alltoone.workspace.users_files import as_bytes, block_bodies, read_users_file
 
 MESSAGE = "ctx: remove the memory"
@@ -192,7 +193,7 @@ def _tidy(project: Project, jobs: list[str]) -> list[str]:
     for folder in () if is_initialised(project) else (project.local, project.shared):
         for name in folder.names():
             with suppress(OSError):
-                if name in (COPIES, OVERLAY):
+                if name in (COPIES, OVERLAY, UNPACKED):
                     shutil.rmtree(folder.path(name))
                 elif os.path.isdir(folder.path(name)):
                     os.rmdir(folder.path(name))
