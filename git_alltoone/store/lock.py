@@ -23,15 +23,16 @@ class Busy(Refusal):
 @contextmanager
 def locked(
     path: str, patience: float = 60, folder: str = "", spare: Callable[[], str] = str
-) -> Iterator[None]:
+) -> Iterator[bool]:
     """Holds the file `path`, and what a writer who can't create that file holds in its stead.
 
     That is `folder`, where the system can lock one, and the file that `spare` gives, if any. Each writer
     makes its own file before it looks for the other's, so two of them always have a lock in common.
+    Gives False where this process or its parent held the lock already.
     """
     holder = (get_ident(), path)
     if holder in _held or os.environ.get(INHERITED) == path:
-        yield
+        yield False
         return
     deadline = time.monotonic() + patience
     with ExitStack() as stack:
@@ -60,7 +61,7 @@ def locked(
             hold(_create(second))
         _held.add(holder)
         stack.callback(_held.discard, holder)
-        yield
+        yield True
 
 
 def _create(path: str) -> int:

@@ -1,6 +1,7 @@
 """Committing memory alone, through the user's own git, hooks and signing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from git_alltoone.formats.escaping import printable
 from git_alltoone.formats.secrets import mask
@@ -76,6 +77,24 @@ def commit(
                 mask(done.said),
             )
         return not done.code
+
+
+@contextmanager
+def committed_or_nothing(project: Project) -> Iterator[None]:
+    """For a gather. Left uncommitted, `git reset --hard` would undo half of it, and lose the new changes."""
+    if project.repo and is_read_only(project.repo.git_dir):
+        raise Refusal(
+            f"nothing was gathered, since {project.repo.git_dir} is read-only here",
+            "run this outside the sandbox, or with leave to write there",
+        )
+    try:
+        with project.on_trial():
+            yield
+    except NotCommitted as error:
+        raise Refusal(
+            f"nothing was gathered, since git refused the commit:\n{error.git_said}",
+            "mend what git says (for the subject, set commit_prefix), then try again",
+        ) from None
 
 
 def prefixed(project: Project, message: str) -> str:

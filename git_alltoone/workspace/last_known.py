@@ -13,10 +13,11 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.rules.spelling import as_written, looks_formatted
 from git_alltoone.rules.stamps import headers_of, is_older
 from git_alltoone.workspace.project import Project
+from git_alltoone.workspace.staging import COPIES
 
 WATCHED = (*names.HOT, *names.COLD, names.DETAILS)
 
-COPIES, _SPELLINGS = "copies", "spellings.json"
+_SPELLINGS = "spellings.json"
 
 
 class Damaged(NamedTuple):

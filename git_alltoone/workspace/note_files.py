@@ -1,20 +1,15 @@
 """The files that hold notes, at either level: tracked ones, and the private ones that git never sees."""
 
-import os
-from contextlib import suppress
-
 from git_alltoone.formats.text import BOM, decode_merged
 from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED, Change
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import CONVENTION, FACT, PRIVATE
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.store.folder import Folder, write_whole
+from git_alltoone.store.folder import Folder
 from git_alltoone.workspace.overlay import shown
+from git_alltoone.workspace.private_place import LOG, PRIVATE_NOTES, months, write_private
 from git_alltoone.workspace.project import Project
-
-# Folders in `Project.shared`: private notes, and the user's messages from the hosts' transcripts.
-PRIVATE_NOTES, LOG = "private", "log"
 
 
 class NoteFile(NamedTuple):
@@ -49,25 +44,8 @@ def private_note_files(project: Project, room: str = PRIVATE_NOTES) -> list[Note
     plain = Project(project.root, None).shared
     if not (project.repo and plain.has(room)):
         return _months(project.shared, room)
-    take_from_plain_folder(project)
+    project.shelter_private_notes()
     return [*_months(project.shared, room), *_months(plain, room)]
-
-
-def take_from_plain_folder(project: Project) -> None:
-    """A plain folder keeps private notes inside itself. So does a clone while its .git is read-only.
-
-    They move out of `git clean`'s way when they can, and until then are read where they are.
-    """
-    plain = Project(project.root, None).shared
-    for room in (PRIVATE_NOTES, LOG):
-        with suppress(OSError, Refusal):
-            if (
-                project.repo
-                and _months(plain, room)
-                and project.private is project.shared
-                and not project.repo.text("ls-files", "--", plain.path(room))
-            ):
-                _move_in(project, plain, room)
 
 
 def note_file_of(project: Project, change: Change) -> NoteFile | None:
@@ -91,21 +69,8 @@ def refuse_tracked(project: Project, note_file: NoteFile) -> None:
 
 def save_private(note_file: NoteFile, data: bytes) -> None:
     """The caller holds the lock."""
-    path = note_file.folder.path(note_file.name)
-    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-    write_whole(path, data, 0o600)
+    write_private(note_file.folder, note_file.name, data)
 
 
 def _months(folder: Folder, room: str) -> list[NoteFile]:
-    found = (name for name in folder.names(room) if names.is_notes(f"{names.NOTES}/{name}"))
-    return [NoteFile(folder, f"{room}/{name}") for name in found]
-
-
-def _move_in(project: Project, plain: Folder, room: str) -> None:
-    with project.locked():
-        for stray in _months(plain, room):
-            note_file = NoteFile(project.shared, stray.name)
-            kept, moved = note_file.read(), stray.body()
-            if moved not in kept:
-                save_private(note_file, f"{kept}\n{moved}".lstrip("\n").encode())
-            plain.remove(stray.name)
+    return [NoteFile(folder, name) for name in months(folder, room)]

@@ -1,6 +1,7 @@
 """Saving the session: hand edits taken in, a note in the resume log, and one commit of memory alone."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from git_alltoone.formats.config import uses_pull_requests
 from git_alltoone.gitio.branches import current_branch
@@ -23,6 +24,7 @@ from git_alltoone.workspace.baseline import keep_snapshot
 from git_alltoone.workspace.chat import note_pack
 from git_alltoone.workspace.committing import (
     commit,
+    committed_or_nothing,
     ignored_memory,
     memory_paths,
     refuse_mid_operation,
@@ -80,7 +82,10 @@ def commit_draft(project: Project, prepared: Prepared, written: Written, message
 
     `written` comes from `finish(..., packing=True)`, and the caller holds the lock.
     """
-    return _committed(project, tracking_repo(project), prepared, written, message)
+    repo = tracking_repo(project)
+    gathers = any(data is None and names.is_change(name) for name, data in prepared.files.items())
+    with committed_or_nothing(project) if gathers and project.repo else nullcontext():
+        return _committed(project, repo, prepared, written, message)
 
 
 def subject_of(draft: Draft, written: Written) -> str:
@@ -140,8 +145,8 @@ def _committed(
         if project.repo:
             keep_snapshot(project, repo.commit_id("HEAD"), project.read())
         if not repo.text("symbolic-ref", "--quiet", "HEAD"):
-            message = "HEAD is on no branch, so this commit is easy to lose"
-            findings.append(Finding("detached-head", WARNING, message, "git switch -c BRANCH"))
+            warning = "HEAD is on no branch, so this commit is easy to lose"
+            findings.append(Finding("detached-head", WARNING, warning, "git switch -c BRANCH"))
     return Packed(version, committed, written.notices, findings, committed, message.partition("\n")[0])
 
 

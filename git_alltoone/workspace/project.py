@@ -14,10 +14,12 @@ from git_alltoone.model.findings import ERROR, WARNING, Finding
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 from git_alltoone.model.settings import DEFAULTS, PULL_REQUESTS, WORKFLOW, Settings
-from git_alltoone.store import lock, transaction
+from git_alltoone.store import lock
 from git_alltoone.store.folder import Folder
 from git_alltoone.store.spare import FolderWithSpare
+from git_alltoone.workspace import clock, private_place
 from git_alltoone.workspace.sparse import SparseFolder
+from git_alltoone.workspace.staging import PLAIN_LOCAL, USUAL, Staging
 from git_alltoone.workspace.waiting import Waiting, read_waiting
 
 if TYPE_CHECKING:
@@ -30,7 +32,6 @@ CLAIMS = "claims.json"  # There too.
 
 _READ_TRIES = 10
 _SPARSE = "info/sparse-checkout"
-_PLAIN_LOCAL = f"{names.SCRATCH_FOLDER}/alltoone"
 
 
 class NoMemory(Refusal):
@@ -52,10 +53,10 @@ class Project:
     def __init__(self, root: str, repo: Repo | None) -> None:
         self.root = root
         self.repo = repo  # None in a plain folder.
-        self._plain = Folder(root, _PLAIN_LOCAL)
+        self._plain = Folder(root, PLAIN_LOCAL)
         # Where .git is read-only, a folder in the work tree stands in. A clone could bring files for it,
         # so its name holds what no stranger knows.
-        self._spare_path = f"{_PLAIN_LOCAL}/clone-{os.stat(repo.git_dir).st_ino}" if repo else _PLAIN_LOCAL
+        self._spare_path = f"{PLAIN_LOCAL}/clone-{os.stat(repo.git_dir).st_ino}" if repo else PLAIN_LOCAL
         own = Folder(repo.git_dir, "alltoone") if repo else self._plain
         spare = Folder(root, self._spare_path) if repo else own
         # Never tracked. `local` is this work tree's, and `shared` is for all the clone's work trees.
@@ -64,6 +65,7 @@ class Project:
         self.files = SparseFolder(repo, self.local) if repo and repo.has(_SPARSE) else Folder(root)
         self.is_by_person = False  # On the page, where no chat gets the credit for a write.
         self._waiting: Waiting | None = None
+        self._is_on_trial = False
         # For whoever would undo them: each write's changes, and the memory that they were made to, if any.
         self.writes: list[tuple[Sequence[Change], Memory | None]] = []
 
@@ -203,21 +205,49 @@ class Project:
     @property
     def has_journal(self) -> bool:
         """Whether a write is under way, or was cut off."""
-        return any(
-            staging.has(transaction.JOURNAL) for staging in (self._own_staging(), self._spare_staging())
-        )
+        return self._staging.has_journal
 
     @contextmanager
     def locked(self, patience: float = 60) -> Iterator[None]:
-        """May be nested. Finishes any write that was cut off."""
+        """May be nested. Takes back any write that was cut off."""
         git_dir = self.repo.git_dir if self.repo else ""
-        with lock.locked(self.local.own.path("lock"), patience, git_dir, self._spare_lock):
+        with lock.locked(self.local.own.path("lock"), patience, git_dir, self._spare_lock) as is_first:
             if not self.repo:
                 self._ignore_plain()
             if self.has_journal:
-                self._recover()
+                self._staging.recover()
+            if is_first:
+                self._staging.judge_trial()
             self._waiting = None
             yield
+
+    @contextmanager
+    def on_trial(self) -> Iterator[None]:
+        """The next save is taken back unless it is committed in here, even if we are killed."""
+        with self.locked():
+            self._is_on_trial = True
+            try:
+                yield
+            except BaseException:
+                self._staging.judge_trial(is_ours=True)
+                raise
+            finally:
+                self._is_on_trial, self._waiting = False, None
+            self._staging.pass_trial()
+
+    def shelter_private_notes(self) -> None:
+        """Moves them out of `git clean`'s way, if it can. Until then they are read where they are."""
+        for room in (private_place.PRIVATE_NOTES, private_place.LOG) if self.repo else ():
+            with suppress(OSError, Refusal):
+                if (
+                    self.repo
+                    and self._plain.has(room)
+                    and private_place.months(self._plain, room)
+                    and self.private is self.shared
+                    and not self.repo.text("ls-files", "--", self._plain.path(room))
+                ):
+                    with self.locked(patience=2):
+                        private_place.move(self._plain, self.shared, room)
 
     @property
     def lock_env(self) -> dict[str, str]:
@@ -235,8 +265,11 @@ class Project:
         if changes:
             with self.locked():
                 real = {self.real_name(name): data for name, data in changes.items()}
-                transaction.apply(self.files, self._staging(), real)
-                self._waiting = None
+                is_on_trial, self._is_on_trial, self._waiting = self._is_on_trial, False, None
+                if is_on_trial:
+                    self._staging.begin_trial(real)
+                else:
+                    self._staging.save(real)
 
     def keep_copy(self, files: Files, stamp: str) -> str:
         """Saves what is about to be replaced, and says where."""
@@ -282,31 +315,22 @@ class Project:
         is_used = self.repo and (self.local.spare.has("lock") or self.local.writable is self.local.spare)
         return self.local.spare.path("lock") if is_used else ""
 
-    def _recover(self) -> None:
-        """The write may have been cut off on the other side of a sandbox's wall."""
-        own, spare = self._own_staging(), self._spare_staging()
-        if spare.has(transaction.JOURNAL):
-            transaction.recover(self.files, spare)
-        if self.local.writable is self.local.own:
-            transaction.recover(self.files, own)
-        elif rest := transaction.unfinished(self.files, own):
-            transaction.apply(self.files, spare, rest)
-
-    def _staging(self) -> Folder:
-        return self._own_staging() if self.local.writable is self.local.own else self._spare_staging()
-
-    def _spare_staging(self) -> Folder:
-        return Folder(self.root, f"{self._spare_path}/staging")
-
-    def _own_staging(self) -> Folder:
-        """A rename can't cross file systems, and a linked work tree may be on another."""
-        if self.repo and os.stat(self.repo.git_dir).st_dev == os.stat(self.root).st_dev:
-            return Folder(self.repo.git_dir, "alltoone/staging")
-        return Folder(self.root, f"{_PLAIN_LOCAL}/staging")
+    @property
+    def _staging(self) -> Staging:
+        spare = Folder(self.root, f"{self._spare_path}/{USUAL}")
+        return Staging(
+            self.root, self.repo, self.files, self.local, spare, lambda old: self.keep_copy(old, clock.now())
+        )
 
 
 def locate(start: str = ".") -> Project:
     """The project that has memory for this folder, or else the place where `init` would make it."""
+    project = _nearest(start)
+    project.shelter_private_notes()
+    return project
+
+
+def _nearest(start: str) -> Project:
     folder = start = os.path.realpath(start)
     home = os.path.realpath(os.path.expanduser("~"))
     while True:
@@ -344,7 +368,7 @@ def need_repo(project: Project) -> Repo:
 
 
 def is_initialised(project: Project) -> bool:
-    """Also where the files were deleted, or not yet renamed into place, and git or the journal has them."""
+    """Also where the files were deleted, and git or the journal has them."""
     if has_memory(project.root):
         return True
     if project.has_journal:

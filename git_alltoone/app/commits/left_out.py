@@ -1,11 +1,17 @@
 """Memory in a file that git has never been given. `git commit -a` leaves it out, and says nothing."""
 
 import os
+from collections.abc import Sequence
+from functools import cache
 
+from git_alltoone.gitio.branches import current_branch
+from git_alltoone.gitio.commit_kind import is_of_all
+from git_alltoone.gitio.lineage import lineage
 from git_alltoone.gitio.repo import Repo, records
 from git_alltoone.health.content import leaks
 from git_alltoone.model import names
 from git_alltoone.model.findings import WARNING, Finding
+from git_alltoone.workspace import unpacked
 from git_alltoone.workspace.committing import memory_paths
 from git_alltoone.workspace.project import Project
 
@@ -13,13 +19,12 @@ _NAMED = 5
 
 
 def add_to_commit_of_all(project: Project, repo: Repo) -> None:
-    """For the commit hook. A commit of named paths or of what is staged is left as the user made it."""
-    is_of_all = os.path.basename(repo.environment().get("GIT_INDEX_FILE", "")) == "index.lock"
-    if not is_of_all or repo.operation or not (paths := _untracked(project, repo)):
+    """For the commit hook. A partial commit is left as the user made it."""
+    if repo.operation or not (paths := _untracked(project, repo)) or not is_of_all(repo):
         return
     # With nothing else to commit, git gives up whatever a hook adds.
     if repo.text("diff", "--cached", "--name-only", "--no-ext-diff"):
-        skipped = {finding.subject for finding in project.waiting.skipped}
+        skipped = {*_strangers(project, repo, paths), *(f.subject for f in project.waiting.skipped)}
         sound = [p for p in paths if p not in skipped and not leaks({p: project.files.read(p) or b""})]
         repo.run(
             "update-index", "--add", "-z", "--stdin", stdin=os.fsencode("".join(f"{p}\0" for p in sound))
@@ -29,9 +34,35 @@ def add_to_commit_of_all(project: Project, repo: Repo) -> None:
 def left_out(project: Project, repo: Repo, occasion: str) -> list[Finding]:
     if not (paths := _untracked(project, repo)):
         return []
-    named = ", ".join(paths[:_NAMED]) + (f" and {len(paths) - _NAMED} more" if paths[_NAMED:] else "")
-    message = f"this {occasion} leaves out new memory that git was never given: {named}"
-    return [Finding("left-out", WARNING, message, "git alltoone pack")]
+    strangers, found = _strangers(project, repo, paths), []
+    if own := [path for path in paths if not strangers.get(path)]:
+        message = f"this {occasion} leaves out new memory that git was never given: {_named(own)}"
+        found.append(Finding("left-out", WARNING, message, "git alltoone pack"))
+    for branch in dict.fromkeys(filter(None, strangers.values())):
+        named = _named([path for path in strangers if strangers[path] == branch])
+        message = f"memory that was written on {branch} is left out: {named}"
+        found.append(Finding("left-out", WARNING, message, f"on {branch}, run: git alltoone pack"))
+    return found
+
+
+def _strangers(project: Project, repo: Repo, paths: list[str]) -> dict[str, str]:
+    """Those that may be another branch's, each with that branch if it is known."""
+    places, here = unpacked.newest(project.local), cache(lambda: lineage(repo))
+    branch, found = current_branch(repo), {}
+    for path in paths:
+        copy = unpacked.read_copy(project.local, places[path], path) if path in places else None
+        if copy and branch and copy.branches == (branch,):
+            continue
+        written: Sequence[str | None] = copy.branches if copy else ()
+        if not (written and branch):  # By hand, or on a HEAD that has no name to know it by.
+            written = [*written, here().branch_at(os.lstat(os.path.join(project.root, path)).st_mtime)]
+        if others := [name for name in written if name not in here().branches]:
+            found[path] = others[0] or ""
+    return found
+
+
+def _named(paths: list[str]) -> str:
+    return ", ".join(paths[:_NAMED]) + (f" and {len(paths) - _NAMED} more" if paths[_NAMED:] else "")
 
 
 def _untracked(project: Project, repo: Repo) -> list[str]:

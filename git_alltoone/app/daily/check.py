@@ -14,6 +14,7 @@ from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import ERROR, WARNING, Finding
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.rules.parsed_files import faults
+from git_alltoone.workspace import unpacked
 from git_alltoone.workspace.committing import ignored_memory
 from git_alltoone.workspace.last_known import WATCHED, find_damage
 from git_alltoone.workspace.project import Project
@@ -61,6 +62,10 @@ def check(project: Project, thorough: bool = False) -> Health:
         size = sum(map(len, reading.files.values())) if reading else bounds.FILE_BYTES
         findings += _merge_findings(project, repo, history, size, thorough)
     findings += _git_findings(project, repo, status, history) + absences(project, repo, config)
+    if unpacked.places(project.local):
+        from git_alltoone.workspace.lost_files import lost_findings  # Most briefings meet no new file.
+
+        findings += lost_findings(project, repo, status)
     if reading and project.waiting.ledger and status.head:
         from git_alltoone.app.merges.reverts import reverted_changes  # Only a project that gathers needs it.
 

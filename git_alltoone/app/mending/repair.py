@@ -24,6 +24,7 @@ from git_alltoone.workspace import clock
 from git_alltoone.workspace.committing import memory_paths, prefixed, refuse_mid_operation
 from git_alltoone.workspace.draft import Draft, Written, finish, open_shared
 from git_alltoone.workspace.last_known import WATCHED, find_damage, last_written
+from git_alltoone.workspace.lost_files import bring_back
 from git_alltoone.workspace.packing import commit_draft
 from git_alltoone.workspace.project import Project, need_repo
 from git_alltoone.workspace.reading import read
@@ -42,6 +43,7 @@ def repair(project: Project, with_staging: bool = False) -> Repaired:
     with project.locked():
         try:
             widened = ["Added memory to the sparse checkout"] if project.check_out(project.left_out) else []
+            widened += _brought_back(project)
             steps, notices = _repair(project, with_staging)
             while has_conflicts(project):  # A rebase stops at each of its commits.
                 more = _repair(project, with_staging)
@@ -68,6 +70,12 @@ def keep_merges(project: Project) -> Repaired:
             message = prefixed(project, "ctx: keep the merge as it is\n\n") + _trailers(merges)
             repo.must("commit", "--only", "--allow-empty", "--message", message, env=project.lock_env)
     return Repaired([f"Kept the merge {merge[:10]} as it is" for merge in merges], [])
+
+
+def _brought_back(project: Project) -> list[str]:
+    repo = project.repo
+    back = bring_back(project, repo, read_status(repo, memory_paths(project))) if repo else []
+    return [f"Brought back {', '.join(back)}"] if back else []
 
 
 def _trailers(merges: list[str]) -> str:
