@@ -6,7 +6,7 @@ from functools import partial
 from git_alltoone.formats import json_text, list_file_writer, markdown, state
 from git_alltoone.formats.json_text import Json, canonical
 from git_alltoone.formats.list_file import HOW, SECTIONS, read_list_file
-from git_alltoone.formats.markers import first_marker, split_sides
+from git_alltoone.formats.markers import first_marker, versions
 from git_alltoone.formats.respelling import in_one_spelling
 from git_alltoone.formats.text import BOM, decode, decode_merged
 from git_alltoone.merge.layout import merge_layout
@@ -57,9 +57,10 @@ def without_markers(name: str, data: bytes) -> bytes:
     text = decode(name, data)
     if not first_marker(text):
         return data
-    base, ours, theirs = (side.encode() for side in split_sides(text))
-    shows_base = "\n|||||||" in text
-    return merge_file(name, base if shows_base else b"", ours, theirs)
+    merged, *others = (version.encode() for version in versions(name, text))
+    for base, side in zip(others[::2], others[1::2], strict=True):
+        merged = merge_file(name, base, merged, side)
+    return merged
 
 
 def _merge_list_files(name: str, base: str, ours: str, theirs: str) -> str:

@@ -10,6 +10,7 @@ from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.rules.apply import is_for_memory
 from git_alltoone.workspace.baseline import keep_snapshot
 from git_alltoone.workspace.draft import Draft, Written
+from git_alltoone.workspace.key_files import note_key_files
 from git_alltoone.workspace.last_known import keep_copies, refuse_damage
 from git_alltoone.workspace.note_files import NoteFile, note_file_of, refuse_tracked, save_private
 from git_alltoone.workspace.overlay import shown
@@ -32,6 +33,8 @@ def prepare(
     project: Project, changes: Sequence[Change], draft: Draft | None = None, written: Written | None = None
 ) -> Prepared:
     """`written` is what `finish` made of the draft with these changes. Notes and settings need neither."""
+    if written and project.repo:
+        note_key_files(project, written.memory, changes)
     own = [change for change in changes if not (draft and is_for_memory(change))]
     texts = _apply_to_files(project, own) if own else {}
     files = {file.name: data for file, data in texts.items() if not file.is_private}

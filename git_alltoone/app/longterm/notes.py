@@ -16,13 +16,13 @@ from git_alltoone.rules.texts import clean
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.global_memory import GlobalMemory
 from git_alltoone.workspace.note_files import (
-    LOG,
     NoteFile,
     note_file_of,
     private_note_files,
     tracked_note_files,
 )
 from git_alltoone.workspace.overlay import shown
+from git_alltoone.workspace.private_place import LOG
 from git_alltoone.workspace.project import Project
 from git_alltoone.workspace.writing import write_beside
 

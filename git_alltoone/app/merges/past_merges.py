@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from git_alltoone.formats.markers import first_marker, split_sides
+from git_alltoone.formats.markers import first_marker, shows_bases, versions
 from git_alltoone.formats.text import decode
 from git_alltoone.gitio.repo import Repo
 from git_alltoone.gitio.trees import files_at
@@ -43,8 +43,12 @@ def settled_at(repo: Repo, commit: str) -> dict[str, bytes]:
 
 def merged_markers(name: str, data: bytes, base: bytes | None) -> bytes:
     """Git's usual markers don't show the base, and without one a closed item would come back."""
-    _, ours, theirs = (side.encode() for side in split_sides(data.decode()))
-    if base is None or any(has_markers(name, side) for side in (base, ours, theirs)):
+    ours, *_, theirs = (side.encode() for side in versions(name, data.decode()))
+    if (
+        base is None
+        or shows_bases(data.decode())
+        or any(has_markers(name, side) for side in (base, ours, theirs))
+    ):
         return without_markers(name, data)
     return merge_file(name, base, ours, theirs)
 

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from git_alltoone.app.merges.past_merges import base_files, base_of_markers, has_markers, merged_markers
-from git_alltoone.formats.markers import split_sides
+from git_alltoone.formats.markers import versions
 from git_alltoone.formats.text import with_lf
 from git_alltoone.gitio.index import BASE, OURS, THEIRS, Index, patiently
 from git_alltoone.gitio.repo import Repo
@@ -36,7 +36,7 @@ def merged_from_stages(repo: Repo, work_tree: Files) -> dict[str, bytes]:
         with suppress(Refusal):
             typed = with_lf(work_tree[name])
             if has_markers(name, typed):
-                typed = split_sides(typed.decode())[1].encode()
+                typed = versions(name, typed.decode())[0].encode()
             merged[name] = merge_file(name, without_markers(name, both[name]), merged[name], typed)
     return merged
 

@@ -67,5 +67,7 @@ def repair(call: Call) -> int:
     show("\n".join(repaired.steps) or "Nothing to mend")
     tell_all(repaired.notices)
     findings = app_check.check(call.project(), thorough=True).findings
+    if not any(map(call.flag, ("--from-history", "--keep-merge", "--to-changes", "--reinit"))):
+        findings = list(map(app_repair.beyond_repair, findings))
     report(finding for finding in findings if finding.code != "uncommitted")
     return int(not is_healthy(findings))
