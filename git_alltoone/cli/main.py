@@ -8,7 +8,7 @@ import sys
 from git_alltoone import __version__
 from git_alltoone.cli import catalog
 from git_alltoone.cli.call import Call, Verb
-from git_alltoone.cli.usage import WrongUsage, parse
+from git_alltoone.cli.usage import HELP, WrongUsage, asks_for_help, parse
 from git_alltoone.model.errors import NeedsYes, Refusal
 
 
@@ -57,7 +57,7 @@ def run(args: list[str]) -> int:
             return 0
         verb, args = _choose(args or ["help"])
         hint = f"git alltoone {verb.usage}"
-        return _call(verb, Call(parse(verb.usage, args, _warn)))
+        return _call(verb, Call(parse(verb.usage, args)))
     except WrongUsage as error:
         return _fail(str(error), hint, 2)
     except Refusal as refusal:
@@ -75,13 +75,13 @@ def _choose(args: list[str]) -> tuple[Verb, list[str]]:
     first = catalog.ALIASES.get(args[0], args[0])
     if not (found := catalog.verbs(first or "?")):
         raise WrongUsage(f"there is no verb {first[:40]}")
-    if first != "help" and {"-h", "--help"} & set(args[: args.index("--") if "--" in args else None]):
+    named = found.get(" ".join([first, *args[1:2]])) if args[1:] else None
+    verb, rest = (named, args[2:]) if named else (found.get(first), args[1:])
+    if first != "help" and set(HELP) & set(rest) and asks_for_help(verb.usage if verb else first, rest):
         return catalog.verbs("help")["help"], [first]
-    if verb := found.get(" ".join([first, *args[1:2]])) if args[1:] else None:
-        return verb, args[2:]
-    if first not in found:
+    if not verb:
         raise WrongUsage(f"{first} needs one of: {', '.join(name.split()[1] for name in found)}")
-    return found[first], args[1:]
+    return verb, rest
 
 
 def _call(verb: Verb, call: Call) -> int:
@@ -94,12 +94,6 @@ def _call(verb: Verb, call: Call) -> int:
             raise
         call.agree()
         return verb.run(call) or 0
-
-
-def _warn(message: str) -> None:
-    from git_alltoone.cli.terminal import tell  # The driver prints nothing, and is spared the import.
-
-    tell(message)
 
 
 def _fail(message: str, fix: str, code: int = 1) -> int:

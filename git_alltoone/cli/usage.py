@@ -1,8 +1,10 @@
 """A verb's usage line is its grammar, its help, its man page entry and its completion."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from git_alltoone.model.quick_typing import NamedTuple
+
+HELP = ("-h", "--help")
 
 
 class WrongUsage(Exception):
@@ -44,7 +46,7 @@ def grammar(usage: str) -> Grammar:
     return found
 
 
-def parse(usage: str, args: Sequence[str], warn: Callable[[str], None]) -> dict[str, list[str]]:
+def parse(usage: str, args: Sequence[str]) -> dict[str, list[str]]:
     """The values given for each option and positional. A flag that is given has no values."""
     rules = grammar(usage)
     given: dict[str, list[str]] = {}
@@ -60,7 +62,7 @@ def parse(usage: str, args: Sequence[str], warn: Callable[[str], None]) -> dict[
             if rules.options[name].repeats:
                 values = given.get(name, []) + values
             elif given.get(name, values) != values:
-                warn(f"{name} is given more than once, and only its last value counts")
+                raise WrongUsage(f"{name} is given more than once, and takes one value")
             given[name] = values
         elif arg.startswith("-") and name.lstrip("-")[:1].isascii() and name.replace("-", "").isalpha():
             raise WrongUsage(f"there is no option {name}; put -- before a text that starts with a dash")
@@ -78,6 +80,15 @@ def parse(usage: str, args: Sequence[str], warn: Callable[[str], None]) -> dict[
     return given
 
 
+def asks_for_help(usage: str, args: Sequence[str]) -> bool:
+    """Not in the place of an option's value, where help and exit code 0 would pass for a write."""
+    options, words = grammar(usage).options, list(args[: args.index("--") if "--" in args else None])
+    return any(
+        word in HELP and not (before in options and options[before].value)
+        for before, word in zip(["", *words], words, strict=False)
+    )
+
+
 def _option(name: str, rules: Grammar, attached: list[str] | None, rest: list[str]) -> list[str]:
     option = rules.options[name]
     if not option.value:
@@ -86,7 +97,7 @@ def _option(name: str, rules: Grammar, attached: list[str] | None, rest: list[st
         return []
     if not attached and not rest:
         raise WrongUsage(f"{name} needs {option.value}")
-    if not attached and (other := rest[0].partition("=")[0]) in rules.options:
+    if not attached and (other := rest[0].partition("=")[0]) in (*rules.options, *HELP):
         raise WrongUsage(
             f"{name} needs {option.value} before {other}; if that is the text, write {name}={other}"
         )

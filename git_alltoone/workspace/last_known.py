@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 
+from git_alltoone.formats.foreign import is_foreign_file
 from git_alltoone.formats.text import with_lf
 from git_alltoone.gitio.trees import added_lines, ask_files
 from git_alltoone.model import names
@@ -55,7 +56,7 @@ def find_damage(
             continue
         # A file that is in no commit also goes with `git stash -u`, and that is no damage.
         own = _fresh_copy(project, name, committed) if name in files or not repo else None
-        if known := own or committed.get(name):
+        if (known := own or committed.get(name)) and not is_foreign_file(name, known):
             from git_alltoone.rules.damage import damage  # Only a hand edit needs it.
 
             found.append(Damaged(name, damage(name, files, known), known))

@@ -31,6 +31,7 @@ from git_alltoone.workspace.committing import (
     tracking_repo,
 )
 from git_alltoone.workspace.draft import Draft, Written, chat_of, finish
+from git_alltoone.workspace.key_files import with_renames_excused
 from git_alltoone.workspace.last_known import refuse_damage
 from git_alltoone.workspace.project import Project
 from git_alltoone.workspace.saving import Prepared, prepare, save
@@ -183,4 +184,5 @@ def _check(project: Project, prepared: Prepared) -> list[Finding]:
     refuse_damage(project, files, months - prepared.files.keys(), parents[0].files if parents else {})
     settings, findings = project.read_settings()
     findings += (f for f in project.waiting.skipped if f.subject not in files)
-    return findings + judge(Snapshot(files), parents, settings, project.holds, replayed=not repo)
+    judged = judge(Snapshot(files), parents, settings, project.holds, replayed=not repo)
+    return findings + with_renames_excused(project, judged)

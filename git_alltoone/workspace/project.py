@@ -185,13 +185,13 @@ class Project:
             return name if name in self.files.names() else names.HANDOFF_IN_CAPITALS
         return name
 
-    def read(self, notes: bool = False) -> dict[str, bytes]:
+    def read(self, notes: bool = False, without: Sequence[str] = ()) -> dict[str, bytes]:
         """The shared files that exist, by name, as they were at one moment. `notes` gives all the files."""
         for _ in range(_READ_TRIES):
             with self._reading() as is_busy:
-                found = self._read(notes)
+                found = self._read(notes, without)
             # A lock held for long is a commit, which leaves the files alone, or else a queue of writers.
-            if not is_busy or (not self.has_journal and found == self._read(notes)):
+            if not is_busy or (not self.has_journal and found == self._read(notes, without)):
                 break
         return found
 
@@ -292,7 +292,7 @@ class Project:
                 pass  # A folder that we can't write to can still be read.
             yield is_busy
 
-    def _read(self, notes: bool) -> dict[str, bytes]:
+    def _read(self, notes: bool, without: Sequence[str]) -> dict[str, bytes]:
         self._waiting = read_waiting(self.files, self.local)
         wanted = list(names.MEMORY)
         if notes:
@@ -300,6 +300,7 @@ class Project:
                 names.is_notes, (f"{names.NOTES}/{name}" for name in self.files.names(names.NOTES))
             )
             wanted += (names.LEDGER, names.CHANGES_README) if self._waiting.is_ours else ()
+        wanted = [name for name in wanted if name not in without]
         found = {name: self.files.read(self.real_name(name), size_limit(name)) for name in wanted}
         found |= {path: text.encode() for path, text in self._waiting.texts.items() if notes}
         for path in (f.subject for f in self._waiting.skipped if notes and names.is_change(f.subject)):

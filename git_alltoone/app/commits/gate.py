@@ -21,6 +21,7 @@ from git_alltoone.model.settings import DEFAULTS
 from git_alltoone.rules.parsed_files import if_readable
 from git_alltoone.rules.texts import quoted
 from git_alltoone.workspace.committing import memory_paths
+from git_alltoone.workspace.key_files import with_renames_excused
 from git_alltoone.workspace.last_known import find_damage
 from git_alltoone.workspace.project import Project, need_repo
 
@@ -147,7 +148,7 @@ def _judge(project: Project, commit: Snapshot, parents: list[Snapshot], replayed
             dict(DEFAULTS),
             [content.broken(error)._replace(level=WARNING if is_old else ERROR)],
         )
-    return findings + judge(commit, parents, settings, project.holds, replayed)
+    return findings + with_renames_excused(project, judge(commit, parents, settings, project.holds, replayed))
 
 
 def _settings(files: Files) -> dict[str, object]:

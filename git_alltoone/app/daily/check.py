@@ -12,7 +12,9 @@ from git_alltoone.health import content
 from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import ERROR, WARNING, Finding
+from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.settings import Settings
 from git_alltoone.rules.parsed_files import faults
 from git_alltoone.workspace import unpacked
 from git_alltoone.workspace.committing import ignored_memory
@@ -78,7 +80,9 @@ def check(project: Project, thorough: bool = False) -> Health:
 def _with_damage(project: Project, health: Health, changed: Sequence[str]) -> Health:
     if not changed or not health.reading:
         return health
-    damaged = find_damage(project, project.read(notes=any(map(names.is_notes, changed))), changed)
+    files, passed_over = _read_files(project, any(map(names.is_notes, changed)))
+    told = {*(error.path for error in passed_over), *(finding.subject for finding in health.findings)}
+    damaged = find_damage(project, files, [name for name in changed if name not in told])
     found = [content.broken(one.error)._replace(fatal=False) for one in damaged]
     return health._replace(findings=found + health.findings)
 
@@ -108,7 +112,7 @@ def _stray_notes(project: Project) -> list[Finding]:
 def _check_files(project: Project, thorough: bool) -> Health:
     settings, findings = project.read_settings()
     try:
-        files = project.read(notes=thorough)
+        files, passed_over = _read_files(project, thorough)
     except Unreadable as error:
         return Health(None, [content.broken(error), *findings], RecentHistory())
     in_bounds = {name: data for name, data in names.shared(files).items() if len(data) <= size_limit(name)}
@@ -116,9 +120,11 @@ def _check_files(project: Project, thorough: bool) -> Health:
         {name: data for name, data in in_bounds.items() if thorough or name != names.ARCHIVE}
     )
     try:
-        reading = read(project, files, settings)
+        reading, broken = _read_despite_cold_files(project, files, settings)
     except Unreadable as error:
-        return Health(None, [*map(content.broken, faults(files) or [error]), *findings], RecentHistory())
+        errors = (*(faults(files) or [error]), *passed_over)
+        return Health(None, [*map(content.broken, errors), *findings], RecentHistory())
+    findings = [content.broken(error)._replace(fatal=False) for error in (*passed_over, *broken)] + findings
     findings = content.lockstep(reading.parsed) + findings
     if project.files.has(names.OPENCODE_STATE):
         message = f"{names.OPENCODE_STATE} is a second memory in this folder, and is not read"
@@ -128,6 +134,27 @@ def _check_files(project: Project, thorough: bool) -> Health:
     if project.is_paused:
         findings.append(Finding("paused", WARNING, "memory is paused in this clone", "git alltoone unpause"))
     return Health(None if any(finding.fatal for finding in findings) else reading, findings, RecentHistory())
+
+
+def _read_files(project: Project, notes: bool) -> tuple[Files, list[Unreadable]]:
+    try:
+        return project.read(notes), []
+    except (Unreadable, PermissionError):
+        from git_alltoone.workspace.salvage import read_what_opens  # Sound files need none.
+
+        return read_what_opens(project, notes)
+
+
+def _read_despite_cold_files(
+    project: Project, files: Files, settings: Settings
+) -> tuple[Reading, list[Unreadable]]:
+    try:
+        return read(project, files, settings), []
+    except Unreadable:
+        from git_alltoone.workspace.salvage import salvaged  # Sound files need none.
+
+        files, broken = salvaged(files)
+        return read(project, files, settings), broken
 
 
 def _without(status: Status, start: str | tuple[str, ...]) -> Status:

@@ -15,11 +15,14 @@ from git_alltoone.app.merges.unfinished import (
 )
 from git_alltoone.gitio.status import read_status
 from git_alltoone.gitio.trees import files_at
+from git_alltoone.health import content
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal, Unreadable
+from git_alltoone.model.findings import Finding
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.rules.mending import completed
+from git_alltoone.rules.parsed_files import if_readable, parse_files
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.committing import memory_paths, prefixed, refuse_mid_operation
 from git_alltoone.workspace.draft import Draft, Written, finish, open_shared
@@ -54,6 +57,15 @@ def repair(project: Project, with_staging: bool = False) -> Repaired:
                 raise
             fix = f"correct {error.path} by hand, or choose one of: {_OTHER_WAYS}"
             raise Refusal(f"{error.message}; mending that would be a guess", fix) from None
+
+
+def beyond_repair(finding: Finding) -> Finding:
+    """A finding that `repair` has just left, with a fix that doesn't lead back to it."""
+    if finding.code == content.OVER_LIMIT:
+        return finding._replace(fix=f"close or shorten items, or raise limits.{finding.subject}")
+    if finding.fix == content.REPAIR or finding.fix.endswith(f", or run: {content.REPAIR}"):
+        return finding._replace(fix=f"correct it by hand, or choose one of: {_OTHER_WAYS}")
+    return finding
 
 
 def keep_merges(project: Project) -> Repaired:
@@ -111,7 +123,8 @@ def _repair(project: Project, with_staging: bool) -> Repaired:
     # Markers that were committed came from a merge too, and a merge is mended by a commit.
     with_commit = bool(merges or any(committed.get(name) == found[name] for name in marked))
     with_commit &= bool(repo and not repo.operation and not unmerged)
-    if project.writes_changes and not (unmerged or marked or merges):
+    # What was committed out of step, as from a browser, can be mended only in the shared files.
+    if project.writes_changes and not (unmerged or marked or merges or _is_out_of_step(committed)):
         # Once the files are whole, a write takes their hand edits in as changes.
         mended = {name: files[name] for name in rebuilt}
         notices = _kept_copies(project, found, mended)
@@ -138,6 +151,10 @@ def _repair(project: Project, with_staging: bool) -> Repaired:
     elif repo and with_staging and stage(project, repo):
         steps.append("Staged memory")
     return Repaired(steps, notices)
+
+
+def _is_out_of_step(files: Files) -> bool:
+    return bool((parsed := if_readable(parse_files, files)) and content.lockstep(parsed))
 
 
 def _kept_copies(project: Project, found: Files, replaced: Iterable[str]) -> list[str]:

@@ -75,11 +75,14 @@ def test_an_option_is_not_taken_for_another_option_s_text(project):
     assert project.json("resume")["last_session"] == "--failed"
 
 
-def test_one_decision_supersedes_several_and_other_repeats_warn(project):
+def test_one_decision_supersedes_several_and_other_repeats_are_refused(project):
     for what in ("Use A", "Use B"):
         project.tool("decide", what, "--why", "so")
-    args = ("decide", "Use C", "--why", "x", "--why", "y", "--supersedes", "Use A", "--supersedes", "Use B")
-    assert "--why is given more than once" in project.tool(*args, "--yes").stderr
+    args = ("decide", "Use C", "--why", "y", "--supersedes", "Use A", "--supersedes", "Use B")
+    assert "--why is given more than once" in project.tool(*args, "--why", "x", "--yes", code=2).stderr
+    assert "--why=-h" in project.tool("decide", "Use C", "--why", "-h", code=2).stderr
+    assert "--why TEXT" in project.tool(*args, "-h").stdout
+    project.tool(*args, "--yes")
     assert "unchanged" in project.tool(*args, "--yes").stdout
     assert [(d["what"], d["why"]) for d in project.json("resume")["decisions"]] == [("Use C", "y")]
 
