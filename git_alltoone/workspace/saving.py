@@ -12,7 +12,7 @@ from git_alltoone.workspace.baseline import keep_snapshot
 from git_alltoone.workspace.draft import Draft, Written
 from git_alltoone.workspace.key_files import note_key_files
 from git_alltoone.workspace.last_known import keep_copies, refuse_damage
-from git_alltoone.workspace.note_files import NoteFile, note_file_of, refuse_tracked, save_private
+from git_alltoone.workspace.note_files import NoteFile, note_file_of, refuse_tracked, saving_private
 from git_alltoone.workspace.overlay import shown
 from git_alltoone.workspace.project import CLAIMS, Project
 
@@ -58,9 +58,8 @@ def prepare(
 def save(project: Project, prepared: Prepared) -> None:
     """The caller holds the lock. The tracked files are written all at once."""
     _, private, draft, proposal = prepared
-    for file, data in private.items():
-        save_private(file, data)
-    project.save(prepared.files)
+    with saving_private(private):
+        project.save(prepared.files)
     files = {
         name: data for name, data in prepared.files.items() if data is not None and names.is_shared(name)
     }

@@ -142,7 +142,7 @@ def test_a_revert_undoes_what_waits_and_names_what_was_gathered(team):
     assert team.tasks() == [] and team.codes() == ["uncommitted"]
     team.git("clean", "--force", "--quiet")
     team.tool("repair", "--keep-merge")
-    assert team.tasks() == ["Gathered"] and team.codes() == []
+    assert team.tasks() == ["Gathered"] and team.codes() == ["lost-write"]
 
 
 HAND_EDITS = {
