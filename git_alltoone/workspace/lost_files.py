@@ -14,6 +14,7 @@ from git_alltoone.workspace.unpacked import Copy
 
 _NAMED = 5
 _SLACK = 86_400  # Seconds by which a commit's clock may be behind ours.
+_VISITED = 200  # Commits.
 _OF_A_STASH = ("untracked files on ", "index on ")
 
 
@@ -88,10 +89,16 @@ def _of_this_branch(repo: Repo, copies: list[Copy]) -> list[Copy]:
 
 def _commits_with(repo: Repo, copy: Copy) -> list[str]:
     """Their subjects. A change file is known by its name, and any other by its content too."""
-    options = [f"--max-age={max(copy.made - _SLACK, 0)}"]
+    options = ["--full-history", "--no-merges", "--root", "--no-show-signature", "--no-patch", "--format=%s."]
     if not names.is_change(copy.name):
         blob = repo.read("hash-object", "--stdin", f"--path={copy.name}", stdin=copy.data).decode().strip()
         options.append(f"--find-object={blob}")
-    walk = ("--all", "--reflog", "--full-history", "--no-merges", "--root", "--no-show-signature")
-    found = repo.text("log", *walk, *options, "--no-patch", "--format=%s.", "--", f":(literal){copy.name}")
-    return found.splitlines()
+
+    def subjects(*commits: str) -> list[str]:
+        return repo.text("log", *options, *commits, "--", f":(literal){copy.name}").splitlines()
+
+    if found := subjects("--all", "--reflog", f"--max-age={max(copy.made - _SLACK, 0)}"):
+        return found
+    # A commit may be given any date.
+    visited = repo.text("rev-list", "--walk-reflogs", f"--max-count={_VISITED}", "HEAD", "--").split()
+    return subjects("--no-walk", *visited) if visited else []

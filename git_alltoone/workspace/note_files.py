@@ -1,5 +1,9 @@
 """The files that hold notes, at either level: tracked ones, and the private ones that git never sees."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import partial
+
 from git_alltoone.formats.text import BOM, decode_merged
 from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED, Change
@@ -67,9 +71,18 @@ def refuse_tracked(project: Project, note_file: NoteFile) -> None:
             raise Refusal(f"git tracks {path}, so it can't keep a private note", f"git rm --cached {path}")
 
 
-def save_private(note_file: NoteFile, data: bytes) -> None:
-    """The caller holds the lock."""
-    write_private(note_file.folder, note_file.name, data)
+@contextmanager
+def saving_private(files: Mapping[NoteFile, bytes]) -> Iterator[None]:
+    """They are put back if the rest of the write fails. The caller holds the lock."""
+    with ExitStack() as way_back:
+        for (folder, name), data in files.items():
+            old = folder.read(name)
+            write_private(folder, name, data)
+            way_back.callback(
+                partial(folder.remove, name) if old is None else partial(write_private, folder, name, old)
+            )
+        yield
+        way_back.pop_all()
 
 
 def _months(folder: Folder, room: str) -> list[NoteFile]:

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from git_alltoone.formats.config import uses_pull_requests
 from git_alltoone.gitio.branches import current_branch
 from git_alltoone.gitio.repo import Repo
-from git_alltoone.gitio.status import ask_status
+from git_alltoone.gitio.status import ask_status, read_status
 from git_alltoone.gitio.trees import ask_files, files_at
 from git_alltoone.health.gate import Snapshot, judge
 from git_alltoone.model import names
@@ -35,6 +35,7 @@ from git_alltoone.workspace.key_files import with_renames_excused
 from git_alltoone.workspace.last_known import refuse_damage
 from git_alltoone.workspace.project import Project
 from git_alltoone.workspace.saving import Prepared, prepare, save
+from git_alltoone.workspace.strangers import strangers
 from git_alltoone.workspace.workflow import open_draft
 
 
@@ -72,7 +73,7 @@ def pack(
         prepared = prepare(project, [*changes, *more], draft, written)
         # Nobody asked for a snapshot, so it makes no commit in a repository that isn't the project's own.
         repo = project.repo if auto else tracking_repo(project)
-        packed = _committed(project, repo, prepared, written, subject_of(draft, written))
+        packed = _committed(project, repo, prepared, written, subject_of(draft, written), auto)
         if not (auto or is_routine):
             note_pack(project)
         return packed._replace(changed=packed.changed or bool(more and not repo), wrote_more=bool(more))
@@ -129,7 +130,12 @@ def _vetted(project: Project, repo: Repo | None, prepared: Prepared) -> list[Fin
 
 
 def _committed(
-    project: Project, repo: Repo | None, prepared: Prepared, written: Written, message: str
+    project: Project,
+    repo: Repo | None,
+    prepared: Prepared,
+    written: Written,
+    message: str,
+    auto: bool = False,
 ) -> Packed:
     findings = _vetted(project, repo, prepared)
     save(project, prepared)
@@ -140,9 +146,11 @@ def _committed(
         )
     if project.repo:
         findings += ignored_memory(ask_status(repo, memory_paths(project), ignored=True)())
-    if committed := commit(
-        project, message, [*memory_paths(project), *_blocks(project, repo, prepared)], repo
-    ):
+    paths = [*memory_paths(project), *_blocks(project, repo, prepared)]
+    if auto:  # Nobody asked for it, so what another branch wrote stays out.
+        others = strangers(project, repo, read_status(repo, paths).having("??"))
+        paths += [f":(exclude,literal){path}" for path, branch in others.items() if branch]
+    if committed := commit(project, message, paths, repo):
         if project.repo:
             keep_snapshot(project, repo.commit_id("HEAD"), project.read())
         if not repo.text("symbolic-ref", "--quiet", "HEAD"):

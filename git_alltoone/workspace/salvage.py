@@ -18,8 +18,8 @@ def read_what_opens(project: Project, notes: bool) -> tuple[dict[str, bytes], li
             closed.append((name, error))
         except PermissionError as error:
             closed.append((name, Unreadable(name, error.strerror or "", fix="check the file's permissions")))
-    for error in (error for name, error in closed if name in names.HOT):
-        raise error
+    for fault in (error for name, error in closed if name in names.HOT):
+        raise fault
     return project.read(notes, without=[name for name, _ in closed]), [error for _, error in closed]
 
 

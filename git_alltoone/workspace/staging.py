@@ -75,8 +75,12 @@ class Staging(NamedTuple):
         is_complete = transaction.is_complete(self.files, staging)
         if is_complete and self._is_committed(self.repo, staging):
             self.pass_trial()
-        else:
-            self._take_back(staging, by_force=is_ours and is_complete)
+            return
+        steps = transaction.steps(staging)
+        made = [f":(literal){step.name}" for step in steps if step.result and not staging.has(step.old)]
+        self._take_back(staging, by_force=is_ours and is_complete)
+        if made and not is_ours:  # The commit had told git of them, and such an entry breaks `git stash`.
+            self.repo.run("reset", "--quiet", "HEAD", "--", *made)
 
     @property
     def _is_in_sandbox(self) -> bool:

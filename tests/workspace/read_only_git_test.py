@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from git_alltoone.store import transaction
+from git_alltoone.store.folder import Folder
 from tests.world import BIN
 
 MOUNT = 'mount --bind .git .git && mount -o remount,bind,ro .git && exec "$@"'
@@ -52,3 +54,14 @@ def test_writers_inside_and_outside_lose_nothing_in_a_fresh_clone(project, sandb
     with ThreadPoolExecutor(len(tasks)) as pool:
         list(pool.map(lambda run, task: run("todo", "add", task), [sandboxed, project.tool] * 5, tasks))
     assert sorted(project.tasks()) == tasks
+
+
+def test_a_write_that_was_killed_outside_is_taken_back_once(project, sandboxed):
+    changes = {"context/lessons.md": b"- Half\n", "context/conventions.md": b"- Done\n"}
+    files, staging = Folder(str(project.path)), Folder(str(project.path), ".git/alltoone/staging")
+    transaction.begin(files, staging, changes)
+    project.git("checkout", "context/conventions.md")
+    staging.write("1.new", b"- Done\n")
+    sandboxed("todo", "add", "Ship it")
+    assert "Half" not in project.read("context/lessons.md")
+    assert project.tasks() == ["Ship it"] and staging.names() == []

@@ -18,7 +18,8 @@ def test_a_commit_takes_no_memory_from_another_branch(either, way):
     either.tool("remember", "Drop Postgres")
     either.git("switch", *way)
     assert "written on feature" in commit_of_all(either).stderr
-    assert "Postgres" not in committed(either)
+    either.tool("pack", "--auto")
+    assert "Postgres" not in either.git("log", "--patch").stdout
     either.git("switch", "feature")
     commit_of_all(either)
     assert "Postgres" in committed(either)
@@ -68,7 +69,7 @@ def test_what_git_has_is_not_lost(team):
     team.git("clean", "-fd")
     assert team.codes() == ["lost-write"]
     team.tool("repair")
-    team.commit_all()
+    team.commit_all(env={"GIT_COMMITTER_DATE": "2001-01-01T00:00:00Z"})
     team.git("reset", "--hard", "HEAD~")
     assert team.codes() == [] and team.tasks() == []
 

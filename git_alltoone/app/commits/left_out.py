@@ -1,19 +1,15 @@
 """Memory in a file that git has never been given. `git commit -a` leaves it out, and says nothing."""
 
 import os
-from collections.abc import Sequence
-from functools import cache
 
-from git_alltoone.gitio.branches import current_branch
 from git_alltoone.gitio.commit_kind import is_of_all
-from git_alltoone.gitio.lineage import lineage
 from git_alltoone.gitio.repo import Repo, records
 from git_alltoone.health.content import leaks
 from git_alltoone.model import names
 from git_alltoone.model.findings import WARNING, Finding
-from git_alltoone.workspace import unpacked
 from git_alltoone.workspace.committing import memory_paths
 from git_alltoone.workspace.project import Project
+from git_alltoone.workspace.strangers import strangers
 
 _NAMED = 5
 
@@ -24,7 +20,7 @@ def add_to_commit_of_all(project: Project, repo: Repo) -> None:
         return
     # With nothing else to commit, git gives up whatever a hook adds.
     if repo.text("diff", "--cached", "--name-only", "--no-ext-diff"):
-        skipped = {*_strangers(project, repo, paths), *(f.subject for f in project.waiting.skipped)}
+        skipped = {*strangers(project, repo, paths), *(f.subject for f in project.waiting.skipped)}
         sound = [p for p in paths if p not in skipped and not leaks({p: project.files.read(p) or b""})]
         repo.run(
             "update-index", "--add", "-z", "--stdin", stdin=os.fsencode("".join(f"{p}\0" for p in sound))
@@ -34,30 +30,14 @@ def add_to_commit_of_all(project: Project, repo: Repo) -> None:
 def left_out(project: Project, repo: Repo, occasion: str) -> list[Finding]:
     if not (paths := _untracked(project, repo)):
         return []
-    strangers, found = _strangers(project, repo, paths), []
-    if own := [path for path in paths if not strangers.get(path)]:
+    others, found = strangers(project, repo, paths), []
+    if own := [path for path in paths if not others.get(path)]:
         message = f"this {occasion} leaves out new memory that git was never given: {_named(own)}"
         found.append(Finding("left-out", WARNING, message, "git alltoone pack"))
-    for branch in dict.fromkeys(filter(None, strangers.values())):
-        named = _named([path for path in strangers if strangers[path] == branch])
+    for branch in dict.fromkeys(filter(None, others.values())):
+        named = _named([path for path in others if others[path] == branch])
         message = f"memory that was written on {branch} is left out: {named}"
         found.append(Finding("left-out", WARNING, message, f"on {branch}, run: git alltoone pack"))
-    return found
-
-
-def _strangers(project: Project, repo: Repo, paths: list[str]) -> dict[str, str]:
-    """Those that may be another branch's, each with that branch if it is known."""
-    places, here = unpacked.newest(project.local), cache(lambda: lineage(repo))
-    branch, found = current_branch(repo), {}
-    for path in paths:
-        copy = unpacked.read_copy(project.local, places[path], path) if path in places else None
-        if copy and branch and copy.branches == (branch,):
-            continue
-        written: Sequence[str | None] = copy.branches if copy else ()
-        if not (written and branch):  # By hand, or on a HEAD that has no name to know it by.
-            written = [*written, here().branch_at(os.lstat(os.path.join(project.root, path)).st_mtime)]
-        if others := [name for name in written if name not in here().branches]:
-            found[path] = others[0] or ""
     return found
 
 
