@@ -1,11 +1,12 @@
 """Saving the session: hand edits taken in, a note in the resume log, and one commit of memory alone."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from git_alltoone.formats.config import uses_pull_requests
 from git_alltoone.gitio.branches import current_branch
 from git_alltoone.gitio.repo import Repo
-from git_alltoone.gitio.status import ask_status
+from git_alltoone.gitio.status import ask_status, read_status
 from git_alltoone.gitio.trees import ask_files, files_at
 from git_alltoone.health.gate import Snapshot, judge
 from git_alltoone.model import names
@@ -23,15 +24,18 @@ from git_alltoone.workspace.baseline import keep_snapshot
 from git_alltoone.workspace.chat import note_pack
 from git_alltoone.workspace.committing import (
     commit,
+    committed_or_nothing,
     ignored_memory,
     memory_paths,
     refuse_mid_operation,
     tracking_repo,
 )
 from git_alltoone.workspace.draft import Draft, Written, chat_of, finish
+from git_alltoone.workspace.key_files import with_renames_excused
 from git_alltoone.workspace.last_known import refuse_damage
 from git_alltoone.workspace.project import Project
 from git_alltoone.workspace.saving import Prepared, prepare, save
+from git_alltoone.workspace.strangers import strangers
 from git_alltoone.workspace.workflow import open_draft
 
 
@@ -69,7 +73,7 @@ def pack(
         prepared = prepare(project, [*changes, *more], draft, written)
         # Nobody asked for a snapshot, so it makes no commit in a repository that isn't the project's own.
         repo = project.repo if auto else tracking_repo(project)
-        packed = _committed(project, repo, prepared, written, subject_of(draft, written))
+        packed = _committed(project, repo, prepared, written, subject_of(draft, written), auto)
         if not (auto or is_routine):
             note_pack(project)
         return packed._replace(changed=packed.changed or bool(more and not repo), wrote_more=bool(more))
@@ -80,7 +84,10 @@ def commit_draft(project: Project, prepared: Prepared, written: Written, message
 
     `written` comes from `finish(..., packing=True)`, and the caller holds the lock.
     """
-    return _committed(project, tracking_repo(project), prepared, written, message)
+    repo = tracking_repo(project)
+    gathers = any(data is None and names.is_change(name) for name, data in prepared.files.items())
+    with committed_or_nothing(project) if gathers and project.repo else nullcontext():
+        return _committed(project, repo, prepared, written, message)
 
 
 def subject_of(draft: Draft, written: Written) -> str:
@@ -123,7 +130,12 @@ def _vetted(project: Project, repo: Repo | None, prepared: Prepared) -> list[Fin
 
 
 def _committed(
-    project: Project, repo: Repo | None, prepared: Prepared, written: Written, message: str
+    project: Project,
+    repo: Repo | None,
+    prepared: Prepared,
+    written: Written,
+    message: str,
+    auto: bool = False,
 ) -> Packed:
     findings = _vetted(project, repo, prepared)
     save(project, prepared)
@@ -134,14 +146,16 @@ def _committed(
         )
     if project.repo:
         findings += ignored_memory(ask_status(repo, memory_paths(project), ignored=True)())
-    if committed := commit(
-        project, message, [*memory_paths(project), *_blocks(project, repo, prepared)], repo
-    ):
+    paths = [*memory_paths(project), *_blocks(project, repo, prepared)]
+    if auto:  # Nobody asked for it, so what another branch wrote stays out.
+        others = strangers(project, repo, read_status(repo, paths).having("??"))
+        paths += [f":(exclude,literal){path}" for path, branch in others.items() if branch]
+    if committed := commit(project, message, paths, repo):
         if project.repo:
             keep_snapshot(project, repo.commit_id("HEAD"), project.read())
         if not repo.text("symbolic-ref", "--quiet", "HEAD"):
-            message = "HEAD is on no branch, so this commit is easy to lose"
-            findings.append(Finding("detached-head", WARNING, message, "git switch -c BRANCH"))
+            warning = "HEAD is on no branch, so this commit is easy to lose"
+            findings.append(Finding("detached-head", WARNING, warning, "git switch -c BRANCH"))
     return Packed(version, committed, written.notices, findings, committed, message.partition("\n")[0])
 
 
@@ -178,4 +192,5 @@ def _check(project: Project, prepared: Prepared) -> list[Finding]:
     refuse_damage(project, files, months - prepared.files.keys(), parents[0].files if parents else {})
     settings, findings = project.read_settings()
     findings += (f for f in project.waiting.skipped if f.subject not in files)
-    return findings + judge(Snapshot(files), parents, settings, project.holds, replayed=not repo)
+    judged = judge(Snapshot(files), parents, settings, project.holds, replayed=not repo)
+    return findings + with_renames_excused(project, judged)
