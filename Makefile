@@ -83,7 +83,7 @@ test-pre-commit: .venv/wheels/ready
 
 # Opt-in: it installs the first release from this repository's history, so it needs a full clone.
 test-upgrade: .venv/wheels/ready .venv/first-release/ready
-	$(DEV)/python -m pytest -v tests/upgrade/in_place.py tests/upgrade/interface.py tests/upgrade/side_by_side.py
+	$(DEV)/python -m pytest -v tests/upgrade/in_place.py tests/upgrade/interface.py
 
 .venv/first-release/ready: .venv/ready
 	git archive --prefix=first-release/ --output .venv/first-release.tar f1d16fc

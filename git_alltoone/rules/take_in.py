@@ -77,9 +77,14 @@ def read_lines(parsed: ParsedFiles, today: str, baseline: Baseline | None = None
     return memory._replace(spent=without(memory.spent, ticked)) if ticked else memory
 
 
-def take_in(lines: Memory, parsed: ParsedFiles, baseline: Baseline | None = None) -> Memory:
+def is_sealed(lines: Memory, parsed: ParsedFiles) -> bool:
+    """Whether the files are just as a write left them, with nothing in dispute."""
     file = lines.records.file
-    if file.seal and file.seal == seal_of(file.body, lines, parsed.texts) and not _marked(parsed):
+    return bool(file.seal) and file.seal == seal_of(file.body, lines, parsed.texts) and not _marked(parsed)
+
+
+def take_in(lines: Memory, parsed: ParsedFiles, baseline: Baseline | None = None) -> Memory:
+    if is_sealed(lines, parsed):
         return lines
     from git_alltoone.rules.settle import settled  # Sealed memory needs no more.
 

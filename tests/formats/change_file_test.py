@@ -3,13 +3,19 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from git_alltoone.formats.change_file import Entry, read_entries, write_entry
+from git_alltoone.formats.change_file import read_entries, write_change
 from git_alltoone.model.changes import Change, Field, note_change
 from git_alltoone.model.items import Item
 from git_alltoone.model.notes import Note
+from git_alltoone.model.records import Trace
 from tests.formats.texts import examples, languages, optional_texts, texts
 
 PATH = "context/changes/000001-0123abcd-words.txt"
+TRACES = [
+    None,
+    Trace("0123456789ab"),
+    Trace("0123abcd", ("a", "b"), ("c",), ("d+e",), "-1.5", "2", "2026-03-01T10:00:00+00:00"),
+]
 
 
 @st.composite
@@ -34,9 +40,10 @@ def changes(draw):
 
 
 @examples(300)
-@given(st.lists(changes(), min_size=1, max_size=2), languages, st.sampled_from([None, (), ("0123456789",)]))
-def test_round_trip(written, lang, follows):
-    text = "".join(write_entry(Entry(change, follows), lang) for change in written)
+@given(st.lists(changes(), min_size=1, max_size=2), languages, st.sampled_from(TRACES), st.booleans())
+def test_round_trip(written, lang, trace, is_repeat):
+    written = [change._replace(trace=trace) for change in written]
+    text = "".join(write_change(change, lang, is_repeat) for change in written)
     entries = read_entries(PATH, text)
-    assert [(entry.change, entry.follows) for entry in entries] == [(change, follows) for change in written]
+    assert [entry.change for entry in entries] == written
     assert read_entries(PATH, "\ufeff" + text.replace("\n", " \r\n")) == entries

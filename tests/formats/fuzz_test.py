@@ -17,10 +17,10 @@ from git_alltoone.formats.respelling import in_one_spelling
 from git_alltoone.formats.text import decode
 from git_alltoone.merge.files import merge_file, merge_files, without_markers
 from git_alltoone.model import names
+from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import DECISION, FILE, GOAL, LESSON, QUESTION, TASK, Item
 from git_alltoone.model.settings import DEFAULTS
-from git_alltoone.rules import edits
 from git_alltoone.rules.parsed_files import faults, parse_files
 from tests.formats.memories import fresh, memory_of, write
 from tests.formats.texts import FUZZ, LINES, PIECES
@@ -93,7 +93,7 @@ def reading_and_writing(seed):
     new = Item(rng.choice(KINDS[:4]), "new")
     before = live(files)
     try:
-        written = write(files, lambda memory, budget: edits.add(memory, new, budget))
+        written = write(files, lambda _: [Change(new, "added")])
     except Unreadable:
         return False
     assert live(written) == before | {new[:2]}
@@ -182,8 +182,10 @@ def test_damaged_versions_are_refused_or_merge_by_the_laws():
 )
 def test_what_was_typed_under_an_item_folds_with_it(line, typed, home):
     files = FILES | {names.HANDOFF: FILES[names.HANDOFF].replace(line.encode(), (line + typed).encode())}
-    written = write(files, lambda memory, _: memory, settings=DEFAULTS | {"limits.handoff_lines": 38})
-    assert [name for name, data in written.items() if b"blue roll" in data] == [home]
+    written = write(files, lambda _: [], settings=DEFAULTS | {"limits.handoff_lines": 38})
+    assert [name for name, data in written.items() if b"blue roll" in data and name != names.RECORDS] == [
+        home
+    ]
 
 
 @pytest.mark.parametrize(

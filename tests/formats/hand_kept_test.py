@@ -6,10 +6,10 @@ import pytest
 
 from git_alltoone.formats.dates import iso_date
 from git_alltoone.formats.list_file import read_list_file
+from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import DECISION, FILE, LESSON, PAUSED, QUESTION, RESOLVED, TASK, Item
 from git_alltoone.model.names import BACKLOG, DECISIONS, HANDOFF, HOT, QUESTIONS, STATE
-from git_alltoone.rules import edits
 from git_alltoone.rules.parsed_files import parse_files
 from tests.formats.memories import memory_of, write
 
@@ -175,15 +175,19 @@ def test_loose_typing_gives_the_clean_result(kind):
     assert (parsed.in_lockstep, parsed.differences()) == (True, [])
     assert (memory_of(files).goal, parsed.headers[0].version) == ("Поливать грядки по датчикам", 4)
     assert live(files) == CLEAN
-    assert write(files, lambda memory, _: memory) == files
+    migrated = write(files, lambda _: [])
+    for name in files.keys() - {STATE}:  # Which gains its format, and so both get a new header.
+        assert re.sub(rb"(?m)^(version|updated).*", b"", migrated[name]) == re.sub(
+            rb"(?m)^(version|updated).*", b"", files[name]
+        )
+    assert write(migrated, lambda _: []) == migrated
 
 
 @pytest.mark.parametrize("kind", LOOSE)
 def test_a_write_only_adds_lines_to_loose_typing(kind):
-    def add_all(memory, budget):
-        for item in (Item(TASK, "t"), Item(QUESTION, "q"), Item(DECISION, "d", "w"), Item(FILE, "f", "r")):
-            memory = edits.add(memory, item, budget)
-        return memory
+    def add_all(_):
+        items = (Item(TASK, "t"), Item(QUESTION, "q"), Item(DECISION, "d", "w"), Item(FILE, "f", "r"))
+        return [Change(item, "added") for item in items]
 
     files = typed(*LOOSE[kind])
     written = write(files, add_all)
@@ -278,7 +282,5 @@ def test_templates_with_only_placeholders_are_empty_and_can_be_filled():
     texts = {HANDOFF: handoff, STATE: state, DECISIONS: "# Решения\n(нет)\n", QUESTIONS: ""}
     files = {name: text.encode() for name, text in texts.items()}
     assert (parse_files(files).in_lockstep, memory_of(files).goal, live(files)) == (True, "", [])
-    written = write(
-        files, lambda memory, budget: edits.add(memory._replace(goal="g"), Item(TASK, "t"), budget)
-    )
+    written = write(files, lambda _: [Change(Item("goal", "g"), "added"), Change(Item(TASK, "t"), "added")])
     assert written[HANDOFF].decode().endswith("# Цель\ng\n# TODO\n- [ ] t\n")

@@ -3,9 +3,11 @@
 from git_alltoone.formats.templates import empty_file
 from git_alltoone.model import names
 from git_alltoone.model.settings import DEFAULTS
-from git_alltoone.rules import moves, render
+from git_alltoone.rules import render
+from git_alltoone.rules.apply import apply
 from git_alltoone.rules.budget import Budget
 from git_alltoone.rules.parsed_files import parse_files
+from git_alltoone.rules.recording import is_closing
 from git_alltoone.rules.take_in import read_memory
 
 TODAY = "2026-03-01"
@@ -19,16 +21,25 @@ def memory_of(files):
     return read_memory(parse_files(files), TODAY)
 
 
-def write(files, change, second=0, settings=DEFAULTS):
-    """The files after `change(memory, budget)` and a commit at this second of the day."""
+def written(files, plan, second=0, settings=DEFAULTS, seed=""):
+    """The files after the changes `plan(memory)` and a commit at this second, and the changes as traced."""
     parsed = parse_files(files)
-    lang = parsed.handoff.lang
-    budget = Budget(parsed, settings, lang)
-    memory = budget.fold(change(moves.tidy(read_memory(parsed, TODAY)), budget))
+    lang, now = (
+        parsed.handoff.lang,
+        f"{TODAY}T{second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}+00:00",
+    )
+    budget, memory = Budget(parsed, settings, lang), read_memory(parsed, TODAY)
+    changes = plan(memory)
+    memory, made = apply(memory, changes, budget, seed or ascii((files, changes)), now)
+    memory = budget.fold(budget.refill(memory) if any(map(is_closing, changes)) else memory)
     if any(text != parsed.texts[name] for name, text in render.render_hot(memory, parsed, lang).items()):
-        updated = f"{TODAY}T00:{second // 60:02}:{second % 60:02}+00:00"
-        header = memory.header._replace(version=memory.header.version + 1, updated=updated)
-        memory = memory._replace(header=header)
-    texts = render.render_hot(memory, parsed, lang) | render.render_cold(memory, parsed, lang)
+        memory = memory._replace(
+            header=memory.header._replace(version=memory.header.version + 1, updated=now)
+        )
+    texts = render.render(memory, parsed, lang)
     render.verify(memory, texts)
-    return files | {name: text.encode() for name, text in texts.items()}
+    return files | {name: text.encode() for name, text in texts.items()}, made
+
+
+def write(files, plan, second=0, settings=DEFAULTS):
+    return written(files, plan, second, settings)[0]

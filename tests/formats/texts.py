@@ -31,7 +31,7 @@ PIECES = (
 )
 pieces = st.sampled_from(PIECES)
 
-# What `edits.clean` lets through.
+# What `texts.clean` lets through.
 texts = (
     st.lists(pieces | pieces | st.characters(codec="utf-8"), min_size=1, max_size=7)
     .map(lambda parts: "".join(parts).strip())

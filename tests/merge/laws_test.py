@@ -8,6 +8,7 @@ import pytest
 
 from git_alltoone.merge.files import merge_file, merge_files
 from git_alltoone.model import names
+from git_alltoone.model.changes import Change
 from git_alltoone.model.items import (
     DECISION,
     DONE,
@@ -21,7 +22,7 @@ from git_alltoone.model.items import (
     Item,
 )
 from git_alltoone.model.settings import DEFAULTS, LANGUAGES
-from git_alltoone.rules import edits, moves
+from git_alltoone.rules.fields import changed
 from git_alltoone.rules.parsed_files import parse_files
 from tests.formats.memories import fresh, memory_of, write
 from tests.formats.texts import FUZZ, PIECES
@@ -51,38 +52,34 @@ class Clone:
         for item in self.rng.sample(pool, steps):
             self.files = write(
                 self.files,
-                lambda *both, item=item: self.step(*both, item),
+                lambda memory, item=item: self.step(memory, item),
                 self.rng.randrange(4),
                 self.settings,
             )
         return self
 
-    def step(self, memory, budget, new):
+    def step(self, memory, new):
         action = self.rng.choice(("add", "add", "add", "end", "end", "reword", "alter", "goal"))
         old = self.rng.choice(memory.live(new.kind) or [None])
         if action == "goal":
-            return edits.set_goal(memory, f"goal {new.text}")
+            return [Change(Item("goal", f"goal {new.text}"), "added")]
         if action == "add" or not old or new.kind == LESSON or old.key not in self.live:
             self.live.add(new.key)
-            if new.kind == LESSON:
-                return edits.add_lesson(memory, new)
-            return edits.add(memory, new, budget, later=self.rng.random() < 0.1)
+            return [Change(new, "added", place="later" if self.rng.random() < 0.1 else "")]
         if action == "alter" and old.kind != DECISION:
             if old.kind == TASK:
-                return edits.put_first(memory, old)
-            change = {"reason": new.reason} if old.kind == FILE else {"status": PAUSED}
-            return edits.replace(memory, old, old._replace(**change))
+                return [Change(old, "moved first")]
+            return [changed(old, role=new.reason) if old.kind == FILE else changed(old, status=PAUSED)]
         self.live.remove(old.key)
         self.ended.add(old.key)
         if action == "end":
-            if old.kind == DECISION:
-                return moves.close(memory, old, "revoked")
-            state = {TASK: DONE, QUESTION: RESOLVED}.get(old.kind, "dropped")
-            return budget.refill(moves.close(memory, old, state))
+            return [
+                Change(old, {TASK: DONE, QUESTION: RESOLVED, DECISION: "revoked"}.get(old.kind, "dropped"))
+            ]
         self.live.add(new.key)
         if old.kind == DECISION:
-            return edits.add(moves.close(memory, old, "superseded", new.line), new, budget)
-        return edits.reword(memory, old, new)
+            return [Change(old, "superseded", new.line), Change(new, "added")]
+        return [Change(old, "reworded", new.line)]
 
 
 class Fork(NamedTuple):
@@ -159,10 +156,9 @@ def test_the_forks_include_twins_of_which_git_merges_only_one_itself(forks):
 def test_nothing_is_lost_revived_or_doubled(forks):
     for seed, (base, ours, theirs), merged in forks:
         wanted = (ours.live & theirs.live) | ((ours.live | theirs.live) - base.live)
-        # Added on one clone, and added and closed on the other: nothing says which came last.
-        either_way = wanted & (ours.ended | theirs.ended)
-        found = live_keys(merged)
-        assert set(found) - either_way == wanted - either_way, seed
+        # Two rewordings of one item are one item, and its dispute names both.
+        disputed = [item.key for items in memory_of(merged).disputes.wordings for item in items]
+        assert {*live_keys(merged), *disputed} == wanted, seed
         todo = json.loads(merged[names.STATE])["todo"]
         assert len(todo) == len(set(todo)), seed
         parsed = parse_files(merged)
@@ -182,5 +178,5 @@ def test_no_goal_and_no_archive_entry_is_lost(forks):
 
 def test_the_next_write_changes_nothing_that_is_live(forks):
     for seed, fork, merged in forks:
-        tidied = write(merged, lambda memory, budget: budget.refill(memory), 9, fork.base.settings)
+        tidied = write(merged, lambda _: [], 9, fork.base.settings)
         assert set(live_keys(tidied)) == set(live_keys(merged)), seed

@@ -63,15 +63,13 @@ def test_a_task_cut_by_hand_goes_from_the_backlog_too(project):
     assert project.tasks() == []
 
 
-def test_an_old_stash_reopens_nothing_silently(project):
+def test_an_old_stash_reopens_nothing(project):
     project.tool("decide", "Use float", "--why", "simple")
     project.git("stash")
     project.git("stash", "apply")
     record(project, ("decide", "Use Decimal", "--why", "exact", "--supersedes", "float", "--yes"))
     project.git("stash", "pop")
-    assert "closed-and-listed" in project.codes()
-    record(project, *(("decide", f"Choice {number}", "--why", "y") for number in range(5)))
-    assert "closed-and-listed" in project.codes()
+    assert decisions(project) == ["Use Decimal"] and "closed-and-listed" not in project.codes()
 
 
 @pytest.mark.parametrize("name", ["context/archive.md", "context/backlog.md", "context/conventions.md"])

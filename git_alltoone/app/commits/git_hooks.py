@@ -1,4 +1,4 @@
-"""What each git hook does. Only the commit's own changes anything, and then only the two headers."""
+"""What each git hook does. Only the commit's own changes anything: the headers, and the records."""
 
 import os
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from git_alltoone.app.commits.gate import PUT_BACK, Staged, check_commits, judge_staged, read_staged
 from git_alltoone.app.commits.left_out import add_to_commit_of_all, left_out
+from git_alltoone.app.commits.typed import record_staged_edits
 from git_alltoone.formats.config import uses_pull_requests
 from git_alltoone.gitio.branches import ask_branches, default_branch
 from git_alltoone.gitio.index import Index, index_behind_partial_commit
@@ -40,6 +41,8 @@ def pre_commit(project: Project) -> list[Finding]:
     if not is_healthy(findings) and index_behind_partial_commit(repo):
         then = ", then commit with no paths, or name every changed memory file"
         findings = [f._replace(fix=f.fix + then) if f.fix == RESTAGE else f for f in findings]
+    if is_healthy(findings):
+        record_staged_edits(project, repo, staged)
     if stamp and is_healthy(findings):
         Index(repo).replace(bumped)
         if pending := index_behind_partial_commit(repo):

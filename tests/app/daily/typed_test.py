@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.app.workflow.branches import branch
+from tests.app.workflow.branches import branch, do
 from tests.world import TOKEN
 
 
@@ -77,14 +77,11 @@ def test_a_lesson_corrected_in_either_copy_is_corrected_in_both(project, name, o
         ("context/lessons.md", "The port is 5432", "Ask the admin", ["Ask the admin"]),
     ],
 )
-def test_a_plain_commit_of_a_half_corrected_lesson_is_blocked_until_repaired(project, name, old, new, left):
+def test_a_lesson_corrected_in_one_copy_and_committed_is_corrected(project, name, old, new, left):
     project.tool("lesson", "The port is 5432")
     project.tool("pack")
     project.edit(name, old, new)
-    error = project.commit_all(code=1).stderr
-    assert '"The port is 5432" was changed in only one' in error and "repair --stage" in error
-    project.tool("repair", "--stage")
-    project.git("commit", "--message", "Correct the port")
+    project.commit_all()
     assert texts(project, "lessons") == left
 
 
@@ -119,7 +116,7 @@ def test_a_decision_reworded_on_one_branch_and_superseded_on_another_is_named(pr
     project.tool("pack")
     project.git("merge", "topic")
     (finding,) = project.json("check")["findings"]
-    project.run("sh", "-c", finding["fix"].partition(": ")[2])
+    project.run("sh", "-c", finding["fix"].partition(": ")[2].partition(",")[0])
     assert texts(project, "decisions") == ["Use Postgres"] and project.codes() == ["uncommitted"]
 
 
@@ -182,9 +179,10 @@ def test_purge_leaves_the_files_that_are_older_than_the_memory(world):
 
 
 @pytest.mark.parametrize("typed", ["", "- [x] Ship\n"])
-def test_a_hand_edit_closes_a_task_that_was_added_on_one_branch_and_closed_on_another(either, typed):
-    branch(either, "a", "todo add Ship", "pack", "todo edit Ship Launch")
-    branch(either, "b", "todo add Ship")
+def test_a_hand_edit_closes_a_task_that_was_reworded_on_one_branch_and_closed_on_another(either, typed):
+    do(either, "todo add Shpi", "todo add Launch", "pack")
+    branch(either, "a", "todo done Shpi")
+    branch(either, "b", "todo edit Shpi Ship")
     for name in "ab":
         either.git("merge", "--no-edit", name)
     either.tool("gather")

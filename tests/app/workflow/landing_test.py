@@ -1,38 +1,31 @@
 """Branches land with no driver, and memory ends as a local merge would leave it."""
 
-import shlex
 import time
 
 import pytest
 
 from tests.app.workflow.branches import branch, do, land, listed, shared, waiting
 
-BASE = ("todo add Task", "decide Rule --why reason", "question add 'Which?'")
+BASE = ("todo add Task", "decide Rule --why reason", "lesson Slips")
+# Every pair is in tests/rules/fate_test.py. These show that git and the verbs are wired to those rules.
 SIDE_BY_SIDE = {
-    "both close": (["todo done Task"], ["todo drop Task"]),
-    "both add": (["todo add New"], ["todo add New"]),
     "closed and reworded": (["todo done Task"], ["todo edit Task Other"]),
-    "two wordings": (["todo edit Task One"], ["todo edit Task Two"]),
-    "added and closed": (["todo add New", "todo done New"], ["todo add New"]),
-    "added and closed, and a new wording": (["todo add New", "todo done New"], ["todo edit Task New"]),
     "closed and moved first": (["todo done Task"], ["todo add New --first", "todo add Task --first"]),
-    "closed and reopened": (["todo done Task"], ["todo done Task", "todo add Task"]),
     "two successors": (
         ["decide A --why a --supersedes Rule --yes"],
         ["decide B --why b --supersedes Rule --yes"],
     ),
-    "two answers": (["question resolve Which --answer A"], ["question resolve Which --answer B"]),
-    "two roles": (["file add README.md --role A --yes"], ["file add README.md --role B --yes"]),
     "two goals": (["goal A --yes"], ["goal B --yes"]),
+    "a lesson taught and forgotten": (["lesson Slips --fix tape"], ["forget Slips --yes"]),
+    "two settings": (["config stale_days 20", "config stale_days 10"], ["config stale_days 15"]),
 }
 
 
 def essence(clone):
-    """Which of two goals stands, and the order of what was added side by side, may go either way."""
+    """Only tasks have an order. In the other lists, what was added side by side stands as it arrived."""
     shown = listed(clone)
-    texts = [shown["goal"], *(task["text"].removeprefix("[merge] goal? ") for task in shown["todo"])]
-    others = [sorted(map(str, shown[key])) for key in ("decisions", "questions", "files", "codes")]
-    return sorted(texts), others
+    others = [sorted(map(str, shown[key])) for key in ("decisions", "questions", "files", "lessons", "codes")]
+    return shown["goal"], shown["todo"], others, clone.json("config")["stale_days"]
 
 
 @pytest.mark.parametrize("case", SIDE_BY_SIDE)
@@ -74,7 +67,9 @@ def commit_each(clone, *commands):
 
 
 def test_a_task_stays_closed_when_changes_in_its_past_are_reverted(team):
-    _, closing, reopening, _ = commit_each(team, *["todo add One", "todo done One"] * 2)
+    _, closing, reopening, _ = commit_each(
+        team, "todo add One", "todo done One", "todo reopen One", "todo done One"
+    )
     team.git("revert", "--no-edit", reopening, closing)
     assert team.tasks() == [] and team.codes() == []
 
@@ -126,23 +121,30 @@ def test_two_clones_that_both_gather_merge_with_the_driver(world, team):
     assert sorted(other.tasks()) == ["One", "Two"] and other.codes() == []
 
 
-def test_a_revert_undoes_what_waits_and_names_what_was_gathered(team):
-    for name in ("Gathered", "Waiting"):
+def test_a_revert_undoes_a_pull_request_whether_or_not_it_was_gathered(team):
+    do(team, "todo add Old --priority 1", "lesson Slips --fix tape", "config stale_days 9", "gather")
+
+    def shown():
+        notes = [found["text"] for found in team.json("recall", "Fact")["results"]]
+        return listed(team), notes, team.json("config")["stale_days"]
+
+    before = shown()
+    work = ("todo add New", "todo done Old", "remember Fact", "forget Slips --yes", "goal Other --yes")
+    for name, commands in (("Gathered", (*work, "config stale_days 5")), ("Waiting", ["todo add Waiting"])):
         team.write(f"{name}.py", "")
-        do(team, f"todo add {name}")
+        do(team, *commands)
         team.commit_all(name)
         team.git("tag", name)
         if name == "Gathered":
             team.tool("gather")
+            after = shown()
     team.git("revert", "--no-edit", "Waiting", "Gathered")
-    assert team.tasks() == ["Gathered"]
-    [finding] = team.json("check")["findings"]
-    assert finding["code"] == "reverted-change"
-    team.tool(*shlex.split(finding["fix"].partition(",")[0])[2:])
-    assert team.tasks() == [] and team.codes() == ["uncommitted"]
-    team.git("clean", "--force", "--quiet")
-    team.tool("repair", "--keep-merge")
-    assert team.tasks() == ["Gathered"] and team.codes() == []
+    revert = team.head()
+    assert shown() == before
+    team.tool("gather")
+    assert shown() == before and "Old" in team.read("handoff.md")
+    team.git("revert", "--no-edit", revert)
+    assert shown() == after
 
 
 HAND_EDITS = {

@@ -1,7 +1,5 @@
 """Under the pull-requests workflow a write means what it means in a direct project, and only adds a file."""
 
-import json
-
 import pytest
 
 from tests.app.workflow.branches import branch, do, land, listed, shared, waiting
@@ -118,9 +116,13 @@ def test_optimize_follows_a_rename_with_a_change(team):
 def test_the_readmes_own_example_can_be_typed_by_hand(team):
     example = team.read("context/changes/README.md").split("```")[1].removeprefix("text")
     team.write("context/changes/7-by-hand.txt", "\ufeff" + example.replace("\n", " \r\n"))
+    assert team.codes().count("unmatched-change") == 5
+    earlier = ["task added: measure the  wall", "task added: Paint the door", "task added: Fix the lamp"]
+    earlier += ["decision added: Use pine — it is cheap", "question added: Which wall?"]
+    team.write("context/changes/6-earlier.txt", "\n".join(earlier))
     shown = listed(team)
     assert shown["codes"] == ["goal-disputed", "key-file-missing"]
-    assert [task["text"] for task in shown["todo"]][1:] == ["Buy shelves", "Fix the hall lamp"]
+    assert [task["text"] for task in shown["todo"]][1:] == ["Fix the hall lamp", "Buy shelves"]
     assert shown["lessons"][0]["fix"] == "Tape the spot first"
     assert shown["last_session"] == "Stopped at the second shelf"
     team.tool("gather")
@@ -176,11 +178,11 @@ def test_log_and_diff_show_each_change_once(team):
 
 def test_switching_there_and_back_keeps_everything(project):
     do(project, "todo add Before", "config workflow pull-requests", "pack")
-    assert project.status() == "" and json.loads(project.read("context/state.json"))["format"] == 2
+    assert project.status() == ""
     assert "context/changes/" in project.read("AGENTS.md")
     branch(project, "open", "todo add 'Still open'")
     do(project, "todo add During", "config workflow direct", "pack")
-    assert project.status() == "" and json.loads(project.read("context/state.json"))["format"] == 1
+    assert project.status() == ""
     assert "context/changes/" not in project.read("AGENTS.md") and "During" in project.read("handoff.md")
     land(project, "open")
     assert project.tasks() == ["Before", "During", "Still open"]
@@ -205,4 +207,3 @@ def test_a_purge_takes_the_changes_too(team):
 def test_a_fresh_start_ends_the_waiting_items_and_keeps_the_lessons(team):
     do(team, "todo add One", "lesson Slips", "pack", "repair --reinit --yes", "todo add Two")
     assert team.tasks() == ["Two"] and "Slips" in team.read("context/lessons.md")
-    assert json.loads(team.read("context/state.json"))["format"] == 2
