@@ -8,7 +8,7 @@ from git_alltoone.merge.lists import merge_keys, pick
 
 
 def merge_record_file(base: str, ours: str, theirs: str) -> str:
-    """The result has no seal, so readers check the lines against the records."""
+    """What takes from both sides has no seal, so readers check the lines against the records."""
     files = [RecordFile(text) for text in (base, ours, theirs)]
     old, our, their = ({line.partition(",")[0]: line for line in file.lines} for file in files)
     lines = (
@@ -24,7 +24,8 @@ def merge_record_file(base: str, ours: str, theirs: str) -> str:
         sides = [side.get(name, {}) for side in lists]
         spelt = sides[1] | sides[2]
         listing += (spelt[key] for key in merge_keys(list(sides[0]), list(sides[1]), list(sides[2])))
-    return write_body(lines, listing)
+    body = write_body(lines, listing)
+    return max((file.text for file in files[1:] if file.body == body), default=body)
 
 
 def _lists(file: RecordFile) -> dict[str, dict[str, str]]:

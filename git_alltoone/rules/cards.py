@@ -52,7 +52,9 @@ class Cards:
     def _wait(self, task: Item, other: Item) -> Wait:
         live, endings = self.wordings.live(other), self._memory.endings(other)
         answers = [entry.answer for entry in endings]
-        if len(endings) + bool(live) > 1 and (own := (fates := self._memory.records.fates).meant_by(task)):
+        if (self.wordings.has_past(other) if live else len(endings) > 1) and (
+            own := (fates := self._memory.records.fates).meant_by(task)
+        ):
             field = "after" if other.kind == TASK else "questions"
             keys = (
                 name.partition(" ")[2] for name, text in fates.texts(own, field).items() if text == other.text
@@ -62,7 +64,7 @@ class Cards:
             answers = (
                 [c.writes.get(ANSWER, "") for fate in meant for c in fate.closings] if meant else answers
             )
-        return Wait(live, True) if live else Wait(other, False, tuple(dict.fromkeys(filter(None, answers))))
+        return Wait(live, True) if live else Wait(other, False, tuple(sorted(set(answers) - {""})))
 
     def orphans(self) -> list[Item]:
         """What has a card, and is nowhere in memory."""

@@ -40,8 +40,8 @@ class Filing:
         }
         return [entry for entry in endings if (entry.state, entry.date) not in known]
 
-    def note(self, change: Change, record: Record, before: Fate | None) -> None:
-        """`before` is the item's fate without the record."""
+    def note(self, change: Change, record: Record, before: Fate | None, after: Fate | None) -> None:
+        """With the item's fate before and after the record. A closing may land ahead of its item."""
         item, day = change.item, record.date or self._today
         if item.kind == GOAL:
             goals = (
@@ -59,12 +59,14 @@ class Filing:
         item = before.item if before and before.wording.key == item.key else item
         replaced = [closing for closing in before.closings if closing.tag in record.saw] if before else []
         if STATE in record.writes:
-            self.reopen(item, replaced)
-        if record.writes.get(STATE, REMOVED) not in ("", REMOVED):
-            standing = (closing for closing in before.closings if closing not in replaced) if before else ()
-            if not (before and not before.is_open and _ending(record) in map(_ending, standing)):
-                self.close(item, record)
-        elif change.did == REWORDED:
+            kept = {_ending(closing) for closing in after.closings} if after else set()
+            self.reopen(item, (closing for closing in replaced if _ending(closing) not in kept))
+        standing = [closing for closing in before.closings if closing not in replaced] if before else []
+        for closing in (c for c in after.closings if c not in standing) if after else ():
+            is_told = before and not before.is_open and _ending(closing) in map(_ending, standing)
+            if closing.writes[STATE] != REMOVED and not is_told:
+                self.close(item, closing)
+        if change.did == REWORDED and before:
             self._end(Closed(item._replace(detail=""), REWORDED, day, change.successor))
         for field in change.fields:
             if field.name == "role" and field.old and field.old != field.new:

@@ -1,6 +1,6 @@
 """Laying the waiting changes over the shared files. Readers show the result, and `gather` saves it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from git_alltoone.formats import notes
 from git_alltoone.formats.change_file import Entry
@@ -96,7 +96,7 @@ def memory_with(
         name = named_key(Item(SETTING, key))
         if value not in (None, []) and not recorder.fates.has_key(name):
             recorder.fates.add(Record(name, SETTING, (name,), "", (), {_BEFORE: canonical(value)}))
-    unmatched = [entry for entry in queue.entries if not _take(recorder, entry)]
+    unmatched = [entry for entry in _in_turn(queue.entries) if not _take(recorder, entry)]
     memory = with_records(recorder, budget, True, recorder.made)
     if any(change.item.key == Item(SETTING, TRIGGERS).key for change in recorder.made):
         memory = with_triggers(memory, _value(recorder.fates, TRIGGERS))
@@ -112,6 +112,27 @@ def memory_with(
     if any(map(is_closing, recorder.made)) or any(i.kind in QUEUED and i.key not in hot for i in start.hot):
         memory = budget.fold(budget.refill(memory))
     return memory, unmatched
+
+
+def _in_turn(entries: list[Entry]) -> Iterator[Entry]:
+    """Each after those that its writer saw, so that the archive tells the story in order."""
+    waiting: dict[str, list[Entry]] = {}
+    for entry in entries:
+        waiting.setdefault(entry.id, []).append(entry)
+    for entry in entries:
+        path = [waiting.pop(entry.id, [])]  # A change and its correction have one tag.
+        while path:
+            trace = path[-1][0].change.trace if path[-1] else None
+            if earlier := [tag for tag in (*trace.keys, *trace.saw) if tag in waiting] if trace else None:
+                path.append(waiting.pop(earlier[0]))
+            else:
+                versions = path.pop()
+                yield from versions if len(versions) < 2 else [max(versions, key=_precedence)]
+
+
+def _precedence(entry: Entry) -> tuple[bool, bool, str]:
+    trace = entry.change.trace
+    return record_of(entry.change, trace).precedence if trace else (False, False, "")
 
 
 def _take(recorder: Recorder, entry: Entry) -> bool:

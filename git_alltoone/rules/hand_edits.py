@@ -37,10 +37,10 @@ from git_alltoone.model.items import (
 )
 from git_alltoone.model.notes import CONVENTION
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.records import DOUBT, LATER_RANKS, TEXT, VALUE, is_adopted
+from git_alltoone.model.records import DOUBT, LATER_RANKS, TEXT, VALUE, Record, is_adopted
 from git_alltoone.rules.fate import LISTED, Fate, Fates, joined, named_key
 from git_alltoone.rules.fields import fields_of
-from git_alltoone.rules.listing import BACKLOG, COLD, HOT, Listing, lines_by_words, value_hash
+from git_alltoone.rules.listing import BACKLOG, COLD, HOT, Listing, lines_by_words, places_of, value_hash
 from git_alltoone.rules.memory import QUEUED, oldest_first
 from git_alltoone.rules.recorder import Recorder, goals_of
 from git_alltoone.rules.settle import cards_of
@@ -70,6 +70,8 @@ class _HandEdits:
         self._typed, self._listing = typed, typed.listing
         self._folded = self._memory.folded_decisions()
         self._lines = lines_by_words(self._memory, self._folded)
+        places = reversed(places_of(self._memory, self._folded).items())
+        self._places = {item.key: place for place, items in places for item in items}
         self._is_new: set[str] = set()  # The words that got their first record here.
         self._renamed: dict[str, Item] = {}  # By the words of a line that was retyped: what it said before.
 
@@ -145,7 +147,11 @@ class _HandEdits:
         """Also where its records are lost, since then the line decides."""
         if self._fates.live(line) or is_rival_goal(line):
             return False
-        return not (self._listing.has(line) and self._fates.keys_with(line))
+        # A merge keeps a lesson that one side took out and the other changed. The listing has the change.
+        is_changed = line.kind == LESSON and any(
+            value_hash(v) in self._listing.line_values(line, COLD, n) for n, v in fields_of(line).items()
+        )
+        return not ((is_changed or self._listing.has(line)) and self._fates.keys_with(line))
 
     def _cut(self) -> Iterator[Item]:
         """A lesson that only the handoff has lost was folded, unless a new line there rewords it."""
@@ -302,8 +308,10 @@ class _HandEdits:
         own = fate or Fate((named_key(line),), line, (), {}, (), True)
         is_new, fields = line.key in self._is_new or not fate, list[Field]()
         for name, value in fields_of(line).items() if line.kind in LISTED else ():
-            listed = self._listing.values(self._renamed.get(line.key, line).key, name)
-            fields += _typed_value(own, name, value, listed)
+            listed = self._listing.line_values(
+                self._renamed.get(line.key, line), self._places.get(line.key, HOT), name
+            )
+            fields += _typed_value(own, name, value, listed, self._namesakes(line) if len(listed) > 1 else ())
         cards = cards_of(self._memory.details, self._fates, own, line)
         if cards or (
             names.DETAILS not in self._typed.missing
@@ -326,19 +334,20 @@ class _HandEdits:
                     fields += _typed_entries(name, texts, list(self._fates.texts(own, name).values()), listed)
                 else:
                     typed = [text for text in texts if value_hash(text) not in listed] or texts
-                    fields += _typed_value(own, name, as_one_value(name, typed), listed)
+                    fields += _typed_value(own, name, as_one_value(name, typed), listed, own.records)
         if fields:
             self._recorder.write(Change(line, CHANGED, fields=tuple(fields)), fate)
 
+    def _namesakes(self, line: Item) -> list[Record]:
+        return [record for key in self._fates.keys_with(line) for record in self._fates.stored(key)]
 
-def _typed_value(fate: Fate, name: str, value: str, listed: set[str]) -> list[Field]:
+
+def _typed_value(fate: Fate, name: str, value: str, listed: set[str], past: Iterable[Record]) -> list[Field]:
     recorded = fate.value(name) or (OPEN if name == "status" else "")
     if value.split() == recorded.split() or (value_hash(value) in listed if value.strip() else not listed):
         return []
     if len(listed) > 1:  # A merge has joined them, which is no edit.
-        merged = [
-            r.writes[name] for r in fate.records if name in r.writes and value_hash(r.writes[name]) in listed
-        ]
+        merged = [r.writes[name] for r in past if name in r.writes and value_hash(r.writes[name]) in listed]
         if merged and _parts(value) == _parts(joined(name, merged)):
             return []
     return [Field(name, recorded, value)]

@@ -23,7 +23,7 @@ from git_alltoone.model.items import (
 from git_alltoone.model.notes import CONVENTION
 from git_alltoone.model.records import short_hash
 from git_alltoone.rules.fields import fields_of
-from git_alltoone.rules.memory import Memory
+from git_alltoone.rules.memory import Memory, without
 
 HOT, BACKLOG, COLD = "hot", "backlog", "cold"  # Folded decisions and lessons.md are cold.
 _SEALED = (names.DECISIONS, names.QUESTIONS, names.BACKLOG, names.ARCHIVE, names.LESSONS, names.DETAILS)
@@ -38,16 +38,22 @@ def listing_of(memory: Memory) -> list[str]:
     folded = memory.folded_decisions()
     lines += (line_of(COLD, item) for item in (*folded, *memory.lessons))
     lines += _fields(GOAL, [("value", memory.goal)])
-    items = lines_by_words(memory, folded)
-    for words, item in items.items():
-        if item.detail or item.kind in (FILE, QUESTION, LESSON):
-            lines += _fields(words, fields_of(item).items())
+    for place, items in places_of(memory, folded).items():
+        for item in (item for item in items if item.detail or item.kind in (FILE, QUESTION, LESSON)):
+            lines += _fields(place + item.key, fields_of(item).items())
+    listed = lines_by_words(memory, folded)
     for named in by_key(memory.details.items()).values():
         for card in (
-            memory.details.named(named) if named.key in items or named.kind in (NOTE, CONVENTION) else ()
+            memory.details.named(named) if named.key in listed or named.kind in (NOTE, CONVENTION) else ()
         ):
             lines += _fields(card.key, values_of(card.details))
     return lines
+
+
+def places_of(memory: Memory, folded: Items) -> dict[str, Items]:
+    """A line's fields are listed with its place, since a merge loses the edit of a line that has moved."""
+    stored = by_key(memory.lessons)
+    return {HOT: without(memory.hot, stored), BACKLOG: memory.backlog, COLD: (*memory.lessons, *folded)}
 
 
 def lines_by_words(memory: Memory, folded: Items) -> dict[str, Item]:
@@ -90,6 +96,11 @@ class Listing:
         """Among the hot and the waiting items."""
         waiting = self._places.get(line_of(BACKLOG, item))
         return self._places.get(line_of(HOT, item), None if waiting is None else len(self._places) + waiting)
+
+    def line_values(self, item: Item, place: str, name: str) -> set[str]:
+        """Of a field of its line. If the listing has that elsewhere, a hand has moved it."""
+        places = [place] if self.has(item, place) else (HOT, BACKLOG, COLD)
+        return set[str]().union(*(self.values(place + item.key, name) for place in places))
 
     def values(self, owner: str, name: str) -> set[str]:
         """Hashes. A field that holds one text has several after a merge of two writes to it."""

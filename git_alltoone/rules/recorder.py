@@ -160,13 +160,14 @@ class Recorder:
         record, fates = record_of(change, trace), self.fates
         if not fates.is_news(record):
             return
-        if change.did in (REVERTED, RESTORED):
-            self._undo(change, record)
-        elif not is_filed and record.tag not in fates.records and change.item.kind in (*LISTED, GOAL):
-            self.filing.note(change, record, as_one([fate for fate in map(fates.of, record.keys) if fate]))
         if corrected := fates.records.get(record.tag):
             self.touched[record.tag] = corrected.wording
+        before = as_one([fate for fate in map(fates.of, record.keys) if fate])
         fates.add(record)
+        if change.did in (REVERTED, RESTORED):
+            self._undo(change, record)
+        elif not (is_filed or corrected) and change.item.kind in (*LISTED, GOAL):
+            self.filing.note(change, record, before, fates.of((*record.keys, record.tag)[0]))
         self.made.append(change._replace(trace=trace))
         self.touched |= dict.fromkeys(record.keys or (record.tag,), change.item)
 

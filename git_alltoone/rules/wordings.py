@@ -28,9 +28,13 @@ class Wordings:
             self._live[item.kind] = by_key(self._memory.live(item.kind)) if item.kind in _KINDS else {}
         return self._live[item.kind].get(item.key)
 
+    def has_past(self, item: Item) -> bool:
+        """Whether another item may have had these words. If the records are read already, they can say."""
+        return self._memory.records.is_changed or bool(self._memory.archive.about(item))
+
     def fate(self, item: Item) -> "Fate | None":
         """None where the words can mean only one item, so that its card is the one with those words."""
-        if item.kind not in _KINDS or not self._memory.endings(item):
+        if item.kind not in _KINDS or not self.has_past(item):
             return None
         return self._memory.records.fates.meant_by(item)
 
@@ -73,7 +77,7 @@ class Wordings:
         """The live item that somebody else knows by these names. Its words count only if its keys are unknown."""
         names = list(names)
         texts = [Item(kind, name) for name in names if not name.startswith(KEY)]
-        if len(texts) < len(names) and any(map(self._memory.endings, texts)):
+        if len(texts) < len(names) and any(map(self.has_past, texts)):
             fates = self._memory.records.fates
             if found := list(filter(None, (fates.of(name[1:]) for name in names if name.startswith(KEY)))):
                 return next((self.live(fate.wording) for fate in found if fate.is_open), None)

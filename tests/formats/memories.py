@@ -41,5 +41,5 @@ def written(files, plan, second=0, settings=DEFAULTS, seed=""):
     return files | {name: text.encode() for name, text in texts.items()}, made
 
 
-def write(files, plan, second=0, settings=DEFAULTS):
-    return written(files, plan, second, settings)[0]
+def write(files, plan, second=0, settings=DEFAULTS, seed=""):
+    return written(files, plan, second, settings, seed)[0]

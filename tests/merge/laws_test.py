@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import count
 from typing import NamedTuple
 
 import pytest
@@ -35,6 +36,7 @@ TIGHT = DEFAULTS | {
     "limits.decisions_bytes": 300,
 }
 SEEDS = range(60 * (FUZZ or 1))
+WRITES = count()
 
 
 class Clone:
@@ -55,6 +57,7 @@ class Clone:
                 lambda memory, item=item: self.step(memory, item),
                 self.rng.randrange(4),
                 self.settings,
+                str(next(WRITES)),
             )
         return self
 
@@ -92,10 +95,10 @@ class Fork(NamedTuple):
         return [clone.files for clone in self]
 
 
-def new_items(rng, label, count):
+def new_items(rng, label, many):
     kinds = rng.sample(KINDS, rng.randint(1, len(KINDS)))
     items = []
-    for number in range(count):
+    for number in range(many):
         kind = rng.choice(kinds)
         text = f"{rng.choice(PIECES)}{label}{number}{rng.choice(PIECES)}".strip()
         items.append(Item(kind, text, f"why {number}" if kind in (FILE, DECISION) else ""))
@@ -172,7 +175,7 @@ def test_no_goal_and_no_archive_entry_is_lost(forks):
         base, ours, theirs, result = map(memory_of, (*fork.files, merged))
         shown = {result.goal, *(task.text.removeprefix(GOAL_DISPUTE) for task in result.live(TASK))}
         assert {ours.goal, theirs.goal} - {base.goal} <= shown, seed
-        old, our, their, entries = (set(m.archive.entries()) for m in (base, ours, theirs, result))
+        old, our, their, entries = (set(parse_files(files).archive.entries()) for files in (*fork.files, merged))
         assert entries == (our & their) | ((our | their) - old), seed
 
 
