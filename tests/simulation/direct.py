@@ -3,13 +3,21 @@
 import json
 
 from tests.simulation.judge import Fault, judge_commits, judge_log
-from tests.simulation.record import ADDED, CHANGED, CLOSED, LAST
 from tests.simulation.writers import Writers
+from tests.world import Clone
 
 TEXT_MERGE = "git merge-file %A %O %B"
 WITHOUT_HEADERS = (
     f"for f in %A %O %B; do sed -i.old -E '/version|updated/d' $f; rm $f.old; done; {TEXT_MERGE}"
 )
+
+
+class Member(Clone):
+    events = frozenset()
+    is_raw = has_unstashed = False
+
+    def learn(self, event):
+        self.events |= {event}
 
 
 class History(Writers):
@@ -18,14 +26,11 @@ class History(Writers):
     def set_up(self):
         world, first = self.world, self.first_clone()
         world.publish(first)
-        self.clones = [
-            first,
-            *(world.clone(f"clone{n}", install=False) for n in range(1, 2 + self.seed // 2 % 4)),
-        ]
-        self.pushed = frozenset()
+        others = (world.clone(f"clone{n}", install=False) for n in range(1, 2 + self.seed // 2 % 4))
+        self.clones = [Member(world, clone.path) for clone in (first, *others)]
+        first, self.pushed, self.reverted = self.clones[0], frozenset(), frozenset()
         each_inits = self.random.random() < 0.2
         for clone in self.clones:
-            clone.events, clone.is_raw, clone.has_unstashed = frozenset(), False, False
             if clone is not first and not each_inits:
                 clone.git("pull")
             self.verb(clone, "init")
@@ -36,7 +41,8 @@ class History(Writers):
     def play(self, steps):
         moves = {
             self.write: 30, self.edit_by_hand: 10, self.commit_code: 6, self.pull: 14, self.sync: 16,
-            self.pull_dirty: 8, self.branch: 8, self.revert: 4, self.criss_cross: 4,
+            self.pull_dirty: 8, self.branch: 8, self.revert: 4, self.criss_cross: 3,
+            self.amend: 3, self.switch_workflow: 2,
         }  # fmt: skip
         for _ in range(steps):
             clone = self.random.choice(self.clones)
@@ -52,7 +58,7 @@ class History(Writers):
         self.look_at_outcomes(first)
         self.counts += judge_commits(first)
         log = json.loads(self.verb(first, "log", "--json", "--limit", "10000"))
-        self.counts += judge_log(log["versions"], first.events)
+        self.counts += judge_log(log["versions"], first.events, self.reverted)
 
     def commit_code(self, clone):
         clone.write(f"{clone.path.name}.txt", f"{self.tick()}\n")
@@ -62,8 +68,7 @@ class History(Writers):
         self.pack(clone)
         self.take_pushed(clone, "pull", self.random.choice(["--no-rebase", "--rebase"]))
         if self.random.random() < 0.6:
-            self.git(clone, "push")
-            self.pushed = clone.events
+            self.push(clone)
 
     def sync(self, clone):
         self.pack(clone)
@@ -109,31 +114,62 @@ class History(Writers):
         elif how != "cherry-pick":
             self.git(clone, how, "topic")
         clone.events |= there
+        if how == "squash" and self.random.random() < 0.6:
+            self.write(clone)
+            self.pack(clone)
+            self.git(clone, "merge", "--no-edit", "topic")
+            self.counts["merges after a squash"] += 1
 
     def revert(self, clone):
         """Takes back a commit that has another on top of it."""
         self.pack(clone)
         before, head = clone.events, clone.head()
-        was = self.listed(clone)
         self.write(clone)
         self.pack(clone)
-        target, now = clone.head(), self.listed(clone)
-        if target == head or any(event.item[0] == "goal" for event in clone.events - before):
-            return
-        if self.git(clone, "diff", "--name-only", "--diff-filter=A", head, target, "--", "context"):
+        target, undone = clone.head(), clone.events - before
+        if target == head or self.git(
+            clone, "diff", "--name-only", "--diff-filter=A", head, target, "context"
+        ):
             return  # Git calls no driver for a file that one side deleted, as the manual says.
-        self.verb(clone, "todo", "add", text := self.fresh_text())
-        self.note(clone, ("task", text), ADDED, LAST)
+        self.add_item(clone, "task", self.fresh_text())
         self.pack(clone)
         self.git(clone, "revert", "--no-edit", target)
-        for item in sorted(now.keys() - was.keys()):
-            self.note(clone, item, CLOSED, is_revert=True)
-        clone.events -= {event for event in clone.events - before if event.field}  # Nobody else saw them.
-        touched = {event.item for event in clone.events - before}
-        for item in sorted(touched - {*was, *now, ("task", text)}):  # Its earlier end comes back.
-            self.note(clone, item, CLOSED, is_revert=True)
-        for item in sorted(touched & was.keys()):
-            self.note(clone, item, CHANGED if item in now else ADDED, reasons=was[item], is_revert=True)
+        clone.events -= undone  # Nobody else has them.
+        self.reverted |= undone
+        self.counts["reverts"] += 1
+
+    def amend(self, clone):
+        """Rewrites a commit that it has pushed, and that another clone has pulled."""
+        other = self.random.choice([other for other in self.clones if other is not clone])
+        self.pack(clone)
+        self.take_pushed(clone, "pull", "--no-rebase")
+        self.add_item(clone, "task", self.fresh_text())
+        self.write(clone)
+        self.pack(clone)
+        self.push(clone)
+        self.pack(other)
+        self.take_pushed(other, "pull", "--no-rebase")
+        self.write(clone)
+        self.git(clone, "add", "--all")
+        self.git(clone, "commit", "--amend", "--allow-empty", "--no-edit")
+        self.push(clone, "--force")
+        self.counts.update(("amends", "force-pushes"))
+        self.take_pushed(other, "pull", self.random.choice(["--no-rebase", "--rebase"]))
+        self.look(other)
+
+    def switch_workflow(self, clone):
+        """To pull requests and back, while the others go on as they were."""
+        self.pack(clone)
+        self.verb(clone, "config", "workflow", "pull-requests")
+        self.pack(clone)
+        self.write(clone)
+        self.pack(clone)
+        self.take_pushed(clone, "pull", "--no-rebase")
+        self.look(clone)
+        self.write(clone)
+        self.verb(clone, "config", "workflow", "direct")
+        self.pack(clone)
+        self.counts["switches of workflow"] += 2
 
     def criss_cross(self, clone):
         """Two clones each merge the other's tip, work on, and merge again. Then they publish the result."""
@@ -151,7 +187,10 @@ class History(Writers):
                 side.events = pair[0].events | pair[1].events
                 self.look(side)
         self.take_pushed(clone, "pull", "--no-rebase")
-        self.git(clone, "push")
+        self.push(clone)
+
+    def push(self, clone, *options):
+        self.git(clone, "push", *options)
         self.pushed = clone.events
 
     def take_pushed(self, clone, *command):

@@ -2,27 +2,43 @@
 
 The hub has no driver, no hooks and no merge attributes. Which events have reached a branch is left to git:
 each has a file in deeds/ that is committed with it, and so travels as code does through every squash,
-rebase and revert. Gathering makes events final, and a file in final/ says which.
+rebase and revert. No gather touches those files, so none may change what memory says.
 """
 
 import json
 import os
+import sys
 from dataclasses import dataclass
 
-from tests.simulation.judge import Fault, judge_commits, judge_gather, judge_warnings
-from tests.simulation.record import ADDED, ANYWHERE, CLOSED, LAST
+from tests.simulation.judge import Fault, judge_commits, judge_gather
+from tests.simulation.record import ENDED, LAST, Ending, record_of
 from tests.simulation.writers import COMMIT, Writers
 from tests.world import Clone
 
 METHODS = ("merge", "squash", "rebase")
 GATHERING = "gathering"
+# A gather that dies at the nth file operation or program, counted from its first change to context/.
+KILLED = """
+import os, sys
+from git_alltoone.cli.main import run
+steps = []
+def watch(event, args):
+    if event in ("os.rename", "os.remove", "os.posix_spawn", "subprocess.Popen"):
+        if steps or (event == "os.rename" and f"{os.sep}context{os.sep}" in str(args[1])):
+            steps.append(event)
+        if len(steps) == int(sys.argv[1]):
+            os._exit(137)
+sys.addaudithook(watch)
+sys.exit(run(["gather"]))
+"""
 
 
 @dataclass
 class Branch:
     name: str
     edited_shared_files: bool = False  # In a commit that a later one undid. A rebase would replay both.
-    has_landed: bool = False
+    has_gathered: bool = False  # Or has reverted a gather.
+    landed_by: str = ""
 
     @property
     def ref(self):
@@ -40,17 +56,14 @@ class Checkout(Clone):
 
     @property
     def events(self):
-        final = (number for name in self._names("final") for number in self.read(f"final/{name}").split()[1:])
-        return frozenset(self.record[int(number)] for number in (*self._names("deeds"), *final))
+        return frozenset(self.record[int(name)] for name in os.listdir(self.path / "deeds") if name.isdigit())
 
-    def _names(self, folder):
-        return [name for name in os.listdir(self.path / folder) if name.isdigit()]
+    def learn(self, event):
+        self.record[event.number] = event
+        self.write(f"deeds/{event.number}", f"{event.number}\n")
 
 
 class HubHistory(Writers):
-    KINDS = (*Writers.KINDS, ("convention", 1))
-    TYPED_PLACE = ANYWHERE  # The handoff doesn't show the tasks that wait.
-
     def set_up(self):
         world = self.world
         self.record, self.open, self.landings = {}, {}, []
@@ -65,8 +78,7 @@ class HubHistory(Writers):
 
     def _start_project(self):
         hub, is_switched = self.hub, self.random.random() < 0.4
-        for folder in ("deeds", "final"):
-            hub.write(f"{folder}/README", f"Keeps {folder} from being taken for renamed.\n")
+        hub.write("deeds/README", "Keeps the folder from being taken for renamed.\n")
         hub.commit_all()
         self.verb(hub, "init", *([] if is_switched else ["--pull-requests"]))
         self.verb(hub, "uninstall")
@@ -78,12 +90,13 @@ class HubHistory(Writers):
         if is_switched:
             self.verb(hub, "config", "workflow", "pull-requests")
             self.pack(hub)
-            self.make_final(hub)
 
     def play(self, steps):
         moves = {
             self.work: 30, self.land: 24, self.update: 10, self.start: 6, self.stack: 5, self.revert: 6,
-            self.gather: 8, self.propose_gather: 3, self.second_thoughts: 3, self.bypass_hooks: 3,
+            self.gather: 6, self.propose_gather: 3, self.second_thoughts: 3, self.bypass_hooks: 3,
+            self.amend: 4, self.race_gathers: 2, self.interrupt_gather: 3, self.revert_gather: 2,
+            self.switch_workflow: 2,
         }  # fmt: skip
         for _ in range(steps):
             clone, move = self.random.choice(self.clones), self.pick(moves)
@@ -112,7 +125,7 @@ class HubHistory(Writers):
         self.work(clone)
 
     def work(self, clone):
-        self.counts["pieces of work on a branch that had landed"] += clone.branch.has_landed
+        self.counts["pieces of work on a branch that had landed"] += bool(clone.branch.landed_by)
         self.pick({self.write: 7, self.edit_by_hand: 2, self.type_change: 1})(clone)
         self.save(clone)
         self.push(clone)
@@ -120,10 +133,7 @@ class HubHistory(Writers):
     def save(self, clone):
         way = self.pick({"pack": 3, "add and commit": 4, "commit -a": 3})
         if way == "pack":
-            said = self.verb(clone, "pack", *self.random.choice([(), ("--note", self.fresh_text())]))
-            clone.is_raw = False
-            self.git(clone, "add", "deeds")
-            self.git(clone, *COMMIT, "--allow-empty", *["--amend"] * ("Committed" in said))
+            self.pack_with_deeds(clone, *self.random.choice([(), ("--note", self.fresh_text())]))
         elif way == "commit -a" and not clone.is_raw and self.has_new_deeds(clone):
             self.git(clone, "add", "deeds")
             self.git(clone, *COMMIT, "--all")
@@ -140,22 +150,26 @@ class HubHistory(Writers):
 
     def type_change(self, clone):
         """As an agent without the tool would, by the folder's README."""
-        tasks = sorted(item for item in self.listed(clone) if item[0] == "task" and "`" not in item[1])
-        ledger = clone.path / "context/gathered.txt"
-        lines = [
-            *os.listdir(clone.path / "context/changes"),
-            *(ledger.read_text().split("\n") if ledger.exists() else ()),
+        self.take_in(clone)
+        record = record_of(clone.events)
+        unseen = [event for number, event in self.record.items() if number not in record.numbers]
+        tasks = [
+            task
+            for task in record.of_kind("task")
+            if "`" not in task.key[1]
+            and not any(e.of & task.numbers or e.text == task.key[1] for e in unseen)
         ]
-        number = 1 + max(
-            (int(n) for line in lines if (n := line.replace("-", " ").split(" ")[0]).isdigit()), default=0
-        )
+        names = (name.partition("-")[0] for name in os.listdir(clone.path / "context/changes"))
+        number = 1 + max(map(int, filter(str.isdigit, names)), default=0)
         if tasks and self.random.random() < 0.5:
-            item, did, line = (task := self.random.choice(tasks)), CLOSED, f"task done: {task[1]}"
+            line = f"task done: {(task := self.random.choice(tasks)).key[1]}"
+            self.blind[task.key[1]] = self.note(clone, task, {ENDED: Ending()}, is_blind=True).number
         else:
-            item, did, line = ("task", text := f"typed {self.tick()} by hand"), ADDED, f"task added: {text}"
+            line = f"task added: {(text := f'typed {self.tick()} by hand')}"
+            self.note_new(clone, "task", text, LAST, is_blind=True)
+        self.counts["change files typed by hand"] += 1
         self.trail.append(f"  typed: {line}")
         clone.write(f"context/changes/{number:06}-{self.random.randbytes(4).hex()}-typed.txt", f"{line}\n")
-        self.note(clone, item, did, LAST if did == ADDED else ANYWHERE, is_blind=True)
 
     def bypass_hooks(self, clone):
         """A hand edit is committed to the shared files, and mended afterwards."""
@@ -180,6 +194,22 @@ class HubHistory(Writers):
         self.counts["reverts"] += 1
         self.push(clone)
 
+    def amend(self, clone):
+        """Rewrites a commit that it has pushed, and that may have landed or have a branch on top of it."""
+        self.add_item(clone, "task", self.fresh_text())
+        self.commit(clone)
+        self.push(clone)
+        if (roll := self.random.random()) < 0.3:
+            self.land(clone, branch=clone.branch)
+        elif roll < 0.6:
+            self.start(other := self.random.choice([c for c in self.clones if c is not clone]), clone.branch)
+            self.work(other)
+        self.write(clone)
+        self.git(clone, "add", "--all")
+        self.git(clone, "commit", "--amend", "--no-edit")
+        self.push(clone)
+        self.counts.update(("amends", "force-pushes"))
+
     def update(self, clone):
         """Takes the base in, sometimes with a write that is not committed yet."""
         if is_dirty := self.random.random() < 0.3:
@@ -192,23 +222,28 @@ class HubHistory(Writers):
         else:
             self.push(clone)
 
-    def land(self, clone, method=None):
+    def land(self, clone, method=None, branch=None):
         if not self.open:
             self.work(clone)
-        hub, branch = self.hub, self.open.pop(self.random.choice(sorted(self.open)))
+        hub, branch = (
+            self.hub,
+            self.open.pop(branch.name if branch else self.random.choice(sorted(self.open))),
+        )
         method = method or self.random.choice(METHODS[: 2 if branch.edited_shared_files else 3])
         before = hub.head()
         if method == "merge":
             self.git(hub, "merge", "--no-ff", "--no-edit", branch.ref)
         elif method == "squash":
             self.git(hub, "merge", "--squash", branch.ref)
-            self.git(hub, "commit", "--allow-empty", "--message", f"{branch.name} (#{self.tick()})")
+            messages = self.git(hub, "log", "--reverse", "--no-merges", "--format=* %B", f"..{branch.ref}")
+            self.git(hub, "commit", "--allow-empty", "-m", f"{branch.name} (#{self.tick()})", "-m", messages)
         else:
             self.git(hub, "rebase", "main", f"{branch.ref}^0")
             self.git(hub, "switch", "--force-create", "main")
-        branch.has_landed = True
+        self.counts["merges after a squash"] += (branch.landed_by, method) == ("squash", "merge")
+        branch.landed_by = method
         self.counts[f"pull requests landed by {method}"] += 1
-        if branch.name != GATHERING and before != (after := hub.head()):
+        if branch.name != GATHERING and not branch.has_gathered and before != (after := hub.head()):
             self.landings.append((before, after))
         self.look(hub)
 
@@ -227,33 +262,97 @@ class HubHistory(Writers):
     def gather(self, _=None):
         """From CI, on the default branch. That closes any pull request that gathers."""
         self.open.pop(GATHERING, None)
-        self.gather_in(self.hub)
+        return self.gather_in(self.hub)
 
     def propose_gather(self, _):
         self.git(self.hub, "switch", "--force-create", GATHERING)
-        self.gather_in(self.hub)
+        self.gather_in(self.hub, "--yes")
         self.git(self.hub, "switch", "main")
         self.open[GATHERING] = Branch(GATHERING)
 
-    def gather_in(self, clone):
+    def race_gathers(self, clone):
+        """A clone and the hub gather different changes. The clone is second, and has to pull."""
+        self.start(clone)
+        self.write(clone)
+        self.pack_with_deeds(clone)
+        self.gather_in(clone, "--yes")
+        self.land(self.random.choice([other for other in self.clones if other is not clone]))
+        self.gather()
+        self.git(clone, "pull", self.random.choice(["--rebase", "--no-rebase"]), "origin", "main")
+        self.counts["racing gathers"] += 1
+        self.land_at_once(clone)
+
+    def interrupt_gather(self, clone):
+        """A hook refuses its commit or it is killed, and then somebody clears up with git."""
+        self.land(clone)
+        self.open.pop(GATHERING, None)
+        hub, how = self.hub, self.random.choice(["refused", "killed"])
+        if how == "refused":
+            hub.script(".git/hooks/commit-msg", "#!/bin/sh\necho No ticket is named >&2\nexit 1\n")
+            is_cut_short = not self.verb(hub, "gather", "--json", unless="No ticket")
+            (hub.path / ".git/hooks/commit-msg").unlink()
+        else:
+            self.trail.append(f"  killed at step {(step := self.random.randint(2, 14))}")
+            done = hub.run(sys.executable, "-c", KILLED, step, code=None)
+            if (is_cut_short := done.returncode == 137) != bool(done.returncode):
+                raise Fault("refused verbs", f"gather: {done.output}")
+        self.git(hub, "reset", "--hard")
+        self.counts[f"gathers {how}, and then a reset"] += is_cut_short
+        self.look(hub)
+        self.gather()
+
+    def revert_gather(self, clone):
+        """Takes back a gather that may have another on top of it, in a clone, where the driver runs."""
+        commits = []
+        for _ in range(self.random.randint(1, 2)):
+            self.land(clone)
+            commits.append(self.gather() and self.hub.head())
+        if not (target := commits[0]):
+            return
+        added = self.git(self.hub, "diff", "--name-only", "--diff-filter=A", f"{target}^", target).split()
+        if added and self.git(self.hub, "diff", "--name-only", target, "HEAD", "--", *added):
+            return  # Git calls no driver for a file that one side deleted, as the manual says.
+        self.start(clone)
+        self.git(clone, "revert", "--no-edit", target)
+        self.counts["reverts of gathers"] += 1
+        self.land_at_once(clone)
+
+    def land_at_once(self, clone):
+        """For a branch that has changed the shared files, and is up to date."""
+        clone.branch.edited_shared_files = clone.branch.has_gathered = True
+        self.push(clone)
+        self.land(clone, branch=clone.branch)
+        self.start(clone)
+
+    def switch_workflow(self, clone):
+        """To the direct workflow and back, with a pull request that lands in between."""
+        hub = self.hub
+        self.open.pop(GATHERING, None)
+        self.verb(hub, "config", "workflow", "direct")
+        self.write(hub)
+        self.pack_with_deeds(hub)
+        self.look(hub)
+        if self.open:
+            self.land(clone)
+        self.write(hub)
+        self.pack_with_deeds(hub)
+        self.verb(hub, "config", "workflow", "pull-requests")
+        self.pack(hub)
+        self.look(hub)
+        self.counts["switches of workflow"] += 2
+
+    def pack_with_deeds(self, clone, *options):
+        said = self.verb(clone, "pack", *options)
+        clone.is_raw = False
+        self.git(clone, "add", "deeds")
+        self.git(clone, *COMMIT, "--allow-empty", *["--amend"] * ("Committed" in said))
+
+    def gather_in(self, clone, *options):
+        """Gives whether there was anything to gather."""
         self.look(clone)
         before = self.resumed(clone)
-        if json.loads(self.verb(clone, "gather", "--json"))["committed"]:
-            self.make_final(clone)
+        if committed := json.loads(self.verb(clone, "gather", "--json", *options))["committed"]:
             self.counts += judge_gather(before, self.resumed(clone))
         if left := [name for name in os.listdir(clone.path / "context/changes") if name != "README.md"]:
             raise Fault("refused verbs", f"gather left {left}")
-
-    def make_final(self, clone):
-        """In the commit that gathered."""
-        numbers = " ".join(str(event.number) for event in sorted(clone.events))
-        clone.write(f"final/{self.tick()}", f"{self.clock}: {numbers}\n")
-        self.git(clone, "add", "final")
-        self.git(clone, "commit", "--amend", "--no-edit")
-
-    def judge(self, resumed, events):
-        return super().judge(resumed, events) + judge_warnings(resumed, events)
-
-    def keep(self, clone, event):
-        self.record[event.number] = event
-        clone.write(f"deeds/{event.number}", f"{event.number}\n")
+        return committed

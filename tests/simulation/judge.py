@@ -4,17 +4,17 @@ import json
 import re
 from collections import Counter
 
-from tests.simulation import record
+from tests.simulation.record import ENDED, REASONS, TEXT
 
 FAULTS = (
     "losses", "revivals", "doubles", "inventions", "wrong reasons", "wrong orders", "false reports",
     "lockstep breaks", "blocked commits", "manual conflicts", "refused verbs", "wrong warnings",
-    "gathers that showed", "wrong details", "crashes",
+    "gathers that showed", "wrong goals", "wrong details", "crashes",
 )  # fmt: skip
 TWINS = ("handoff.md", "context/state.json", "context/decisions-active.md")
 DISPUTE = "[merge] goal? "
 LOGGED = ("task", "decision", "question", "file", "lesson")
-ABOUT_ITEMS = ("closed-and-listed", "decision-disputed", "answer-disputed", "goal-disputed")
+DISPUTES = ("closed-and-listed", "wording-disputed", "decision-disputed", "answer-disputed", "goal-disputed")
 ABOUT_COMMITS = ("version", "behind", "changed_files", "work", "elsewhere")
 
 
@@ -35,48 +35,53 @@ def listing(resumed):
         *(("file", file["path"], file["role"]) for file in files),
         *(("lesson", lesson["text"], f"{lesson['cause']}; {lesson['fix']}") for lesson in resumed["lessons"]),
         *(("convention", text, "") for text in resumed["conventions"]),
+        *(("note", note["text"], "") for note in reversed(resumed["remembered"])),
     ]
     listed = {(kind, text): parts(reason) for kind, text, reason in rows}
     if len(listed) != len(rows):
         raise Fault("doubles", rows)
-    goals = {resumed["goal"], *(text.removeprefix(DISPUTE) for text in tasks if text.startswith(DISPUTE))}
-    return listed | {("goal", goal): frozenset() for goal in sorted(goals) if "invoices" not in goal}
+    return listed
 
 
 def parts(reason):
     return frozenset(filter(None, reason.split("; ")))
 
 
-def judge_briefing(resumed, events, has_priorities=False):
+def judge_briefing(resumed, record, has_priorities=False):
     """Like the other judges, it raises a `Fault` or counts what it has judged."""
     for finding in resumed["health"]["findings"]:
         if finding["level"] == "error":
             raise Fault("lockstep breaks", finding["message"])
     listed = listing(resumed)
-    pairs = [pair for pair in record.order(events) if not (has_priorities and pair[0][0] == "task")]
-    return _judge_items(listed, events) + _judge_reasons(listed, events) + _judge_order(listed, pairs)
+    counts = judge_items(listed, record) + _judge_reasons(listed, record) + _judge_goal(resumed, record)
+    pairs = [pair for pair in record.order() if not (has_priorities and pair[0][0] == "task")]
+    return counts + _judge_order(listed, pairs) + _judge_warnings(resumed, record)
 
 
-def _judge_items(listed, events):
-    verdicts = record.verdicts(events)
-    for item, must in verdicts.items():
-        if must and item not in listed:
-            raise Fault("losses", item)
-        if must is False and item in listed and item[0] != "goal":
-            raise Fault("revivals", item)
-    if invented := listed.keys() - verdicts.keys():
-        raise Fault("inventions", invented)
-    undecided = sum(must is None for must in verdicts.values())
-    return Counter({"items judged": len(verdicts), "of them added and closed at once": undecided})
+def judge_items(listed, record):
+    for key in listed - record.open.keys():
+        was = any(item.kind == key[0] and item.ever_said(key[1]) for item in record.items.values())
+        raise Fault("revivals" if was else "inventions", key)
+    if lost := record.open.keys() - listed:
+        raise Fault("losses", lost)
+    return Counter({"items judged": len(record.items)})
 
 
-def _judge_reasons(listed, events):
-    expected = record.reasons(events)
-    for item, found in listed.items():
-        must, may = expected[item]
-        if not must <= found <= may or (may and not found):
-            raise Fault("wrong reasons", f"{item} has {sorted(found)}, and should have {sorted(must or may)}")
+def _judge_reasons(listed, record):
+    for key, found in listed.items():
+        if found != (due := record.open[key].reasons):
+            raise Fault("wrong reasons", f"{key} has {sorted(found)}, and should have {sorted(due)}")
     return Counter({"reasons judged": sum(map(len, listed.values()))})
+
+
+def _judge_goal(resumed, record):
+    """The latest stands, and each that it didn't know of is shown as a task."""
+    tasks = (task["text"] for task in resumed["todo"])
+    rivals = sorted(text.removeprefix(DISPUTE) for text in tasks if text.startswith(DISPUTE))
+    shown = [*rivals, resumed["goal"]] if "invoices" not in resumed["goal"] else rivals
+    if shown != [*sorted(record.goals[:-1]), *record.goals[-1:]]:
+        raise Fault("wrong goals", f"{shown} should be {record.goals}")
+    return Counter({"goals judged": len(shown)})
 
 
 def _judge_order(listed, pairs):
@@ -87,43 +92,51 @@ def _judge_order(listed, pairs):
     return Counter({"pairs judged for order": len(pairs)})
 
 
-def judge_warnings(resumed, events):
-    """Under pull requests no doubt is settled by chance: the item is listed, and a warning names it."""
-    listed, verdicts = listing(resumed), record.verdicts(events)
-    doubts = {item for item in record.doubts(events) if item[0] != "goal"}
-    if lost := doubts - listed.keys():
-        raise Fault("losses", f"{lost}, which another clone closed without seeing it")
-    due = {("closed-and-listed", item) for item in doubts}
-    for (kind, text), outcomes in record.rivals(events).items():
-        standing = [new for new in outcomes if verdicts.get((kind, new))]
-        if kind == "question":
-            due.add(("answer-disputed", (kind, text)))
-        elif kind == "decision" and len(standing) > 1:
-            due.update(("decision-disputed", (kind, new)) for new in standing)
-    given = {
-        (finding["code"], item)
-        for finding in resumed["health"]["findings"]
-        for item in verdicts
-        if finding["code"] in ABOUT_ITEMS and item[1] in finding["message"]
-    }
-    if missing := due - given:
+def _judge_warnings(resumed, record):
+    """Each true dispute is shown with all its sides, and nothing else is called one."""
+    due = {("goal-disputed", goal) for goal in record.goals[:-1]}
+    for item in record.open.values():
+        if item.is_in_doubt:
+            due.add(("closed-and-listed", item.key[1]))
+        if len(item.wordings) > 1:
+            due.update(("wording-disputed", text) for text in item.wordings)
+    for item in record.closed:
+        outcomes = {closing.writes[ENDED].outcome for closing in item.closings} - {""}
+        if item.kind == "question" and len(outcomes) > 1:
+            due.add(("answer-disputed", item.key[1]))
+        elif item.kind == "decision" and len(outcomes) > 1 and len(heirs := _heirs(outcomes, record)) > 1:
+            due.update(("decision-disputed", text) for text in heirs)
+    findings = [(f["code"], f["message"]) for f in resumed["health"]["findings"] if f["code"] in DISPUTES]
+    told = {(f, d) for f in findings for d in due if f[0] == d[0] and d[1][:50] in f[1]}
+    if missing := due - {dispute for _, dispute in told}:
         raise Fault("wrong warnings", f"none tells of {missing}")
-    for code, item in given:
-        if code == "closed-and-listed" and verdicts[item] is not None:
-            raise Fault("wrong warnings", f"{item} is in no doubt")
+    if needless := set(findings) - {finding for finding, _ in told}:
+        raise Fault("wrong warnings", f"there is no such dispute: {needless}")
     return Counter({"warnings judged": len(due)})
+
+
+def _heirs(decisions, record):
+    """Those of them that are in force, or else what has superseded them."""
+    found = set()
+    for text in decisions:
+        if ("decision", text) in record.open:
+            found.add(text)
+        else:
+            closings = (c for item in record.closed if item.key == ("decision", text) for c in item.closings)
+            found |= _heirs({closing.writes[ENDED].outcome for closing in closings} - {""}, record)
+    return found
 
 
 def judge_gather(before, after):
     """Two briefings may differ only in what they say of commits."""
     old, new = (
         {key: value for key, value in resumed.items() if key not in ABOUT_COMMITS}
-        | {"health": [f for f in resumed["health"]["findings"] if f["code"] in ABOUT_ITEMS]}
+        | {"health": [f for f in resumed["health"]["findings"] if f["code"] in DISPUTES]}
         for resumed in (before, after)
     )
     for key in old:
         if old[key] != new[key]:
-            raise Fault("gathers that showed", f"{key} was {old[key]}, and is {new[key]}")
+            raise Fault("gathers that showed", "wrong goals", f"{key} was {old[key]}, and is {new[key]}")
     return Counter({"gathers judged": 1})
 
 
@@ -146,28 +159,38 @@ def judge_commits(clone):
 
 
 def _decisions(lines):
-    """A table's row and a list's line differ in their punctuation. A typed row stays where it was typed."""
-    words = [re.findall(r"\w+", line) for line in lines]
-    return sorted(words), [one for one in words if "hand" not in one]
+    """A table's row and a list's line differ in their punctuation."""
+    return [re.findall(r"\w+", line) for line in lines]
 
 
-def judge_log(versions, events):
+def judge_log(versions, events, reverted):
     """It may leave out what came and went between two commits, but tells of nothing that nobody did."""
-    made = Counter((event.item, event.did) for event in events)
-    counts = Counter()
+    made, counts = Counter(), Counter()
+    for event in (*events, *reverted):
+        for text, opens in _comings_and_goings(event):
+            made.update((event.kind, text, way) for way in ((True, False) if event in reverted else (opens,)))
     for version in versions:
         for change in version["changes"]:
-            item = change["kind"], change["text"]
-            if change["text"].startswith((DISPUTE, "README.md")) or change["kind"] not in LOGGED:
+            kind, text = change["kind"], change["text"]
+            if text.startswith((DISPUTE, "README.md")) or kind not in LOGGED:
                 continue
-            given = frozenset().union(*(event.reasons for event in events if event.item == item))
+            own = (event for event in (*events, *reverted) if (event.kind, event.text) == (kind, text))
+            given = frozenset().union(*(event.writes.get(REASONS, ()) for event in own))
             if not parts(change.get("reason", "")) <= given:
                 raise Fault("wrong reasons", f"{change} in {version['commit']}")
             if change["did"] in ("moved first", "changed"):
                 continue
-            told = item, record.ADDED if change["did"] in ("added", "reopened") else record.CLOSED
+            told = kind, text, change["did"] in ("added", "reopened")
             made[told] -= 1
             counts["changes in the log judged"] += 1
             if made[told] < 0:
                 raise Fault("false reports", f"{change} in {version['commit']}")
     return counts
+
+
+def _comings_and_goings(event):
+    """The texts that it lists, each with True, and those that it takes off their list."""
+    if TEXT in event.writes:
+        yield event.writes[TEXT], True
+    if event.of and event.writes.keys() & {TEXT, ENDED}:
+        yield event.text, event.writes.get(ENDED, "") is None

@@ -5,28 +5,33 @@ import random
 from collections import Counter
 
 from tests.simulation import warm
-from tests.simulation.details import judge_details, written
-from tests.simulation.judge import DISPUTE, Fault, judge_briefing, listing
+from tests.simulation.details import AFTER, judge_details, waits
+from tests.simulation.judge import Fault, judge_briefing
 from tests.simulation.record import (
-    ADDED,
-    ANYWHERE,
-    CHANGED,
-    CLOSED,
+    ENDED,
     FIRST,
+    GOAL,
     LAST,
+    PLACE,
     PUT_OFF,
-    event_after,
-    verdicts,
+    REASONS,
+    TEXT,
+    Between,
+    Ending,
+    Event,
+    numbers_of,
+    record_of,
 )
 
 WORDS = ("retry on timeout", "проверить счета", "修复登录", "a | b", "the `cache` - again", "ship it 🙂")
 KEY_FILES = [f"part{number}.py" for number in range(8)]
+FORGETTABLE = ("lesson", "convention", "note")
 CLOSE = {
     "task": ("todo", "done"),
     "question": ("question", "resolve"),
     "file": ("file", "rm"),
     "decision": ("revoke", "--yes"),
-    "convention": ("forget", "--yes"),
+    **dict.fromkeys(FORGETTABLE, ("forget", "--yes")),
 }
 PLACES = {LAST: (), FIRST: ("--first",), PUT_OFF: ("--later",)}
 COMMIT = ("commit", "--message", "Code and memory")
@@ -35,14 +40,16 @@ COMMIT = ("commit", "--message", "Code and memory")
 class Writers:
     """Use it within `warm.inside`. A clone's `events` are those that have reached it."""
 
-    KINDS = (("task", 10), ("decision", 4), ("question", 3), ("file", 3), ("lesson", 2))
-    TYPED_PLACE = FIRST  # Of a task that is typed at the top of the handoff's list.
+    KINDS = (
+        ("task", 11), ("decision", 4), ("question", 3), ("file", 3), ("lesson", 2), ("convention", 1), ("note", 1),
+    )  # fmt: skip
 
     def __init__(self, world, seed):
         self.world, self.seed, self.random = world, seed, random.Random(seed)
         self.has_priorities = seed % 2 == 1  # They override the order that the other histories judge.
         self.counts, self.trail, self.texts, self.clock = Counter(), [], [], 0
-        self.whys, self.briefings, self.items_by_id = {}, {}, {}
+        self.whys, self.briefings = {}, {}
+        self.blind = {}  # For a task's words, the number of the event that closed them in a typed change file.
 
     def first_clone(self):
         first = self.world.repo("clone0")
@@ -61,73 +68,79 @@ class Writers:
     def write(self, clone):
         for _ in range(self.random.randint(1, 3)):
             self.take_in(clone)
-            listed = self.listed(clone)
-            closable = sorted(item for item in listed if item[0] not in ("goal", "lesson"))
-            roll = self.random.random()
-            if roll < 0.27 and closable:
-                self.close(clone, self.random.choice(closable))
-            elif roll < 0.3:
-                for item in [item for item in listed if item[0] == "goal"]:
-                    self.note(clone, item, CLOSED)
-                self.verb(clone, "goal", goal := self.fresh_text(), "--yes")
-                self.note(clone, ("goal", goal), ADDED)
-            elif roll < 0.38:
-                self.change(clone, listed)
-            elif roll < 0.62 and (tasks := self.tasks(clone)):
-                self.edit_details(clone, self.random.choice(tasks[:4]))
-            else:
-                self.add(clone, listed)
+            ways = {self.close: 22, self.reword: 7, self.reopen: 6, self.set_goal: 3, self.change: 8}
+            if not self.pick(ways | {self.edit_details: 23, self.add: 31})(clone, record_of(clone.events)):
+                self.add(clone, record_of(clone.events))
 
-    def add(self, clone, listed):
+    def add(self, clone, record):
+        """Like the other ways to write, it gives the event, if it found something to do."""
         kind = self.pick(dict(self.KINDS))
-        again = [text for other, text in self.texts[-8:] if other == kind]
-        text = self.random.choice(again) if again and self.random.random() < 0.25 else self.fresh_text()
+        again = [
+            text for other, text in self.texts[-10:] if other == kind and kind not in ("note", "convention")
+        ]
+        text = self.random.choice(again) if again and self.random.random() < 0.3 else self.fresh_text()
         text = self.random.choice(KEY_FILES) if kind == "file" else text
-        text = self.fresh_text() if kind == "convention" else text
-        if (kind, text) not in listed:
-            place = self.random.choices(list(PLACES), (3, 1, 1))[0] if kind == "task" else LAST
-            self.note(clone, (kind, text), ADDED, place, reasons=self.put(clone, kind, text, *PLACES[place]))
+        if any(text in item.wordings for item in record.of_kind(kind)) or not self.is_free(record, text):
+            return None
+        place = self.random.choices(list(PLACES), (3, 1, 1))[0] if kind == "task" else LAST
+        self.counts["closed words added again"] += any(item.key == (kind, text) for item in record.closed)
+        return self.add_item(clone, kind, text, place)
 
-    def change(self, clone, listed):
+    def add_item(self, clone, kind, text, place=LAST, *flags):
+        reasons = self.put(clone, kind, text, *PLACES[place], *flags)
+        self.counts[f"{kind}s added"] += 1
+        return self.note_new(clone, kind, text, place, reasons)
+
+    def set_goal(self, clone, _):
+        self.verb(clone, "goal", goal := self.fresh_text(), "--yes")
+        return self.note_new(clone, GOAL, goal)
+
+    def change(self, clone, record):
         """Makes a task the next step, rewrites a key file's role, or gives a lesson another cause and fix."""
-        live = verdicts(clone.events)
-        if items := sorted(
-            item for item in listed if item[0] in ("task", "file", "lesson") and live.get(item)
-        ):
-            item = self.random.choice(items)
-            if item[0] == "task":
-                self.put(clone, *item, "--first")
-                self.note(clone, item, CHANGED, FIRST)
-            elif item[0] == "file":
-                self.note(clone, item, CHANGED, item, reasons=self.put(clone, *item, "--yes"))
-            else:
-                self.note(clone, item, ADDED, reasons=self.put(clone, *item))
+        if not (item := self.one_of(record.of_kind("task", "file", "lesson"))):
+            return None
+        if item.kind == "file":
+            return self.note(clone, item, {REASONS: self.put(clone, *item.key, "--yes")})
+        if item.kind == "lesson":
+            return self.note(clone, item, {REASONS: item.reasons | self.put(clone, *item.key)})
+        if self.has_priorities or self.resumed(clone)["todo"][0]["text"] == item.key[1]:
+            return None
+        if item.is_in_doubt or len(item.wordings) > 1 or self.random.random() < 0.5:
+            self.verb(clone, "todo", "move", item.key[1], "--first")
+        else:
+            self.put(clone, *item.key, "--first")
+        return self.note(clone, item, {PLACE: FIRST})
 
-    def edit_details(self, clone, task):
-        text, fields = task["text"], {"progress": 3, "detail": 2, "owner": 2, "after": 3}
+    def edit_details(self, clone, record):
+        if not (task := self.one_of(self.busiest(record))):
+            return None
+        text, fields = task.key[1], {"progress": 3, "detail": 2, "owner": 2, AFTER: 3}
         field, value = self.pick(fields | {"priority": 3 * self.has_priorities}), self.fresh_text()
-        if field == "after":
-            return self.edit_waits(clone, task)
+        if field == AFTER:
+            return self.edit_waits(clone, record, task)
         if field == "priority":
-            value = str(self.random.choice([n for n in range(5) if n != task["priority"]]))
+            value = self.random.choice([n for n in range(5) if n not in task.values(field)])
         elif field == "detail":
             value = f"Done when:\n\n- [ ] {value}"
-        elif field == "owner" and task["owner"] and self.random.random() < 0.3:
+        elif field == "owner" and any(task.values(field)) and self.random.random() < 0.3:
             value = ""
-        words = ("note", text, value) if field == "progress" else ("edit", text, f"--{field}", value)
+        words = ("note", text, value) if field == "progress" else ("edit", text, f"--{field}", str(value))
         self.verb(clone, "todo", *words)
-        return self.note_details(clone, text, field, value)
+        return self.note(clone, task, {field: value})
 
-    def edit_waits(self, clone, task):
-        resumed = self.resumed(clone)
-        others = [other["id"] for other in (*self.tasks(clone), *resumed["questions"]) if other is not task]
-        if others:
-            is_ending = task["waits_for"] and self.random.random() < 0.5
-            other = self.random.choice(task["waits_for"] if is_ending else others)
-            field = "not after" if other in task["after"] else "after"
-            option = f"--{field.replace(' ', '-')}"
-            if self.verb(clone, "todo", "edit", task["text"], option, other, unless="circle"):
-                self.note_details(clone, task["text"], field, self.items_by_id[other])
+    def edit_waits(self, clone, record, task):
+        others = [other for other in record.of_kind("task", "question") if other is not task]
+        awaited = [other for other in others if any(waits(task, other))]
+        if not (other := self.one_of(awaited if awaited and self.random.random() < 0.5 else others)):
+            return None
+        option = "--not-after" if other in awaited else "--after"
+        if not self.verb(clone, "todo", "edit", task.key[1], option, other.key[1], unless="circle"):
+            return None
+        return self.note(clone, task, {(AFTER, other.numbers): other not in awaited})
+
+    def busiest(self, record):
+        """The same few tasks in every clone, so that writes meet."""
+        return sorted(record.of_kind("task"), key=lambda task: min(task.numbers))[:4]
 
     def put(self, clone, kind, text, *flags):
         """Runs the verb that adds such an item, and returns the reasons that it gave."""
@@ -138,66 +151,96 @@ class Writers:
             "file": (("file", "add"), {"--role": self.fresh_text()}),
             "lesson": (("lesson",), {"--cause": self.fresh_text(), "--fix": self.fresh_text()}),
             "convention": (("remember", "--kind", "convention"), {}),
+            "note": (("remember",), {}),
         }[kind]
         self.verb(clone, *verb, text, *(word for option in options.items() for word in option), *flags)
         return frozenset(options.values())
 
-    def close(self, clone, item):
-        kind, text = item
-        has_outcome = kind in ("task", "decision", "question") and self.random.random() < 0.4
-        new = self.fresh_text() if has_outcome else ""
-        if new and kind == "decision":
-            reasons = self.put(clone, kind, new, "--supersedes", text, "--yes")
-            self.note(clone, (kind, new), ADDED, LAST, reasons=reasons)
-        elif new and kind == "question":
-            self.verb(clone, *CLOSE[kind], text, "--answer", new)
-        elif new:
-            self.verb(clone, "todo", "edit", text, new)
-            self.note(clone, (kind, new), ADDED, item)
-        elif kind == "task" and self.random.random() < 0.5:
+    def close(self, clone, record):
+        item = self.one_of(record.of_kind(*CLOSE))
+        return item and self.close_item(clone, item, self.random.random() < 0.45)
+
+    def close_item(self, clone, item, has_outcome=False):
+        kind, text = item.key
+        outcome = self.fresh_text() if has_outcome else ""
+        if outcome and kind == "decision":
+            self.add_item(clone, kind, outcome, LAST, "--supersedes", text, "--yes")
+        elif outcome and kind == "question":
+            self.verb(clone, *CLOSE[kind], text, "--answer", outcome)
+        elif outcome and kind == "task":
             verb, option = self.random.choice([("done", "--note"), ("drop", "--why")])
-            self.verb(clone, "todo", verb, text, option, outcome := self.fresh_text())
-            self.note_details(clone, text, "outcome", outcome)
+            self.verb(clone, "todo", verb, text, option, outcome)
         else:
-            had_outcome = any(task["text"] == text and task["outcome"] for task in self.tasks(clone))
             self.verb(clone, *CLOSE[kind], text)
-            if had_outcome:
-                self.note_details(clone, text, "outcome", "")
-        self.note(clone, item, CLOSED, outcome=new)
+        if kind in FORGETTABLE:
+            self.counts[f"{kind}s forgotten"] += 1
+        return self.note(clone, item, {ENDED: Ending(outcome), **self.with_outcome(item, outcome)})
+
+    def reword(self, clone, record):
+        if not (task := self.one_of([t for t in self.busiest(record) if self.is_free(record, t.key[1])])):
+            return None
+        self.verb(clone, "todo", "edit", task.key[1], new := self.fresh_text())
+        self.counts["tasks reworded"] += 1
+        return self.note(clone, task, {TEXT: new})
+
+    def reopen(self, clone, record):
+        if not (
+            task := self.one_of([t for t in record.last_closed("task") if self.is_free(record, t.key[1])])
+        ):
+            return None
+        self.verb(clone, "todo", "reopen", task.key[1])
+        self.counts["tasks reopened"] += 1
+        return self.note(clone, task, {ENDED: None, **self.with_outcome(task, "")})
+
+    def with_outcome(self, item, outcome):
+        return (
+            {"outcome": outcome} if item.kind == "task" and (outcome or any(item.values("outcome"))) else {}
+        )
+
+    def is_free(self, record, text):
+        """A typed closing names only words, so nothing says which item it means if others write beside it."""
+        return text not in self.blind or self.blind[text] in record.numbers
 
     def edit_by_hand(self, clone):
         """One twin only, and left for whatever comes next to take in."""
         self.take_in(clone)
         state = json.loads(clone.read("context/state.json"))
-        live = self.listed(clone)
-        tasks = [
-            t for t in state["todo"] if ("task", t) in live and f"- [ ] {t}\n" in clone.read("handoff.md")
-        ]
+        record, handoff = record_of(clone.events), clone.read("handoff.md")
+        shown = [task for task in record.of_kind("task") if f"- [ ] {task.key[1]}\n" in handoff]
+        tasks = [task.key[1] for task in shown if self.is_free(record, task.key[1])]
         way = self.random.choice(
             ["type", "decide"] + ["tick", "cut", "cut from state", "reword"] * bool(tasks)
         )
         text = self.random.choice(tasks) if way not in ("type", "decide") else f"typed {self.tick()} by hand"
         self.trail.append(f"  {way}: {text}")
+        task = record.open.get(("task", text))
         if way == "type":
             clone.edit("handoff.md", "# TODO\n", f"# TODO\n- [ ] {text}\n")
-            self.note(clone, ("task", text), ADDED, self.TYPED_PLACE)
+            self.note_new(clone, "task", text, self.above(shown, []))
         elif way == "decide":
             why = self.whys[text] = f"reason {self.tick()} by hand"
             clone.edit("handoff.md", "|---|---|\n", f"|---|---|\n| {text} | {why} |\n")
-            self.note(clone, ("decision", text), ADDED, reasons=frozenset({why}))
+            rows = [d for d in record.of_kind("decision") if f"| {d.key[1]} |" in handoff.replace("\\|", "|")]
+            self.note_new(clone, "decision", text, self.above(rows, []), frozenset({why}))
         elif way == "reword":
             new = f"{text} v{self.tick()}"
             clone.edit("handoff.md", f"- [ ] {text}\n", f"- [ ] {new}\n")
-            self.note(clone, ("task", new), ADDED, ("task", text))
-            self.note(clone, ("task", text), CLOSED, outcome=new)
+            self.note(clone, task, {TEXT: new})
         elif way == "cut from state":
             state["todo"].remove(text)
             clone.write("context/state.json", json.dumps(state, indent=2, ensure_ascii=False) + "\n")
-            self.note(clone, ("task", text), CLOSED)
+            self.note(clone, task, {ENDED: Ending()})
         else:
             clone.edit("handoff.md", f"- [ ] {text}\n", f"- [x] {text}\n" * (way == "tick"))
-            self.note(clone, ("task", text), CLOSED)
+            self.note(clone, task, {ENDED: Ending()})
+        self.counts["edits by hand"] += 1
         clone.is_raw = True
+
+    def above(self, items, others):
+        """The place of a line that is typed above those of the items, and below those of the others."""
+        return Between(
+            *(numbers_of(e for item in side for e in item.last(PLACE)) for side in (others, items))
+        )
 
     def commit(self, clone):
         """A block is a fault unless the manual gives its cause. Then the fix that it names has to work."""
@@ -222,33 +265,25 @@ class Writers:
 
     def look(self, clone):
         if not clone.is_raw:
-            self.briefings.pop(clone, None)
-            self.counts += self.judge(self.resumed(clone), clone.events)
-
-    def judge(self, resumed, events):
-        counts = judge_briefing(resumed, events, self.has_priorities)
-        return sum((judge_details(task, events, self.items_by_id) for task in resumed["todo"]), counts)
+            resumed, record = self.resumed(clone), record_of(clone.events)
+            self.counts += judge_briefing(resumed, record, self.has_priorities)
+            for task in resumed["todo"]:
+                if item := record.open.get(("task", task["text"])):
+                    self.counts += judge_details(task, item, record)
 
     def look_at_outcomes(self, clone):
         """No briefing shows a closed task."""
-        events = clone.events
-        for text in sorted({event.item[1] for event in events if event.field == "outcome"}):
-            task = json.loads(self.verb(clone, "todo", "show", text, "--json"))
-            self.counts += judge_details(task, events, self.items_by_id)
-            self.counts["tasks with an outcome judged"] += 1
-
-    def tasks(self, clone):
-        return [task for task in self.resumed(clone)["todo"] if not task["text"].startswith(DISPUTE)]
-
-    def listed(self, clone):
-        return listing(self.resumed(clone))
+        record = record_of(clone.events)
+        for item in record.last_closed("task"):
+            if item.last("outcome"):
+                task = json.loads(self.verb(clone, "todo", "show", item.key[1], "--json"))
+                self.counts += judge_details(task, item, record)
+                self.counts["tasks with an outcome judged"] += 1
 
     def resumed(self, clone):
         """Asked again only after something was done in the clone."""
         if clone not in self.briefings:
-            self.briefings[clone] = resumed = json.loads(self.verb(clone, "resume", "--json"))
-            for kind, key in (("task", "todo"), ("question", "questions")):
-                self.items_by_id |= {item["id"]: (kind, item["text"]) for item in resumed[key]}
+            self.briefings[clone] = json.loads(self.verb(clone, "resume", "--json"))
         return self.briefings[clone]
 
     def take_in(self, clone):
@@ -279,16 +314,23 @@ class Writers:
             raise Fault(kind, f"git {args}: {done.output}")
         return done.stdout.strip()
 
-    def note(self, clone, item, did, place=ANYWHERE, **more):
-        self.keep(clone, event_after(clone.events, self.tick(), item, did, place, **more))
-        self.texts.append(item)
-        self.briefings.pop(clone, None)
+    def note_new(self, clone, kind, text, place=None, reasons=frozenset(), **more):
+        writes = {TEXT: text, PLACE: place, REASONS: reasons}
+        return self.keep(clone, Event(self.tick(), kind, text, writes, saw=numbers_of(clone.events), **more))
 
-    def note_details(self, clone, text, field, value):
-        self.keep(clone, written(clone.events, self.tick(), text, field, value))
+    def note(self, clone, item, writes, **more):
+        saw = numbers_of(clone.events)
+        return self.keep(clone, Event(self.tick(), *item.key, writes, item.numbers, saw, **more))
 
     def keep(self, clone, event):
-        clone.events |= {event}
+        self.trail.append(f"    {event}")
+        self.texts.append((event.kind, event.writes.get(TEXT, event.text)))
+        self.briefings.pop(clone, None)
+        clone.learn(event)
+        return event
+
+    def one_of(self, items):
+        return self.random.choice(items) if items else None
 
     def pick(self, weights):
         return self.random.choices(list(weights), list(weights.values()))[0]
