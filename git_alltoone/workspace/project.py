@@ -333,8 +333,18 @@ def find_project(start: str = ".") -> Project:
             and (branch := branch_with(project.repo, names.DECISIONS))
         ):
             fix = f"{branch} has memory, so merge that branch in; or start another with: {fix}"
+        elif outer := superproject(project):
+            fix = f"it is a submodule, so run this in {outer.root}, which has memory"
         raise NoMemory(f"{project.root} has no AllToOne memory", fix)
     return project
+
+
+def superproject(project: Project) -> Project | None:
+    """The nearest project with memory that this one is a submodule of, at any depth."""
+    while project.repo and project.repo.text("rev-parse", "--show-superproject-working-tree"):
+        if is_initialised(project := locate(os.path.dirname(project.root))):
+            return project
+    return None
 
 
 def need_repo(project: Project) -> Repo:
