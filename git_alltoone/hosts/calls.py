@@ -4,13 +4,14 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from git_alltoone.hosts.records import count_at, record_of, text_at
-from git_alltoone.hosts.table import GUESTS, PROMPT, STATUS, Host
-from git_alltoone.hosts.tokens import Fill, claude_tokens
+from git_alltoone.hosts.records import count_at, record_of, text_at, value_at
+from git_alltoone.hosts.table import GUESTS, PROMPT, Host
+from git_alltoone.hosts.tokens import Fill
 
 
 class Call(NamedTuple):
     session: str
+    subagent: str  # Its id, if the call is from one and not from the chat's own agent.
     folder: str
     transcript: str
     prompt: str
@@ -31,6 +32,7 @@ def read_call(data: bytes) -> Call:
         prompt = prompt.rpartition("</hook_context>")[2]
     return Call(
         _first(sent, "session_id", "sessionId", "conversation_id"),
+        text_at(sent, "agent_id"),
         text_at(sent, "cwd") or (str(roots[0]) if isinstance(roots, list) and roots else ""),
         _first(sent, "transcript_path", "transcriptPath"),
         prompt.strip(),
@@ -40,10 +42,12 @@ def read_call(data: bytes) -> Call:
         or text_at(sent, "status") in ("aborted", "error"),
         _guest(sent),
         Fill(
-            count_at(sent, "input_tokens") or claude_tokens(sent, "context_window", "current_usage"),
-            count_at(sent, "context_limit") or count_at(sent, "context_window", "context_window_size"),
+            count_at(sent, "input_tokens"),
+            count_at(sent, "context_limit")
+            or count_at(sent, "context_window", "context_window_size")
+            or count_at(sent, "context_window_size"),
         ),
-        _edited(sent.get("tool_input") or sent.get("toolArgs")),
+        _edited(sent.get("tool_input") or sent.get("toolArgs")) if _may_edit(sent) else (),
     )
 
 
@@ -54,8 +58,6 @@ def caller(host: Host, call: Call) -> Host:
 
 def reply(host: Host, event: str, text: str) -> str:
     """For stdout. JSON is ASCII, so that no shell in between can spoil it."""
-    if event == STATUS:
-        return text
     form = host.replies.get(event, "")
     if "TEXT" not in form:
         return form
@@ -66,6 +68,12 @@ def hears_at_prompt(host: Host) -> bool:
     return "TEXT" in host.replies.get(PROMPT, "")
 
 
+def _may_edit(sent: dict[str, Any]) -> bool:
+    """VS Code ignores a hook's matcher, and calls it for every tool."""
+    tool = text_at(sent, "tool_name")
+    return not tool or bool(re.search("(?i)edit|write|create|replace|patch", tool))
+
+
 def _edited(given: Any) -> tuple[str, ...]:
     """A tool's arguments are an object, the same as JSON text, or a bare patch."""
     fields = (
@@ -73,6 +81,8 @@ def _edited(given: Any) -> tuple[str, ...]:
     )
     if path := _first(fields, "file_path", "filePath", "notebook_path", "path"):
         return (path,)
+    if isinstance(parts := value_at(fields, "replacements") or value_at(fields, "files"), list):
+        return tuple(filter(None, (p if isinstance(p, str) else text_at(p, "filePath") for p in parts)))
     patch = _first(fields, "command", "patchText", "input")
     return tuple(re.findall(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)", patch))
 
@@ -80,8 +90,9 @@ def _edited(given: Any) -> tuple[str, ...]:
 def _guest(sent: dict[str, Any]) -> str:
     if "cursor_version" in sent:
         return "cursor"
-    # Claude sends no time, and names its transcript after the chat. Copilot does the opposite.
-    is_claudes = text_at(sent, "transcript_path").endswith(f"{text_at(sent, 'session_id')}.jsonl")
+    # Only Copilot sends a time. Its CLI doesn't name a transcript after the chat, and VS Code has a folder.
+    *folders, name = re.split(r"[/\\]", text_at(sent, "transcript_path"))
+    is_claudes = name == f"{text_at(sent, 'session_id')}.jsonl" and folders[-1:] != ["transcripts"]
     return "copilot" if "timestamp" in sent and not is_claudes else ""
 
 

@@ -1,6 +1,7 @@
 """Changes to hosts' files, all worked out before any is made, so that one bad config stops them all."""
 
 import os
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -90,7 +91,7 @@ class Plan:
         except LeftAlone as reason:
             self.notices.append(f"left {addition.path} alone: {reason}")
             return
-        if f'"{SERVER}"' in rest and addition.path.endswith(".json"):
+        if re.search(rf'"{SERVER}"\s*:', rest) and addition.path.endswith(".json"):
             self.notices.append(f"left our server in {addition.path}: it has settings of yours")
         blank = value_at(was, "blank")
         self._after[path] = blank if isinstance(blank, str) and not (blank + rest).strip() else rest or None

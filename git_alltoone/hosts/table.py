@@ -9,7 +9,8 @@ from git_alltoone.model.quick_typing import NamedTuple
 
 START, PROMPT, COMPACT, STOP, END = EVENTS = ("start", "prompt", "compact", "stop", "end")
 EDIT = "edit"  # Of a file. What we say reaches the agent with the tool's result.
-STATUS = "status"  # A token count between hooks: from Claude's status line, or from a plugin of ours.
+SUBAGENT = "subagent"  # Its start. What we say reaches the subagent alone.
+STATUS = "status"  # A token count between hooks, from a plugin of ours.
 PACKAGED = "packaged"  # Follows the event in a hook of the plugin or the extension.
 NO_COUNT = "no token count"
 COMMENTS, LAST_COMMAS = "comments", "a comma before a closing bracket"
@@ -22,11 +23,13 @@ class Hooks(NamedTuple):
     path: str
     events: tuple[str, ...] = ("SessionStart", "UserPromptSubmit", "PreCompact", "Stop", "SessionEnd")
     edit: tuple[str, ...] = ()  # The event, and a pattern for the tools that edit.
+    subagent: str = ""  # The event.
     grouped: bool = True  # Handlers sit in groups that may have a matcher.
     timeout: tuple[str, int] = ("timeout", 30)
     longest_end: int = 0  # The host's limit on that timeout at a chat's end, if it has one.
     shows_stderr: bool = False  # Even of a hook that succeeds.
     cries_compaction: bool = False  # It sends that event at every turn, and nothing after a real one.
+    sizes_at_stop: bool = False  # It gives the size of its window only when a turn ends.
 
 
 class Host(NamedTuple):
@@ -34,9 +37,10 @@ class Host(NamedTuple):
     title: str
     home: str
     home_variable: str = ""  # It moves `home`.
+    parent_variable: str = ""  # It moves the folder that holds `home`.
     programs: tuple[str, ...] = ()
     signs: tuple[str, ...] = ()  # A project that has one of these is worked on in this host.
-    imports_into: str = ""  # The instruction file of a host that doesn't read AGENTS.md by itself.
+    imports_into: str = ""  # The instruction file of a host that skips AGENTS.md where it finds that file.
     skills: str = ".agents/skills"
     commands: str = ""  # NAME stands for the command's.
     resume_command: str = "unpack"  # Most hosts have a /resume of their own.
@@ -48,19 +52,26 @@ class Host(NamedTuple):
     next_step: str = ""
 
     def folder(self) -> str:
-        moved = os.environ.get(self.home_variable, "").strip() if self.home_variable else ""
-        return os.path.abspath(os.path.expanduser(moved or self.home))
+        moved, parent = (os.environ.get(v, "").strip() for v in (self.home_variable, self.parent_variable))
+        below = parent and os.path.join(parent, os.path.basename(self.home))
+        return os.path.abspath(os.path.expanduser(moved or below or self.home))
 
 
 def _replies(prompt_event: str = "UserPromptSubmit", edit_event: str = "PreToolUse") -> Replies:
-    named = {START: "SessionStart", PROMPT: prompt_event, EDIT: edit_event}
+    named = {START: "SessionStart", PROMPT: prompt_event, EDIT: edit_event, SUBAGENT: "SubagentStart"}
     return {event: _NESTED % name for event, name in named.items()} | {STOP: _ANOTHER_TURN}
 
 
 _NESTED = '{"hookSpecificOutput": {"hookEventName": "%s", "additionalContext": TEXT}}'
 _ANOTHER_TURN = '{"decision": "block", "reason": TEXT}'
 _FLAT = '{"additionalContext": TEXT}'
-_TO_OUR_PLUGIN = dict.fromkeys((START, PROMPT, EDIT, STOP), _FLAT)
+_TO_OUR_PLUGIN = dict.fromkeys((START, PROMPT, EDIT, SUBAGENT, STOP), _FLAT)
+# Copilot's CLI reads only the keys at the top, and Copilot in VS Code only the nested ones.
+_TO_COPILOT = {
+    **{event: f"{_FLAT[:-1]}, {nested[1:]}" for event, nested in _replies().items()},
+    STOP: '{"decision": "block", "reason": TEXT, '
+    '"hookSpecificOutput": {"hookEventName": "Stop", "decision": "block", "reason": TEXT}}',
+}
 
 _HOSTS = (
     Host(
@@ -73,11 +84,16 @@ _HOSTS = (
         imports_into="CLAUDE.md",
         skills=".claude/skills",
         commands=".claude/skills/NAME/SKILL.md",
-        hooks=Hooks(".claude/settings.json", edit=("PreToolUse", "Edit|MultiEdit|Write|NotebookEdit")),
+        hooks=Hooks(
+            ".claude/settings.json",
+            edit=("PreToolUse", "Edit|MultiEdit|Write|NotebookEdit"),
+            subagent="SubagentStart",
+            sizes_at_stop=True,
+        ),
         # It shows a blocked stop to the user as a hook's error.
         replies={**_replies(), STOP: _NESTED % "Stop"},
         mcp=".mcp.json",
-        meter="real count; window from our status line, else from the setting context_window",
+        meter="real count and window",
         next_step="approve the MCP server when it asks",
     ),
     Host(
@@ -88,7 +104,9 @@ _HOSTS = (
         programs=("codex",),
         signs=(".codex",),
         commands=".codex/skills/NAME/SKILL.md",
-        hooks=Hooks(".codex/hooks.json", edit=("PreToolUse", "apply_patch"), longest_end=3),
+        hooks=Hooks(
+            ".codex/hooks.json", edit=("PreToolUse", "apply_patch"), subagent="SubagentStart", longest_end=3
+        ),
         replies=_replies(),
         mcp=".codex/config.toml",
         meter="real count and window",
@@ -98,6 +116,7 @@ _HOSTS = (
         "gemini",
         "Gemini CLI",
         "~/.gemini",
+        parent_variable="GEMINI_CLI_HOME",
         programs=("gemini",),
         signs=(".gemini", "GEMINI.md"),
         commands=".gemini/commands/NAME.toml",
@@ -123,7 +142,12 @@ _HOSTS = (
         programs=("qwen",),
         signs=(".qwen", "QWEN.md"),
         commands=".qwen/commands/NAME.md",
-        hooks=Hooks(".qwen/settings.json", edit=("PostToolUse", "^(edit|write_file)$"), shows_stderr=True),
+        hooks=Hooks(
+            ".qwen/settings.json",
+            edit=("PostToolUse", "^(edit|write_file)$"),
+            subagent="SubagentStart",
+            shows_stderr=True,
+        ),
         replies=_replies(edit_event="PostToolUse"),  # It drops the text that PreToolUse gives.
         mcp=".qwen/settings.json",
         json_allows=(COMMENTS,),
@@ -162,10 +186,11 @@ _HOSTS = (
             ".github/hooks/alltoone.json",
             ("sessionStart", "userPromptSubmitted", "preCompact", "agentStop", "sessionEnd"),
             edit=("preToolUse", "edit|create|apply_patch"),
+            subagent="subagentStart",
             grouped=False,
             timeout=("timeoutSec", 30),
         ),
-        replies={START: _FLAT, PROMPT: _FLAT, EDIT: _FLAT, STOP: _ANOTHER_TURN},
+        replies=_TO_COPILOT,
         mcp=".mcp.json",
         next_step="trust the folder when it asks",
     ),
@@ -174,6 +199,7 @@ _HOSTS = (
         "OpenCode",
         "~/.config/opencode",
         "OPENCODE_CONFIG_DIR",
+        "XDG_CONFIG_HOME",
         programs=("opencode",),
         signs=(".opencode", "opencode.json", "opencode.jsonc"),
         commands=".opencode/commands/NAME.md",

@@ -28,11 +28,6 @@ def last_fill(host: str, transcript: str) -> Fill | None:
         return None
 
 
-def claude_tokens(record: Record, *keys: str) -> int:
-    parts = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-    return sum(count_at(record, *keys, part) for part in parts)
-
-
 def _last_lines(path: str) -> Iterator[bytes]:
     with open(path, "rb") as file:
         size = file.seek(0, os.SEEK_END)
@@ -46,7 +41,8 @@ def _claude(record: Record) -> Fill | None:
         return None
     if record.get("subtype") == "compact_boundary" or record.get("isCompactSummary"):
         return Fill()
-    used = claude_tokens(record, "message", "usage")
+    parts = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+    used = sum(count_at(record, "message", "usage", part) for part in parts)
     return Fill(used) if used else None
 
 

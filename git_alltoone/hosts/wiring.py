@@ -7,11 +7,14 @@ from pathlib import Path
 from git_alltoone.hosts.additions import SERVER, SERVER_COMMAND, Addition, Block, OwnFile, TomlServer
 from git_alltoone.hosts.json_additions import HOOK_VERB, Handler, JsonFile, JsonSetting, Member, Name
 from git_alltoone.hosts.permissions import ALLOWED_PATTERNS, ASKED_PATTERN, permissions
-from git_alltoone.hosts.table import EDIT, END, EVENTS, PACKAGED, STATUS, Hooks, Host
+from git_alltoone.hosts.table import EDIT, END, EVENTS, PACKAGED, STATUS, SUBAGENT, Hooks, Host
 from git_alltoone.wording import document
 
 SKILL = "memory-protocol"
-CLAUDE_LOCAL_SETTINGS = ".claude/settings.local.json"
+
+# Claude skips every AGENTS.md once it finds a CLAUDE.md, even a teammate's own or one above the project.
+# A rule brings ours in all the same, and turns none off.
+CLAUDE_RULE = OwnFile(".claude/rules/alltoone.md", "@../../AGENTS.md")
 
 
 def project_additions(host: Host) -> list[Addition]:
@@ -25,23 +28,32 @@ def project_additions(host: Host) -> list[Addition]:
         additions.insert(0, OwnFile(".opencode/plugins/alltoone.js", code))
     additions += [protocol_skill(host.skills), *commands(host, host.commands)]
     if host.imports_into:
-        additions.append(Block(host.imports_into, "@AGENTS.md"))
+        additions += [CLAUDE_RULE, agents_import(host)]
     return additions
+
+
+def agents_import(host: Host) -> Block:
+    return Block(host.imports_into, "@AGENTS.md")
 
 
 def user_skill(host: Host) -> Addition:
     return protocol_skill(os.path.join(host.folder(), "skills"))
 
 
-def status_line_additions() -> list[Addition]:
-    """For this user alone: in the shared settings it would replace every teammate's status line."""
-    line = Member(("statusLine",), {"type": "command", "command": _hook_command("claude", STATUS, False)})
-    return [JsonFile(CLAUDE_LOCAL_SETTINGS, (line,)), Block(".claude/.gitignore", "settings.local.json")]
+def retired(host: Host) -> list[Addition]:
+    """What an earlier release wrote, for `add` to take out: a status line, and what kept it from git."""
+    line = Member(("statusLine",), {"type": "command", "command": _hook_command(host.name, STATUS, False)})
+    files: list[Addition] = [
+        JsonFile(".claude/settings.local.json", (line,)),
+        Block(".claude/.gitignore", "settings.local.json"),
+    ]
+    return files if host.name == "claude" else []
 
 
 def protocol() -> str:
-    """For places outside a project's own AGENTS.md, where there may be no memory at all."""
-    return _template("anywhere.md") + "\n" + document("agents_block.md")
+    """For places outside a project's own AGENTS.md, where there may be no memory, or either workflow."""
+    with_the_tool = document("agents_block.md").partition("**Without the tool**")[0]
+    return _template("anywhere.md").replace("PROTOCOL\n\n", with_the_tool)
 
 
 def plugin_code(host: Host) -> str:
@@ -73,6 +85,7 @@ def server(host: Host) -> JsonSetting:
 def handlers(host: str, hooks: Hooks, in_package: bool = False) -> list[JsonSetting]:
     found: list[JsonSetting] = []
     names = dict(zip(EVENTS, hooks.events, strict=True)) | ({EDIT: hooks.edit[0]} if hooks.edit else {})
+    names |= {SUBAGENT: hooks.subagent} if hooks.subagent else {}
     for event, name in names.items():
         command = _hook_command(host, f"{event} {PACKAGED}" if in_package else event, hooks.shows_stderr)
         timeout = hooks.longest_end if event == END and hooks.longest_end else hooks.timeout[1]

@@ -18,8 +18,9 @@ class Chat:
     window = 0
     said = 0  # The highest threshold of the meter that the chat has heard of.
     said_no_window = False
+    has_stopped = False  # A turn has ended.
     briefed = ""  # The clone's count of pauses when the chat got the briefing. Empty while it has none.
-    files = ""  # A mark for each file that the chat has edited, and so has heard about.
+    files = ""  # A mark for each file that the chat or a subagent has edited, and so has heard about.
     # The code and the memory as they were at the chat's start, or when memory last changed.
     head = ""
     edits = ""

@@ -17,7 +17,7 @@ def about_edited(project: Project, call: Call) -> str:
     """A file for which there is no room is told of at its next edit."""
     start = call.folder or os.getcwd()
     heard = read_chat(project, call.session).files.split()
-    paths = {_mark(start, path): path for path in call.edited}
+    paths = {_mark(call.subagent, start, path): path for path in call.edited}
     texts = {
         mark: _about(project, paths[mark], start)
         for mark in [m for m in paths if m not in heard][:_MOST_FILES]
@@ -43,5 +43,7 @@ def _about(project: Project, path: str, start: str) -> str:
     return ""
 
 
-def _mark(start: str, path: str) -> str:
-    return f"{zlib.crc32(ascii(os.path.normpath(os.path.join(start, path))).encode()):x}"
+def _mark(subagent: str, start: str, path: str) -> str:
+    """A subagent has a context of its own, so what it was told is still news to the chat."""
+    place = os.path.normpath(os.path.join(start, path))
+    return f"{zlib.crc32(ascii((subagent, place)).encode()):x}"

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from git_alltoone import wording
-from git_alltoone.app.agents import edits, meter, reminder
+from git_alltoone.app.agents import edits, meter, reminder, subagents
 from git_alltoone.app.agents.chats import open_chat, read_chat
 from git_alltoone.app.commits.install import auto_install
 from git_alltoone.app.daily.briefing import CAP, Briefing
@@ -21,11 +21,11 @@ from git_alltoone.formats.escaping import printable
 from git_alltoone.formats.secrets import mask
 from git_alltoone.gitio.status import read_status
 from git_alltoone.hosts.calls import Call, hears_at_prompt
-from git_alltoone.hosts.table import COMPACT, EDIT, END, NO_COUNT, PROMPT, START, STATUS, STOP, Host
+from git_alltoone.hosts.table import COMPACT, EDIT, END, NO_COUNT, PROMPT, START, STATUS, STOP, SUBAGENT, Host
 from git_alltoone.model.errors import Refusal
 from git_alltoone.rules.meter import level_in_message
 from git_alltoone.workspace.language import language_at
-from git_alltoone.workspace.project import UNINSTALLED, Project, is_initialised, locate
+from git_alltoone.workspace.project import UNINSTALLED, Project, is_initialised, locate, superproject
 from git_alltoone.workspace.reading import read
 
 _LONGEST_TRIGGER = 200
@@ -38,11 +38,14 @@ def answer(host: Host, event: str, call: Call, gives_way_to: Sequence[Host]) -> 
 
     A hook that is another host's, or a plugin's, gives way to those that the project has for these hosts.
     """
-    project = locate(call.folder if os.path.isdir(call.folder) else ".")
-    if not is_initialised(project) or project.shared.has(UNINSTALLED):
+    project = _project_of(call)
+    if not project or project.shared.has(UNINSTALLED):
         return ""
     if any(_has_own_hook(project, other, event) for other in gives_way_to):
         return ""
+    if call.subagent and event not in (EDIT, SUBAGENT):
+        # It shares the chat's id, but neither its context nor its user.
+        return _subagent(project, host, call) if event == START else ""
     if project.is_paused:
         if event != PROMPT or not _is_trigger(project, call.prompt):
             return ""
@@ -51,6 +54,15 @@ def answer(host: Host, event: str, call: Call, gives_way_to: Sequence[Host]) -> 
         with suppress(Refusal, OSError):
             _ingest_if_due(project, is_last_chance=event == END)
     return _EVENTS[event](project, host, call)
+
+
+def _project_of(call: Call) -> Project | None:
+    """The agent may have gone into a submodule, or anywhere else, and its chat is still the project's."""
+    here = locate(call.folder if os.path.isdir(call.folder) else ".")
+    if project := here if is_initialised(here) else superproject(here):
+        return project
+    opened_in = os.environ.get("CLAUDE_PROJECT_DIR", "")  # Several other hosts set it too.
+    return project if os.path.isdir(opened_in) and is_initialised(project := locate(opened_in)) else None
 
 
 def _start(project: Project, host: Host, call: Call) -> str:
@@ -86,7 +98,8 @@ def _prompt(project: Project, host: Host, call: Call) -> str:
     with suppress(Refusal, OSError):
         with open_chat(project, call.session) as chat:
             meter.take_count(chat, host, call)
-            warning = meter.warning(project, chat)
+            is_early = host.hooks and host.hooks.sizes_at_stop and not chat.has_stopped
+            warning = "" if is_early and not meter.level_of(project, chat) else meter.warning(project, chat)
         said.append(warning)
     # In a chat that has the briefing, "continue" is the answer to "Shall we go on?".
     if not _is_briefed(project, call) and _is_trigger(project, call.prompt):
@@ -96,6 +109,10 @@ def _prompt(project: Project, host: Host, call: Call) -> str:
 
 def _edit(project: Project, host: Host, call: Call) -> str:
     return edits.about_edited(project, call) if EDIT in host.replies else ""
+
+
+def _subagent(project: Project, host: Host, call: Call) -> str:
+    return "" if project.is_paused else subagents.pinned_decisions(project, call.session)
 
 
 def _compact(project: Project, host: Host, call: Call) -> str:
@@ -124,6 +141,7 @@ def _snapshot(project: Project, host: Host, call: Call) -> str:
 def _stop(project: Project, host: Host, call: Call) -> str:
     with open_chat(project, call.session) as chat:
         meter.take_count(chat, host, call)
+        chat.has_stopped = True
         if call.is_unwelcome_stop:
             return ""
         # Our OpenCode plugin starts no turn, and may be gone by the next message.
@@ -136,14 +154,14 @@ def _stop(project: Project, host: Host, call: Call) -> str:
 def _status(project: Project, host: Host, call: Call) -> str:
     with open_chat(project, call.session) as chat:
         chat.used, chat.window = call.fill.used, call.fill.window or chat.window
-    level = meter.level_of(project, chat)
-    return f"AllToOne {level.percent}%" if level else "AllToOne"
+    return ""
 
 
 _EVENTS = {
     START: _start,
     PROMPT: _prompt,
     EDIT: _edit,
+    SUBAGENT: _subagent,
     COMPACT: _compact,
     STOP: _stop,
     END: _snapshot,

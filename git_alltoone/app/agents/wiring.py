@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from git_alltoone.app.agents.home import EVERYWHERE, Home
-from git_alltoone.formats.marked_block import has_block
+from git_alltoone.formats.marked_block import block_body, has_block, without_block
 from git_alltoone.gitio.earlier import Unknown, before_word
 from git_alltoone.hosts import wiring
 from git_alltoone.hosts.additions import SERVER, Addition, LeftAlone
@@ -19,7 +19,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.workspace.project import Project
 
 _FOUND = "agents.json"
-_OURS = "ours"
+_NEEDED_BY_OPENCODE = "export default"  # From version 2 on, it refuses a plugin without one.
 
 
 class Rewired(NamedTuple):
@@ -33,10 +33,11 @@ class Standing(NamedTuple):
     is_seen: bool
     in_project: bool
     for_user: bool
+    is_outdated: bool = False  # `add` has more to do. Only `listing` works it out.
 
 
-def add(project: Project | None, hosts: Sequence[Host], status_line: bool = False) -> Rewired:
-    """With no project, for the user in every folder. `status_line` lets us take Claude's, if it is free."""
+def add(project: Project | None, hosts: Sequence[Host]) -> Rewired:
+    """With no project, for the user in every folder."""
     homes = [Home(host) for host in hosts]
     for home in homes:
         home.add(project.root if project and home.host.skills else EVERYWHERE)
@@ -44,10 +45,8 @@ def add(project: Project | None, hosts: Sequence[Host], status_line: bool = Fals
         return _carry_out(None, homes)
     with project.locked():
         plan = _plan(project)
-        taken = _places(plan, (host for host in HOSTS.values() if _is_wired(plan, host)))
         for host in hosts:
-            for addition in _wanted(plan, host, status_line):
-                plan.add(addition, is_first_time=_place(plan, addition.path) not in taken)
+            _wire(project, plan, host)
             if host.skills and not _is_wired(plan, host):
                 raise Refusal(
                     f"{host.title} can't be wired, so nothing was changed: {'; '.join(plan.notices)}",
@@ -55,10 +54,6 @@ def add(project: Project | None, hosts: Sequence[Host], status_line: bool = Fals
                 )
         plan.notices += _hindrances(plan, hosts)
         return _carry_out((project, plan), homes)
-
-
-def could_take_status_line(project: Project, hosts: Sequence[Host]) -> bool:
-    return HOSTS["claude"] in hosts and not _status_line_owner(Plan(project.root, {}))
 
 
 def remove(project: Project | None, hosts: Sequence[Host]) -> Rewired:
@@ -93,6 +88,23 @@ def standings(project: Project) -> list[Standing]:
     return [Standing(h, h in seen, _is_wired(plan, h), Home(h).has_skill()) for h in HOSTS.values()]
 
 
+def listing(project: Project) -> tuple[list[Standing], list[str]]:
+    """The standings, judged by what the files hold and not only by their being there, and the notices."""
+    rows, notices = [], []
+    for standing in standings(project):
+        host, fixes = standing.host, _updates(project, standing)
+        notices += [f"the wiring of {host.title} is out of date; run: {fix}" for fix in fixes]
+        if standing.in_project and host.name == "opencode":
+            plugin, plan = wiring.project_additions(host)[0], _plan(project)
+            standing = standing._replace(in_project=_NEEDED_BY_OPENCODE in plan.text(plugin.path))
+            plan.add(plugin, is_first_time=False)
+            if _NEEDED_BY_OPENCODE not in plan.text(plugin.path):  # It was edited, so `add` leaves it alone.
+                fix = f"git alltoone agents add {host.name}"
+                notices.append(f"OpenCode 2 won't load {plugin.path}; move it away, then run: {fix}")
+        rows.append(standing._replace(is_outdated=bool(fixes)))
+    return rows, notices
+
+
 def seen_hosts(project: Project) -> list[Host]:
     """Those on the PATH, in the user's home, or with files in the project."""
     return [
@@ -102,6 +114,20 @@ def seen_hosts(project: Project) -> list[Host]:
         or os.path.isdir(host.folder())
         or any(map(shutil.which, host.programs))
     ]
+
+
+def _updates(project: Project, standing: Standing) -> list[str]:
+    """The runs of `add` that would change something: an earlier release wired the host, or a part is gone."""
+    host, plan, fixes = standing.host, _plan(project), []
+    with suppress(Refusal, OSError):
+        if standing.for_user:
+            (home := Home(host)).add(EVERYWHERE)
+            fixes += [f"git alltoone agents add {host.name} --global"] if home.plan.changes() else []
+        if standing.in_project:
+            (home := Home(host)).add(project.root)
+            _wire(project, plan, host)
+            fixes += [f"git alltoone agents add {host.name}"] if plan.changes() or home.plan.changes() else []
+    return fixes
 
 
 def _plan(project: Project) -> Plan:
@@ -124,42 +150,41 @@ def _is_wired(plan: Plan, host: Host) -> bool:
 
 
 def _all_additions(host: Host) -> list[Addition]:
-    status_line = wiring.status_line_additions() if host.name == "claude" else []
-    return wiring.project_additions(host) + status_line
+    return wiring.project_additions(host) + wiring.retired(host)
 
 
-def _wanted(plan: Plan, host: Host, status_line: bool) -> list[Addition]:
+def _wire(project: Project, plan: Plan, host: Host) -> None:
+    taken = _places(plan, (other for other in HOSTS.values() if _is_wired(plan, other)))
+    unwanted = _unwanted(plan, host)
     # CLAUDE.md is often a link to AGENTS.md, or the other way round, and must not import itself.
     itself = _place(plan, "AGENTS.md") or None
-    additions = [
-        addition for addition in wiring.project_additions(host) if _place(plan, addition.path) != itself
-    ]
-    if host.name != "claude" or (owner := _status_line_owner(plan)) == _OURS:
-        return additions
-    if status_line and not owner:
-        return additions + wiring.status_line_additions()
-    setting = "git alltoone config context_window TOKENS"
-    plan.notices.append(
-        f"your status line is kept, so the context meter needs the size of Claude's window: {setting}"
-        if owner
-        else f"the context meter needs the size of Claude's window: {setting}. Or let it learn that from a "
-        "status line of ours, which hides the hints in Claude's footer: git alltoone agents add claude --yes"
-    )
-    return additions
+    for addition in wiring.project_additions(host):
+        if (place := _place(plan, addition.path)) == itself:
+            continue
+        if addition not in unwanted:
+            plan.add(addition, is_first_time=place not in taken)
+        elif plan.has(addition):
+            _recall(project, plan, addition)
+            plan.remove(addition)
+    for addition in wiring.retired(host):
+        try:
+            plan.remove(addition)
+            if plan.text(addition.path):  # The user has settings there, which must stay out of git.
+                break
+        except (Refusal, LeftAlone):
+            break
 
 
-def _status_line_owner(plan: Plan) -> str:
-    """Empty if Claude has none."""
-    names = (".claude/settings.json", wiring.CLAUDE_LOCAL_SETTINGS)
-    texts = [*(plan.text(name) for name in names if _place(plan, name)), _users_settings(HOSTS["claude"])]
-    lines = [text for text in texts if '"statusLine"' in text]
-    return "" if not lines else _OURS if any("agent-hook claude status" in t for t in lines) else "user"
-
-
-def _users_settings(host: Host) -> str:
-    with suppress(Refusal, OSError):
-        return Plan(host.folder(), {}, is_project=False).text("settings.json")
-    return ""
+def _unwanted(plan: Plan, host: Host) -> list[Addition]:
+    """AGENTS.md is imported by the user's own CLAUDE.md, or else by a rule. We make no CLAUDE.md."""
+    if not host.imports_into:
+        return []
+    block = wiring.agents_import(host)
+    if plan.has(wiring.CLAUDE_RULE) or not _place(plan, block.path):
+        return [block]
+    text = plan.text(block.path)
+    is_users = without_block(block.path, text).strip() or block_body(block.path, text) not in ("", block.body)
+    return [wiring.CLAUDE_RULE if is_users else block]
 
 
 def _place(plan: Plan, name: str) -> str:

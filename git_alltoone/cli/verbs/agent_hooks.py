@@ -7,7 +7,7 @@ from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import complain, show, show_json
 from git_alltoone.hosts.calls import caller, read_call, reply
 from git_alltoone.hosts.listening import listen, outlive_host
-from git_alltoone.hosts.table import EDIT, END, EVENTS, HOSTS, PACKAGED, STATUS
+from git_alltoone.hosts.table import EDIT, END, EVENTS, HOSTS, PACKAGED, STATUS, SUBAGENT
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import WARNING
 from git_alltoone.rules.meter import ACTIONS, read_level
@@ -29,7 +29,7 @@ def budget(call: Call) -> None:
 def agent_hook(call: Call) -> None:
     """Always succeeds: to a host, exit code 2 means "drop the user's message"."""
     host, event, text = HOSTS.get(call.value("HOST")), call.value("EVENT"), ""
-    if not host or event not in (*EVENTS, EDIT, STATUS):
+    if not host or event not in (*EVENTS, EDIT, SUBAGENT, STATUS):
         complain("this version knows no such host or event", "git alltoone agents add HOST", WARNING)
         return
     try:

@@ -4,27 +4,21 @@ import os
 
 from git_alltoone.app.agents import wiring as app
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import confirm, show, show_json, tell_all
+from git_alltoone.cli.terminal import show, show_json, tell_all
 from git_alltoone.hosts.table import HOSTS, Host, host_named
 from git_alltoone.workspace.project import is_initialised, locate
-
-_STATUS_LINE = (
-    "Show the context meter in Claude Code's status line? That is how it learns the window's size, "
-    "and it hides the hints in the footer."
-)
 
 
 @verb(
     "agents add HOST... [--global] [--yes]",
-    "Wire hosts to this memory; --global installs the skill for every folder, and --yes takes Claude's "
-    f"status line. Hosts: {', '.join(HOSTS)}",
+    "Wire hosts to this memory, or bring their wiring up to date; --global installs the skill for every "
+    f"folder. Hosts: {', '.join(HOSTS)}",
 )
 def add(call: Call) -> None:
     hosts = _hosts(call)
     is_global = call.flag("--global") or not any(host.skills for host in hosts)
     project = None if is_global else call.project()
-    is_free = project is not None and app.could_take_status_line(project, hosts)
-    done = app.add(project, hosts, is_free and (call.flag("--yes") or confirm(_STATUS_LINE)))
+    done = app.add(project, hosts)
     _show(done, "Wired already")
     for host in hosts:
         if host.next_step and done.written and not is_global:
@@ -48,21 +42,29 @@ def remove(call: Call) -> None:
 
 @verb("agents list [--json]", "Show which hosts are seen here, which are wired, and what each can count")
 def list_hosts(call: Call) -> None:
-    standings = app.standings(locate())
+    standings, notices = app.listing(locate())
     if call.flag("--json"):
         rows = [
-            {"name": host.name, "seen": seen, "wired": wired, "global": for_user, "meter": host.meter}
-            for host, seen, wired, for_user in standings
+            {
+                "name": host.name,
+                "seen": seen,
+                "wired": wired,
+                "global": for_user,
+                "outdated": outdated,
+                "meter": host.meter,
+            }
+            for host, seen, wired, for_user, outdated in standings
         ]
         show_json({"hosts": rows})
         return
     show(f"{'HOST':10}{'SEEN':6}{'WIRED':17}CONTEXT METER")
-    for host, seen, wired, for_user in standings:
-        where = (
-            ", ".join(place for place, is_there in (("project", wired), ("global", for_user)) if is_there)
-            or "no"
+    for host, seen, wired, for_user, outdated in standings:
+        places = ", ".join(
+            place for place, is_there in (("project", wired), ("global", for_user)) if is_there
         )
+        where = "outdated" if outdated else places or "no"
         show(f"{host.name:10}{'yes' if seen else 'no':6}{where:17}{host.meter}")
+    tell_all(notices)
 
 
 def _hosts(call: Call) -> list[Host]:

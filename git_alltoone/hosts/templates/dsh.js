@@ -7,6 +7,7 @@ export const apply = (ctx) => {
   const call = (event, chat, fields) => {
     const count = { input_tokens: chat.used, context_limit: chat.window }
     const sent = { session_id: chat.id, cwd: chat.cwd, ...count, ...fields }
+    if (chat.isSubagent) Object.assign(sent, { session_id: chat.parent ?? chat.id, agent_id: chat.id })
     return (chat.last = chat.last.then(() => callHook(event, sent)))
   }
   const message = (text) => ({
@@ -15,22 +16,22 @@ export const apply = (ctx) => {
     content: [{ type: "text", text }],
     source: { kind: "plugin", plugin: name },
   })
-  const open = ({ id, cwd = process.cwd(), origin }, source) => {
-    if (origin !== "subagent" && !chats.has(id)) chats.set(id, { id, cwd, source, last: Promise.resolve() })
+  const open = ({ id, cwd = process.cwd(), origin, parentSession: parent }, source) => {
+    const isSubagent = origin === "subagent"
+    if (!chats.has(id)) chats.set(id, { id, cwd, source, isSubagent, parent, last: Promise.resolve() })
     return chats.get(id)
   }
   const close = (chat) => (chat.closed ??= call("end", chat).then(() => chats.delete(chat.id)))
 
   ctx.on("agent/session-start", ({ agent, source }) => {
-    const chat = open(agent.session.header, source)
-    if (chat) chat.source = source
+    open(agent.session.header, source).source = source
   })
 
   // DSH doesn't wait for the event above, so the briefing joins the first step.
   ctx.on("agent/pre-step", async ({ agent, messages }, next) => {
     const step = await next()
     const chat = open(agent.session.header, "startup")
-    if (!chat || step.kind !== "enter") return step
+    if (step.kind !== "enter") return step
     const told = chat.source ? [call("start", chat, { source: chat.source })] : []
     chat.source = undefined
     const typed = messages.filter(({ source }) => source.kind === "user").flatMap(({ content }) => content)

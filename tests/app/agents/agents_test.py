@@ -2,15 +2,15 @@
 
 import json
 import os
-import subprocess
 import tomllib
 from fnmatch import fnmatch
 
 import pytest
 import yaml
 
+from git_alltoone.hosts.additions import Block, OwnFile
 from git_alltoone.hosts.table import HOSTS
-from tests.world import PROGRAM, Clone
+from tests.world import Clone
 
 PRESET = """\
 # Mine.
@@ -61,6 +61,7 @@ def test_adding_is_repeatable_and_removing_restores_every_byte(project, home, se
     once = project.files(), home.files()
     assert wired(project) == [name for name in HOSTS if name != "agnes"]
     assert ".agnes/skills/memory-protocol/SKILL.md" in home.files()
+    assert wired(project, "outdated") == []
     assert project.tool("agents", "add", *HOSTS).stdout == "Wired already\n"
     assert (project.files(), home.files()) == once
     for name in HOSTS:
@@ -73,7 +74,6 @@ def test_what_is_committed_parses_and_holds_no_absolute_path(project):
     project.commit_all()
     committed = project.git("show", "--name-only", "--format=").stdout.split()
     assert ".claude/settings.json" in committed
-    assert ".claude/settings.local.json" not in committed
     for name in committed:
         text = project.read(name)
         assert str(project.world.folder) not in text
@@ -163,24 +163,67 @@ def test_the_users_own_command_and_edits_are_left_alone(project):
     ]
 
 
-def test_the_users_status_line_is_kept(project, home):
-    home.write(".claude/settings.json", '{"statusLine": {"type": "command", "command": "date"}}')
-    assert "config context_window" in project.tool("agents", "add", "claude", "--yes").stderr
-    assert ".claude/settings.local.json" not in project.files()
+def test_claude_gets_agents_md_through_the_users_claude_md_and_else_through_a_rule(project, world):
+    assert project.tool("agents", "add", "claude").stderr == ""
+    assert "CLAUDE.md" not in project.files()
+    assert project.read(".claude/rules/alltoone.md").startswith("@../../AGENTS.md\n")
+    other = world.project("other")
+    other.write("CLAUDE.md", "Be brief.\n")
+    other.tool("agents", "add", "claude")
+    assert "\n@AGENTS.md\n" in other.read("CLAUDE.md")
+    assert not (other.path / ".claude/rules").exists()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
-def test_a_free_status_line_is_taken_only_with_a_yes(project):
-    assert "agents add claude --yes" in project.tool("agents", "add", "claude").stderr
-    for answer in (b"\n", b"y\n"):
-        assert ".claude/settings.local.json" not in project.files()
-        keyboard, terminal = os.openpty()
-        os.write(keyboard, answer)
-        command = [PROGRAM, "agents", "add", "claude"]
-        subprocess.run(command, cwd=project.path, stdin=terminal, stderr=terminal, check=True)
-        assert b"hides the hints" in os.read(keyboard, 4096)
-        os.close(keyboard), os.close(terminal)
-    assert "statusLine" in project.read(".claude/settings.local.json")
+@pytest.mark.parametrize("mine", [{}, {"enabledMcpjsonServers": ["alltoone"]}])
+def test_adding_again_takes_out_the_status_line_and_the_claude_md_of_an_earlier_release(project, mine):
+    project.tool("agents", "add", "claude")
+    (project.path / ".claude/rules/alltoone.md").unlink()
+    line = {"type": "command", "command": "git alltoone agent-hook claude status ; exit 0"}
+    project.write(local := ".claude/settings.local.json", json.dumps({**mine, "statusLine": line}))
+    for block in (Block("CLAUDE.md", "@AGENTS.md"), Block(".claude/.gitignore", "settings.local.json")):
+        project.write(block.path, block.added(""))
+    assert "git alltoone agents add claude" in project.tool("agents", "list").stderr
+    assert project.tool("agents", "add", "claude").stderr == ""
+    left = project.files().keys() & {"CLAUDE.md", local, ".claude/.gitignore"}
+    assert left == ({local, ".claude/.gitignore"} if mine else set())
+    assert not mine or json.loads(project.read(local)) == mine
+    assert wired(project, "outdated") == []
+
+
+def test_the_users_status_line_is_kept(project):
+    project.write(".claude/settings.local.json", mine := '{"statusLine": {"command": "git alltoone budget"}}')
+    project.tool("agents", "add", "claude", "--yes")
+    assert project.read(".claude/settings.local.json") == mine
+
+
+def test_a_plugin_that_opencode_2_refuses_is_not_listed_as_wired(project):
+    old = OwnFile(".opencode/plugins/alltoone.js", "export const AllToOne = async () => ({})")
+    project.write(old.path, old.added("") + "// Mine.\n")
+    assert "OpenCode 2 won't load" in project.tool("agents", "list").stderr
+    project.write(old.path, old.added(""))
+    assert (wired(project), wired(project, "outdated")) == ([], ["opencode"])
+    project.tool("agents", "add", "opencode")
+    assert (wired(project), wired(project, "outdated")) == (["opencode"], [])
+
+
+def test_the_skill_leaves_what_depends_on_the_workflow_to_agents_md(project):
+    project.tool("agents", "add", "claude")
+    project.tool("config", "workflow", "pull-requests")
+    skill = project.read(".claude/skills/memory-protocol/SKILL.md")
+    assert "edit both copies" not in skill
+    assert "**Without the tool**, follow the paragraph of that name in the project's `AGENTS.md`" in skill
+    assert "**Without the tool**" in project.read("AGENTS.md")
+    assert wired(project, "outdated") == []
+
+
+@pytest.mark.parametrize(
+    ("host", "variable", "folder"),
+    [("gemini", "GEMINI_CLI_HOME", ".gemini"), ("opencode", "XDG_CONFIG_HOME", "opencode")],
+)
+def test_a_variable_moves_the_folder_that_holds_a_hosts_own(world, host, variable, folder):
+    moved = world.plain()
+    moved.tool("agents", "add", host, "--global", env={variable: str(moved.path)})
+    assert list(moved.files()) == [f"{folder}/skills/memory-protocol/SKILL.md"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")

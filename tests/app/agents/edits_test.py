@@ -11,9 +11,9 @@ from tests.app.agents.host import Host
 PATCH = "*** Begin Patch\n*** Update File: a.py\n*** Move to: б в.py\n+*** Add File: no\n*** End Patch"
 
 
-def edit(host, given):
+def edit(host, given, **fields):
     host.events["edit"] = "PreToolUse"
-    return host.fire("edit", tool_input=given)
+    return host.fire("edit", tool_input=given, **fields)
 
 
 def test_once_a_chat_for_each_file_and_nothing_where_there_is_nothing(project):
@@ -31,6 +31,20 @@ def test_once_a_chat_for_each_file_and_nothing_where_there_is_nothing(project):
     assert "free of floats" in edit(Host(project, session="chat-2"), tax)
     host.fire("compact")
     assert "free of floats" in edit(host, tax)
+
+
+def test_a_subagent_gets_the_pinned_decisions_and_uses_up_nothing_of_the_chats(project):
+    host, tax = Host(project), {"file_path": "tax.py"}
+    host.events["subagent"] = "SubagentStart"
+    project.tool("decide", "Keep tax.py free of floats", "--why", "They round")
+    assert host.fire("subagent", agent_id="a") == ""
+    project.tool("decide", "Never call the bank in tests", "--why", "It bills us", "--pin")
+    told = host.fire("subagent", agent_id="a")
+    assert ("Never call the bank in tests — It bills us" in told, "floats" in told) == (True, False)
+    heard = ["floats" in edit(host, tax, agent_id=agent) for agent in ("a", "a", "b", None)]
+    assert heard == [True, False, True, True]
+    host.fire("compact", agent_id="a")
+    assert edit(host, tax) == ""
 
 
 def test_a_file_with_no_room_in_one_answer_comes_with_the_next(project):
@@ -54,6 +68,8 @@ def test_a_file_with_no_room_in_one_answer_comes_with_the_next(project):
         ({"tool_input": {"patchText": PATCH.replace("\n", "\r\n")}}, ("a.py", "б в.py")),
         ({"tool_input": {"notebook_path": "a.ipynb"}}, ("a.ipynb",)),
         ({"tool_input": [7]}, ()),
+        ({"tool_name": "read_file", "tool_input": {"filePath": "a.py"}}, ()),
+        ({"tool_input": {"replacements": [{"filePath": "a.py"}, 7]}}, ("a.py",)),
     ],
 )
 def test_each_hosts_way_to_name_the_files(sent, paths):

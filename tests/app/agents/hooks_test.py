@@ -61,7 +61,7 @@ def test_bad_stdin_still_gives_the_briefing(project, stdin):
     ("event", "sent", "answer"),
     [
         ("prompt", '{"prompt": "continue"}', GOAL),
-        ("status", '{"input_tokens": 80, "context_limit": 100}\n', "AllToOne 80%"),
+        ("stop", '{"input_tokens": 90, "context_limit": 100}\n', "90% full"),
         ("start", "", GOAL),
     ],
 )
@@ -272,7 +272,14 @@ def test_the_last_snapshot_is_finished_though_the_host_kills_its_hook(project, w
 
 @pytest.mark.parametrize(
     ("guest", "signs"),
-    [("cursor", {"cursor_version": "2"}), ("copilot", {"timestamp": "2026-03-01T10:00:00Z"})],
+    [
+        ("cursor", {"cursor_version": "2"}),
+        ("copilot", {"timestamp": "2026-03-01T10:00:00Z"}),
+        (
+            "copilot",
+            {"timestamp": "2026-03-01T10:00:00Z", "transcript_path": "C:\\Code\\transcripts\\chat-1.jsonl"},
+        ),
+    ],
 )
 def test_a_host_that_also_runs_claudes_hooks_is_answered_once_and_as_itself(project, guest, signs):
     claude = Host(project)
@@ -291,6 +298,19 @@ def test_a_host_that_also_runs_claudes_hooks_is_answered_once_and_as_itself(proj
     assert own.fire("stop", input_tokens=990).startswith(f"AllToOne: {REMINDER}")
 
 
+def test_a_chat_keeps_its_project_inside_a_submodule_or_outside(project, world):
+    add = ("-c", "protocol.file.allow=always", "submodule", "add")
+    project.git(*add, str(world.repo("lib").path), "vendor/lib")
+    project.git("-C", "vendor/lib", *add, str(world.repo("inner").path), "inner")
+    project.git("init", "stranger")
+    host = Host(project, "codex")
+    assert GOAL in host.fire("start", cwd="vendor/lib/inner")
+    assert f"run this in {project.path}" in project.tool("todo", "add", "A", cwd="vendor/lib", code=1).stderr
+    assert host.fire("start", cwd="stranger") == ""
+    opened = {"CLAUDE_PROJECT_DIR": str(project.path)}
+    assert GOAL in Host(project).run("start", "{}", cwd="stranger", env=opened).stdout
+
+
 def test_a_plain_folder_is_briefed_and_snapshotted(world):
     folder = world.plain("Мой проект")
     folder.tool("init", "--goal", "Выставлять счета")
@@ -302,10 +322,11 @@ def test_a_plain_folder_is_briefed_and_snapshotted(world):
 
 
 @pytest.mark.skipif(not shutil.which("node") or os.name == "nt", reason="needs Node.js")
-def test_the_opencode_plugin(project, world):
+@pytest.mark.parametrize("driver", ["opencode_chat.mjs", "opencode2_chat.mjs"])
+def test_the_opencode_plugin(project, world, driver):
     project.tool("agents", "add", "opencode")
     plugin = shutil.copy(project.path / ".opencode/plugins/alltoone.js", world.folder / "plugin.mjs")
-    turns = json.loads(project.run("node", SOURCE / "tests/app/agents/opencode_chat.mjs", plugin).stdout)
+    turns = json.loads(project.run("node", SOURCE / "tests/app/agents" / driver, plugin).stdout)
     assert [GOAL in turn for turn in turns] == [True] * 3
     assert ["80% full" in turn for turn in turns] == [False, True, False]
     assert [REMINDER in turn for turn in turns] == [False, True, False]

@@ -60,8 +60,14 @@ class Host:
             return reply.get("followup_message" if event == "stop" else "additional_context", "")
         if event == "stop" and self.name != "claude":  # Which shows a block as an error.
             assert reply["decision"] == "block"
+            if self.name == "copilot":  # In VS Code it reads only this.
+                nested = {"hookEventName": "Stop", "decision": "block", "reason": reply["reason"]}
+                assert reply["hookSpecificOutput"] == nested
             return reply["reason"]
         if self.name == "copilot":
+            name = dict(zip(EVENTS, CLAUDE_EVENTS, strict=True))[event]
+            nested = {"hookEventName": name, "additionalContext": reply["additionalContext"]}
+            assert reply["hookSpecificOutput"] == nested
             return reply["additionalContext"]
         assert reply["hookSpecificOutput"]["hookEventName"] == self.events[event]
         return reply["hookSpecificOutput"]["additionalContext"]

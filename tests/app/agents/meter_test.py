@@ -106,20 +106,19 @@ def test_a_count_at_stop_buys_a_turn_only_when_there_is_packing_to_do(project):
     assert host.say("next") == ""
 
 
-def test_claude_has_no_percentage_until_its_status_line_gives_the_window(project, transcript):
+def test_claude_gives_its_window_when_a_turn_ends(project, transcript):
     host = Host(project)
     path = transcript(
-        {"type": "assistant", "message": {"usage": claude_usage(170_000)}},
+        {"type": "assistant", "message": {"usage": claude_usage(160_000)}},
         {"type": "assistant", "isSidechain": True, "message": {"usage": claude_usage(500)}},
     )
+    assert host.say("after a turn that was cut short", transcript_path=path) == ""
+    host.fire("stop", transcript_path=path, context_window={"context_window_size": 200_000})
+    assert "80% full" in host.say("next", transcript_path=path)
+    host.session = "of a version that gives none"
+    host.fire("stop", transcript_path=path)
     first, second = (host.say("next", transcript_path=path) for _ in range(2))
-    assert ("170000 tokens but gives no window size" in first, "%" in first, second) == (True, False, "")
-    project.tool("agents", "add", "claude", "--yes")
-    command = json.loads(project.read(".claude/settings.local.json"))["statusLine"]["command"]
-    window = {"context_window_size": 200_000, "current_usage": claude_usage(170_000)}
-    sent = json.dumps({"session_id": host.session, "context_window": window})
-    assert project.run("sh", "-c", command, stdin=sent).stdout == "AllToOne 85%\n"
-    assert "85% full" in host.say("next", transcript_path=path)
+    assert ("160000 tokens but gives no window size" in first, "%" in first, second) == (True, False, "")
 
 
 def test_a_setting_gives_the_window_that_a_host_keeps_to_itself(project, transcript):

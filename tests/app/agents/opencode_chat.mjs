@@ -1,8 +1,8 @@
-// Three turns of a chat, as OpenCode tells a plugin of them. Prints each turn's system prompt.
+// Three turns of a chat, as OpenCode 1 tells a plugin of them. Prints each turn's system prompt.
 import { appendFileSync } from "node:fs"
 
-const { AllToOne } = await import(process.argv[2])
-const plugin = await AllToOne({ directory: process.cwd() })
+const { default: ours } = await import(process.argv[2])
+const plugin = await ours.server({ directory: process.cwd() })
 const sessionID = "chat-1"
 const model = { id: "large", limit: { context: 1000 } }
 const info = { sessionID, modelID: model.id, tokens: { total: 800 } }
