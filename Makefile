@@ -31,7 +31,7 @@ picture: browser
 
 # Opt-in: it needs Node.js 24 and downloads the hosts' own programs.
 HOST_CLIS ?= .venv-hosts
-test-hosts: .venv/ready $(HOST_CLIS)/ready $(HOST_CLIS)/dsh/ready
+test-hosts: .venv/ready $(HOST_CLIS)/ready $(patsubst %,$(HOST_CLIS)/%/ready,claude opencode2 dsh)
 	HOST_CLIS="$(HOST_CLIS)" $(DEV)/python -m pytest -v tests/hosts/real_hosts.py
 
 $(HOST_CLIS)/ready:
@@ -39,6 +39,17 @@ $(HOST_CLIS)/ready:
 		@google/gemini-cli@0.72.0 @qwen-code/qwen-code@0.24.4 @github/copilot@1.0.102 \
 		opencode-ai@1.19.5 @opencode-ai/plugin@1.19.3
 	node "$(HOST_CLIS)/node_modules/opencode-ai/postinstall.mjs"
+	touch $@
+
+$(HOST_CLIS)/claude/ready:
+	npm install --prefix "$(@D)" --ignore-scripts --no-audit --no-fund @anthropic-ai/claude-code@2.1.358
+	node "$(@D)/node_modules/@anthropic-ai/claude-code/install.cjs"
+	touch $@
+
+# Apart, since it too has a program called opencode.
+$(HOST_CLIS)/opencode2/ready:
+	npm install --prefix "$(@D)" --ignore-scripts --no-audit --no-fund @opencode/cli@2.2.5
+	node "$(@D)/node_modules/@opencode/cli/postinstall.mjs"
 	touch $@
 
 # npm can't work out DSH's peer dependencies, and DSH doesn't start on a newer Cordis, so both are named here.

@@ -1,10 +1,14 @@
-"""A model on loopback that records what it is asked and answers "Done." or calls a tool, in three APIs."""
+"""A model on loopback that records what it is asked and answers "Done." or calls a tool, in four APIs."""
 
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from uuid import uuid4
 
 ANSWER = "Done."
+SUMMARY = "## Objective\n- Read a text.\n\n## Next Move\n1. Finish."
+# Claude Code and OpenCode 2 offer tools when they ask for a summary, and fail unless they get one.
+ASKS_FOR_SUMMARY = ("create a detailed summary", "You MUST summarize")
 
 
 class MockModel(ThreadingHTTPServer):
@@ -28,14 +32,28 @@ class MockModel(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if "count_tokens" in self.path:
+            self.send_error(404)
+            return
         self.server.requests.append(request)
         self.server.count += 1
         self.server.on_request()
-        api = responses if "/responses" in self.path else chat if "/chat/" in self.path else gemini
-        call = self.server.calls.pop(0) if self.server.calls and request.get("tools") else None
-        events = api(self.server.tokens, call and (f"call{self.server.count}", *call))
+        api = next((api for part, api in APIS.items() if part in self.path), gemini)
+        is_summary = any(words in json.dumps(request.get("messages", [])[-1:]) for words in ASKS_FOR_SUMMARY)
+        call = (
+            self.server.calls.pop(0)
+            if self.server.calls and request.get("tools") and not is_summary
+            else None
+        )
+        events = api(
+            self.server.tokens,
+            call and (f"call{self.server.count}", *call),
+            SUMMARY if is_summary else ANSWER,
+        )
         is_stream = request.get("stream") or "alt=sse" in self.path
-        body = "".join(f"data: {json.dumps(e)}\n\n" for e in events) if is_stream else json.dumps(events[-1])
+        names = [f"event: {event['type']}\n" if api is messages else "" for event in events]
+        stream = "".join(f"{name}data: {json.dumps(e)}\n\n" for name, e in zip(names, events, strict=True))
+        body = stream if is_stream else json.dumps(events[-1])
         if is_stream and api is chat:
             body += "data: [DONE]\n\n"
         self.send_response(200)
@@ -48,12 +66,12 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-def responses(tokens, call):
+def responses(tokens, call, answer):
     item = {
         "type": "message",
         "role": "assistant",
         "id": "m",
-        "content": [{"type": "output_text", "text": ANSWER}],
+        "content": [{"type": "output_text", "text": answer}],
     }
     if call:
         item = {
@@ -72,8 +90,8 @@ def responses(tokens, call):
     ]
 
 
-def chat(tokens, call):
-    message = {"role": "assistant", "content": ANSWER}
+def chat(tokens, call, answer):
+    message = {"role": "assistant", "content": answer}
     if call:
         function = {"name": call[1], "arguments": json.dumps(call[2])}
         called = {"index": 0, "id": call[0], "type": "function", "function": function}
@@ -87,8 +105,32 @@ def chat(tokens, call):
     ]
 
 
-def gemini(tokens, call):
-    part = {"functionCall": {"name": call[1], "args": call[2]}} if call else {"text": ANSWER}
+def gemini(tokens, call, answer):
+    part = {"functionCall": {"name": call[1], "args": call[2]}} if call else {"text": answer}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     usage = {"promptTokenCount": tokens, "candidatesTokenCount": 1, "totalTokenCount": tokens + 1}
     return [{"candidates": [candidate], "usageMetadata": usage}]
+
+
+def messages(tokens, call, answer):
+    block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": answer}
+    if call:
+        block = {"type": "tool_use", "id": call[0], "name": call[1], "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(call[2])}
+    usage = {"input_tokens": tokens, "output_tokens": 1}
+    head = {"id": uuid4().hex, "type": "message", "role": "assistant", "model": "mock", "content": []}
+    return [
+        {"type": "message_start", "message": {**head, "usage": usage}},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {
+            "type": "message_delta",
+            "delta": {"stop_reason": "tool_use" if call else "end_turn"},
+            "usage": usage,
+        },
+        {"type": "message_stop"},
+    ]
+
+
+APIS = {"/responses": responses, "/chat/": chat, "/messages": messages}

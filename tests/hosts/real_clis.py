@@ -10,6 +10,8 @@ WINDOW = 100_000
 
 
 class Cli:
+    window = WINDOW
+
     def __init__(self, home, project, model, path):
         self.home, self.project, self.model = home, project, model
         self.packages = Path(os.environ["HOST_CLIS"]).resolve() / "node_modules"
@@ -23,6 +25,11 @@ class Cli:
             "NO_COLOR": "1",
         }
         self.set_up()
+
+    def install_in(self, folder):
+        """For a program that has a folder of packages to itself."""
+        programs = self.packages.parent / folder / "node_modules/.bin"
+        self.env["PATH"] = os.pathsep.join([str(programs), self.env["PATH"]])
 
     def write(self, name, content):
         (self.home / name).parent.mkdir(parents=True, exist_ok=True)
@@ -75,6 +82,40 @@ class Cli:
 
     def approve(self):
         """What a user does once, in the host's own dialogs."""
+
+
+class Claude(Cli):
+    name, chat, resume, prompt = "claude", ("--model", "claude-haiku-4-5"), ("--continue",), ("-p",)
+    window = 200_000  # That model's.
+
+    def set_up(self):
+        self.install_in("claude")
+        trusted = {str(self.project): {"hasTrustDialogAccepted": True}}
+        self.write(".claude.json", {"projects": trusted})
+        self.write(".claude/settings.json", {"enabledMcpjsonServers": ["alltoone"]})
+        self.env |= {
+            "ANTHROPIC_BASE_URL": self.model.url,
+            "ANTHROPIC_API_KEY": "mock",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "DISABLE_AUTOUPDATER": "1",
+            "CLAUDE_CODE_AUTO_COMPACT_WINDOW": str(
+                self.window
+            ),  # Or it waits for the API to refuse a request.
+        }
+
+    def ask_before_commands(self):
+        self.chat += ("--permission-mode", "default", "--output-format", "stream-json", "--verbose")
+
+    def shell(self, command):
+        return "Bash", {"command": command}
+
+    def create(self, path):
+        self.chat += ("--permission-mode", "acceptEdits")
+        return "Write", super().create(path)[1]
+
+    def delegate(self, prompt):
+        given = {"description": "Help", "prompt": prompt, "subagent_type": "general-purpose"}
+        return "Agent", {**given, "run_in_background": False}
 
 
 class Codex(Cli):
@@ -201,6 +242,36 @@ class OpenCode(Cli):
     def create(self, path):
         return "write", {"filePath": str(path), "content": "pass"}
 
+    def delegate(self, prompt):
+        return "task", {"description": "Help", "prompt": prompt, "subagent_type": "general"}
+
+
+class OpenCode2(Cli):
+    name, chat, resume, prompt = "opencode2", ("run", "--standalone"), ("--continue",), ()
+
+    def set_up(self):
+        self.install_in("opencode2")
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{self.model.url}/v1", "apiKey": "mock"},
+            "models": {"mock": {"limit": {"context": WINDOW, "output": 1000}}},
+        }
+        self.write(".config/opencode/opencode.json", {"model": "mock/mock", "provider": {"mock": provider}})
+        switches = ("AUTOUPDATE", "MODELS_FETCH", "FREE_MODELS")
+        self.env |= {f"OPENCODE_DISABLE_{switch}": "1" for switch in switches}
+
+    def ask_before_commands(self):
+        self.env["OPENCODE_CONFIG_CONTENT"] = json.dumps({"permission": {"bash": "ask"}})
+
+    def shell(self, command):
+        return "shell", {"command": command}
+
+    def create(self, path):
+        return "write", {"path": str(path), "content": "pass"}
+
+    def delegate(self, prompt):
+        return "subagent", {"description": "Help", "prompt": prompt, "agent": "general"}
+
 
 class Copilot(Cli):
     name, chat, resume, prompt = "copilot", ("--no-auto-update",), ("--continue",), ("-p",)
@@ -219,6 +290,15 @@ class Copilot(Cli):
         self.chat += ("--allow-tool", "write")
         return "create", {"path": str(path), "file_text": "pass"}
 
+    def delegate(self, prompt):
+        return "task", {
+            "name": "help",
+            "description": "Help",
+            "prompt": prompt,
+            "agent_type": "general-purpose",
+            "mode": "sync",
+        }
+
 
 class Dsh(Cli):
     name, chat, prompt = "dsh", ("--profile", "headless"), ()
@@ -234,12 +314,12 @@ class Dsh(Cli):
             "DSH_TELEMETRY_DISABLED": "1",
             "DEEPSEEK_API_KEY": "mock",
             "DEEPSEEK_BASE_URL": f"{self.model.url}/v1",
-            "PATH": os.pathsep.join([str(self.packages.parent / "dsh/node_modules/.bin"), self.env["PATH"]]),
         }
+        self.install_in("dsh")
 
     def say(self, first, *later):
         self.env["NEXT_MESSAGES"] = json.dumps(later)
         return super().say(first)
 
 
-CLIS = {cli.name: cli for cli in (Codex, Gemini, Qwen, OpenCode, Copilot, Dsh)}
+CLIS = {cli.name: cli for cli in (Claude, Codex, Gemini, Qwen, OpenCode, OpenCode2, Copilot, Dsh)}

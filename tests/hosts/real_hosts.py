@@ -1,5 +1,6 @@
 """Our config in the hosts' own programs, against a mock model. Not collected by default: make test-hosts."""
 
+import json
 import re
 import time
 
@@ -19,6 +20,8 @@ HINT = "Ask only once"
 FROM_THE_SERVER = "give its path as folder"
 ASKED = "The user asked to resume"
 LISTINGS = {
+    "claude": [(("mcp", "list"), "alltoone.*Connected")],
+    "opencode2": [],  # It lists its servers before it has read the config.
     "codex": [(("mcp", "list", "--json"), '"alltoone"')],
     "gemini": [(("mcp", "list"), "alltoone"), (("skills", "list"), "memory-protocol")],
     "qwen": [(("mcp", "list"), "Connected")],
@@ -38,7 +41,7 @@ def cli(request, world, project):
     project.tool("todo", "add", TASK)
     if request.param in COMMENTED:
         project.write(*COMMENTED[request.param])
-    project.tool("agents", "add", request.param)
+    project.tool("agents", "add", request.param.removesuffix("2"))
     project.commit_all()
     with MockModel() as model:
         made = CLIS[request.param](world.home, project.path, model, world.env["PATH"])
@@ -55,6 +58,9 @@ def test_the_host_accepts_the_config(cli):
     for command, expected in LISTINGS[cli.name]:
         assert re.search(expected, cli.run(*command))
     if cli.name == "gemini":  # Its list gives a server five seconds, which a busy machine overruns.
+        assert FROM_THE_SERVER in cli.say("hello")
+    if cli.name == "opencode2":  # It doesn't wait for a server, so the turn has to.
+        cli.model.calls = [cli.shell("sleep 15")]
         assert FROM_THE_SERVER in cli.say("hello")
 
 
@@ -100,7 +106,7 @@ def test_a_compaction_saves_memory_and_the_chat_is_briefed_anew(cli, project):
         saved.append(is_saved(project))
         if model.count == 1:
             project.tool("todo", "add", LATE_TASK)
-        model.tokens = WINDOW if model.count in (2, 3) else 1000
+        model.tokens = cli.window if model.count in (2, 3) else 1000
 
     # The calls keep the turn going. DSH offers tools when it asks for the summary, and would get one.
     model.on_request, model.calls = on_request, [cli.shell("git status")] * (2 if cli.name == "dsh" else 4)
@@ -129,7 +135,7 @@ def test_a_compaction_is_told_by_the_fall_of_the_count(cli, project):
     assert REOPENED not in heard
 
 
-@pytest.mark.parametrize("cli", ["qwen", "opencode"], indirect=True)
+@pytest.mark.parametrize("cli", ["claude", "qwen", "opencode", "opencode2"], indirect=True)
 def test_a_write_needs_no_permission_but_a_yes_and_a_sync_do(cli, project):
     cli.ask_before_commands()
     cli.model.calls = [cli.shell(f"git alltoone {rest}") for rest in (f"todo add '{LATE_TASK}'", "pack")]
@@ -155,25 +161,52 @@ def test_an_edit_brings_what_memory_has_on_the_file(cli, project):
     assert project.read("tax.py").strip() == "pass"
 
 
+@pytest.mark.parametrize("cli", [name for name in CLIS if hasattr(CLIS[name], "delegate")], indirect=True)
+def test_a_subagent_gets_the_pinned_decisions_and_leaves_the_chat_its_note_on_a_file(cli, project):
+    project.tool("decide", "Keep tax.py free of floats", "--why", "They round")
+    project.tool("decide", "Never call the bank", "--why", "It bills us", "--pin")
+    model, write = cli.model, cli.create(project.path / "tax.py")
+    model.calls = [cli.delegate("Do the sums"), write, None, write]
+    model.on_request = lambda: (project.path / "tax.py").unlink(missing_ok=True)
+    cli.run(*cli.chat, *cli.prompt, "The chat's own request")
+    sent = [json.dumps(request, ensure_ascii=False) for request in model.requests]
+    chats = "".join(text for text in sent if "The chat's own request" in text)
+    subagents = "".join(text for text in sent if "The chat's own request" not in text)
+    assert "Never call the bank" in subagents
+    assert TASK not in subagents
+    assert "memory says about tax.py" in subagents
+    assert "memory says about tax.py" in chats
+
+
+@pytest.mark.parametrize("cli", ["claude"], indirect=True)
+def test_nested_agents_files_stay_on_and_a_personal_claude_md_hides_no_protocol(cli, project):
+    project.write("src/AGENTS.md", "Indent with tabs here")
+    project.write("src/app.py", "pass")
+    cli.model.calls = [("Read", {"file_path": str(project.path / "src/app.py")})]
+    assert "Indent with tabs here" in cli.say("hello")
+    project.write("CLAUDE.local.md", "Be brief.")
+    assert "Project memory (AllToOne)" in cli.say("hello")
+
+
 def test_the_meter_reads_the_hosts_own_count(cli, project):
     if cli.name == "copilot":
         pytest.skip("it gives no count")
     if cli.name == "gemini":
         project.tool("config", "context_window", str(WINDOW))
-    cli.model.tokens = int(WINDOW * 0.76)
+    cli.model.tokens = int(cli.window * 0.76)
     heard = cli.say("hello", "and then?")
     assert "Offer the user a new chat" in heard
 
 
 def test_the_reminder_buys_one_turn(cli, project):
-    if cli.name == "opencode":
+    if cli.name.startswith("opencode"):
         pytest.skip("its reminder waits for a next message to the same process")
     cli.model.on_request = lambda: project.write("app.py", f"print({len(cli.model.requests)})\n")
     assert "the code has changed" in cli.say("hello")
     assert cli.model.count < 6
 
 
-@pytest.mark.parametrize("cli", ["codex"], indirect=True)
+@pytest.mark.parametrize("cli", ["claude", "codex"], indirect=True)
 def test_ingest_reads_the_hosts_own_transcript(cli, project):
     cli.say("Invoices go out on Fridays")
     assert "private log: 1." in project.tool("ingest").stdout
@@ -204,12 +237,13 @@ def test_the_extension_installs_from_this_repository_and_gives_way_to_the_wiring
     assert "Record what this chat settled" in cli.say("/handoff")
 
 
-@pytest.mark.parametrize("cli", ["codex", "dsh"], indirect=True)
+@pytest.mark.parametrize("cli", ["claude", "codex", "dsh"], indirect=True)
 @pytest.mark.parametrize("is_wired", [True, False])
 def test_a_new_chat_hears_the_end_of_the_last_one_and_not_its_own(cli, project, is_wired):
     assert "last request" not in cli.say("Invoices go out on Fridays")
     if not is_wired:
         project.tool("agents", "remove", cli.name)
+        cli.chat += ("--allowedTools", "Bash") if cli.name == "claude" else ()
         cli.model.calls = [cli.shell("git alltoone resume")]
     heard = cli.say("Second chat")
     assert "“Invoices go out on Fridays”" in heard
