@@ -21,6 +21,7 @@ class Call(NamedTuple):
     guest: str  # The host that sent it, if it went to a hook of Claude's and is not from Claude.
     fill: Fill
     edited: tuple[str, ...]  # The files that a tool is given, as the agent named them.
+    ends_subagent: bool  # Gemini's, whose own calls can't be told from the chat's.
 
 
 def read_call(data: bytes) -> Call:
@@ -48,6 +49,7 @@ def read_call(data: bytes) -> Call:
             or count_at(sent, "context_window_size"),
         ),
         _edited(sent.get("tool_input") or sent.get("toolArgs")) if _may_edit(sent) else (),
+        text_at(sent, "tool_name") == "invoke_agent",
     )
 
 

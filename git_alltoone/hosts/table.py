@@ -123,7 +123,7 @@ _HOSTS = (
         hooks=Hooks(
             ".gemini/settings.json",
             ("SessionStart", "BeforeAgent", "PreCompress", "AfterAgent", "SessionEnd"),
-            edit=("AfterTool", "^(replace|write_file)$"),  # BeforeTool takes no text.
+            edit=("AfterTool", "^(replace|write_file|invoke_agent)$"),  # BeforeTool takes no text.
             timeout=("timeout", 30_000),
             shows_stderr=True,
             cries_compaction=True,
@@ -145,10 +145,9 @@ _HOSTS = (
         hooks=Hooks(
             ".qwen/settings.json",
             edit=("PostToolUse", "^(edit|write_file)$"),
-            subagent="SubagentStart",
             shows_stderr=True,
         ),
-        replies=_replies(edit_event="PostToolUse"),  # It drops the text that PreToolUse gives.
+        replies=_replies(edit_event="PostToolUse"),  # It drops the text of PreToolUse and SubagentStart.
         mcp=".qwen/settings.json",
         json_allows=(COMMENTS,),
         meter="real count and window",

@@ -80,6 +80,8 @@ def responses(tokens, call, answer):
             "name": call[1],
             "arguments": json.dumps(call[2]),
         }
+        if "." in call[1]:
+            item["namespace"], item["name"] = call[1].split(".")
     if call and isinstance(call[2], str):
         item = {"type": "custom_tool_call", "call_id": call[0], "name": call[1], "input": call[2]}
     usage = {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}

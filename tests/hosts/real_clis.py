@@ -211,6 +211,9 @@ class Qwen(Cli):
         self.chat += ("--yolo",)
         return "write_file", super().create(path)[1]
 
+    def delegate(self, prompt):
+        return "agent", Claude.delegate(self, prompt)[1]
+
 
 class OpenCode(Cli):
     name, chat, resume, prompt = "opencode", ("run",), ("--continue",), ()
@@ -316,6 +319,9 @@ class Dsh(Cli):
             "DEEPSEEK_BASE_URL": f"{self.model.url}/v1",
         }
         self.install_in("dsh")
+
+    def delegate(self, prompt):
+        return "subagent", {"description": "Help", "prompt": prompt, "run_in_background": False}
 
     def say(self, first, *later):
         self.env["NEXT_MESSAGES"] = json.dumps(later)

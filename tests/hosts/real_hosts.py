@@ -178,6 +178,32 @@ def test_a_subagent_gets_the_pinned_decisions_and_leaves_the_chat_its_note_on_a_
     assert "memory says about tax.py" in chats
 
 
+@pytest.mark.parametrize("cli", ["codex"], indirect=True)
+def test_a_subagent_that_runs_beside_the_chat_gets_the_pinned_decisions(cli, project):
+    project.tool("decide", "Never call the bank", "--why", "It bills us", "--pin")
+
+    def subagents():
+        return "".join(text for text in map(json.dumps, cli.model.requests[:]) if "own request" not in text)
+
+    def hold_the_chat():
+        if cli.model.count > 1:
+            any(subagents() or time.sleep(0.2) for _ in range(300))
+
+    cli.model.on_request = hold_the_chat
+    cli.model.calls = [("multi_agent_v1.spawn_agent", {"message": "Do the sums"})]
+    cli.run(*cli.chat, "The chat's own request")
+    assert "Never call the bank" in subagents()
+
+
+@pytest.mark.parametrize("cli", ["claude"], indirect=True)
+def test_the_plugin_loads_from_this_repository_and_gives_way_to_the_wiring(cli, project):
+    cli.chat += ("--plugin-dir", str(SOURCE / "plugins/claude"))
+    assert cli.say("hello").count(HINT) == 1
+    project.tool("agents", "remove", "claude")
+    assert cli.say("hello").count(HINT) == 1
+    assert "Record what this chat settled" in cli.say("/alltoone:handoff")
+
+
 @pytest.mark.parametrize("cli", ["claude"], indirect=True)
 def test_nested_agents_files_stay_on_and_a_personal_claude_md_hides_no_protocol(cli, project):
     project.write("src/AGENTS.md", "Indent with tabs here")

@@ -5,6 +5,7 @@ import zlib
 from contextlib import suppress
 
 from git_alltoone.app.agents.chats import open_chat, read_chat
+from git_alltoone.app.agents.subagents import pinned_decisions
 from git_alltoone.app.daily.briefing import CAP
 from git_alltoone.hosts.calls import Call
 from git_alltoone.model.errors import Refusal
@@ -13,8 +14,11 @@ from git_alltoone.workspace.project import Project
 _MOST_ITEMS, _MOST_FILES, _MOST_MARKS = 6, 20, 500
 
 
-def about_edited(project: Project, call: Call) -> str:
-    """A file for which there is no room is told of at its next edit."""
+def about_edited(project: Project, call: Call, with_pins: bool = False) -> str:
+    """A file for which there is no room is told of at its next edit.
+
+    `with_pins` is for a subagent that could be told nothing at its start.
+    """
     start = call.folder or os.getcwd()
     heard = read_chat(project, call.session).files.split()
     paths = {_mark(call.subagent, start, path): path for path in call.edited}
@@ -22,6 +26,8 @@ def about_edited(project: Project, call: Call) -> str:
         mark: _about(project, paths[mark], start)
         for mark in [m for m in paths if m not in heard][:_MOST_FILES]
     }
+    if with_pins and (pins := _mark(call.subagent, "", "")) not in heard:
+        texts = {pins: pinned_decisions(project, call.session), **texts}
     if not texts:
         return ""
     told = ""

@@ -108,7 +108,11 @@ def _prompt(project: Project, host: Host, call: Call) -> str:
 
 
 def _edit(project: Project, host: Host, call: Call) -> str:
-    return edits.about_edited(project, call) if EDIT in host.replies else ""
+    if call.ends_subagent:
+        with suppress(Refusal, OSError), open_chat(project, call.session) as chat:
+            chat.files = ""
+    with_pins = bool(call.subagent and host.hooks and not host.hooks.subagent)
+    return edits.about_edited(project, call, with_pins) if EDIT in host.replies else ""
 
 
 def _subagent(project: Project, host: Host, call: Call) -> str:

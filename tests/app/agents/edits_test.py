@@ -47,6 +47,23 @@ def test_a_subagent_gets_the_pinned_decisions_and_uses_up_nothing_of_the_chats(p
     assert edit(host, tax) == ""
 
 
+def test_qwens_subagent_gets_the_pinned_decisions_with_its_first_edit(project):
+    project.tool("decide", "Never call the bank in tests", "--why", "It bills us", "--pin")
+    host = Host(project, "qwen")
+    host.events["edit"] = "PostToolUse"
+    told = [host.fire("edit", tool_input={"file_path": name}, agent_id="a") for name in ("a.py", "b.py")]
+    assert ["the bank" in text for text in told] == [True, False]
+
+
+def test_a_gemini_chat_hears_of_a_file_anew_once_its_subagent_is_back(project):
+    project.tool("decide", "Keep tax.py free of floats", "--why", "They round")
+    host = Host(project, "gemini")
+    host.events["edit"] = "AfterTool"
+    write = {"tool_name": "write_file", "tool_input": {"file_path": "tax.py"}}
+    heard = ["floats" in host.fire("edit", **sent) for sent in (write, {"tool_name": "invoke_agent"}, write)]
+    assert heard == [True, False, True]
+
+
 def test_a_file_with_no_room_in_one_answer_comes_with_the_next(project):
     project.write("src/app.py", "")
     for number in range(6):
