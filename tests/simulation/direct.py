@@ -29,6 +29,7 @@ class History(Writers):
         others = (world.clone(f"clone{n}", install=False) for n in range(1, 2 + self.seed // 2 % 4))
         self.clones = [Member(world, clone.path) for clone in (first, *others)]
         first, self.pushed, self.reverted = self.clones[0], frozenset(), frozenset()
+        self.copied = []
         each_inits = self.random.random() < 0.2
         for clone in self.clones:
             if clone is not first and not each_inits:
@@ -58,7 +59,7 @@ class History(Writers):
         self.look_at_outcomes(first)
         self.counts += judge_commits(first)
         log = json.loads(self.verb(first, "log", "--json", "--limit", "10000"))
-        self.counts += judge_log(log["versions"], first.events, self.reverted)
+        self.counts += judge_log(log["versions"], first.events, self.reverted, self.copied)
 
     def commit_code(self, clone):
         clone.write(f"{clone.path.name}.txt", f"{self.tick()}\n")
@@ -118,6 +119,7 @@ class History(Writers):
             self.write(clone)
             self.pack(clone)
             self.git(clone, "merge", "--no-edit", "topic")
+            self.copied += there - start
             self.counts["merges after a squash"] += 1
 
     def revert(self, clone):
@@ -143,9 +145,11 @@ class History(Writers):
         other = self.random.choice([other for other in self.clones if other is not clone])
         self.pack(clone)
         self.take_pushed(clone, "pull", "--no-rebase")
+        before = clone.events
         self.add_item(clone, "task", self.fresh_text())
         self.write(clone)
         self.pack(clone)
+        self.copied += clone.events - before
         self.push(clone)
         self.pack(other)
         self.take_pushed(other, "pull", "--no-rebase")

@@ -64,6 +64,8 @@ class Checkout(Clone):
 
 
 class HubHistory(Writers):
+    KEEPS_TYPED_ROWS = False  # The row becomes a change, and that adds the newest decision.
+
     def set_up(self):
         world = self.world
         self.record, self.open, self.landings = {}, {}, []

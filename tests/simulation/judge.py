@@ -163,10 +163,13 @@ def _decisions(lines):
     return [re.findall(r"\w+", line) for line in lines]
 
 
-def judge_log(versions, events, reverted):
-    """It may leave out what came and went between two commits, but tells of nothing that nobody did."""
+def judge_log(versions, events, reverted, copied):
+    """It may leave out what came and went between two commits, but tells of nothing that nobody did.
+
+    `copied` are the events that a squash or an amend has put into a second commit.
+    """
     made, counts = Counter(), Counter()
-    for event in (*events, *reverted):
+    for event in (*events, *reverted, *copied):
         for text, opens in _comings_and_goings(event):
             made.update((event.kind, text, way) for way in ((True, False) if event in reverted else (opens,)))
     for version in versions:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 TEXT, REASONS, ENDED, PLACE = "text", "reasons", "ended", "place"
-FIRST, LAST, PUT_OFF, ANYWHERE = "first", "last", "put off", "anywhere"
+FIRST, LAST, PUT_OFF = "first", "last", "put off"
 GOAL = "goal"
 
 
@@ -29,11 +29,10 @@ class Ending:
 
 
 @dataclass(frozen=True)
-class Between:
-    """A place that was typed: after and before the items that those events placed."""
+class Above:
+    """The place of a line that was typed above others."""
 
-    after: frozenset
-    before: frozenset
+    placings: frozenset  # The numbers of the events that had placed those.
 
 
 class Item:
@@ -146,12 +145,12 @@ def numbers_of(events):
 
 def _precedes(one, other):
     ours, theirs = one.writes[PLACE], other.writes[PLACE]
-    if isinstance(ours, Between) and other.number in ours.before:
-        return True
-    if isinstance(theirs, Between) and one.number in theirs.after:
+    if isinstance(ours, Above) and other.number in ours.placings:
         return True
     if (ours == PUT_OFF) != (theirs == PUT_OFF):
         return theirs == PUT_OFF and ours in (FIRST, LAST)
     if other.number in one.saw:
         return ours == FIRST
+    if one.is_blind:  # It says nothing of its place, so it has none of its own until it is gathered.
+        return theirs == PUT_OFF
     return one.number in other.saw and theirs in (LAST, PUT_OFF)

@@ -16,7 +16,7 @@ from tests.simulation.record import (
     PUT_OFF,
     REASONS,
     TEXT,
-    Between,
+    Above,
     Ending,
     Event,
     numbers_of,
@@ -43,6 +43,7 @@ class Writers:
     KINDS = (
         ("task", 11), ("decision", 4), ("question", 3), ("file", 3), ("lesson", 2), ("convention", 1), ("note", 1),
     )  # fmt: skip
+    KEEPS_TYPED_ROWS = True  # Whether a decision stays where it was typed.
 
     def __init__(self, world, seed):
         self.world, self.seed, self.random = world, seed, random.Random(seed)
@@ -216,12 +217,13 @@ class Writers:
         task = record.open.get(("task", text))
         if way == "type":
             clone.edit("handoff.md", "# TODO\n", f"# TODO\n- [ ] {text}\n")
-            self.note_new(clone, "task", text, self.above(shown, []))
+            self.note_new(clone, "task", text, self.above(shown))
         elif way == "decide":
             why = self.whys[text] = f"reason {self.tick()} by hand"
             clone.edit("handoff.md", "|---|---|\n", f"|---|---|\n| {text} | {why} |\n")
             rows = [d for d in record.of_kind("decision") if f"| {d.key[1]} |" in handoff.replace("\\|", "|")]
-            self.note_new(clone, "decision", text, self.above(rows, []), frozenset({why}))
+            place = self.above(rows) if self.KEEPS_TYPED_ROWS else LAST
+            self.note_new(clone, "decision", text, place, frozenset({why}))
         elif way == "reword":
             new = f"{text} v{self.tick()}"
             clone.edit("handoff.md", f"- [ ] {text}\n", f"- [ ] {new}\n")
@@ -236,11 +238,8 @@ class Writers:
         self.counts["edits by hand"] += 1
         clone.is_raw = True
 
-    def above(self, items, others):
-        """The place of a line that is typed above those of the items, and below those of the others."""
-        return Between(
-            *(numbers_of(e for item in side for e in item.last(PLACE)) for side in (others, items))
-        )
+    def above(self, items):
+        return Above(numbers_of(event for item in items for event in item.last(PLACE)))
 
     def commit(self, clone):
         """A block is a fault unless the manual gives its cause. Then the fix that it names has to work."""
