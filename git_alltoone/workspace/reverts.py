@@ -1,7 +1,6 @@
 """Commits that revert others. Once a change is gathered its file is gone, so git's own revert undoes nothing."""
 
 import json
-import re
 from contextlib import suppress
 
 from git_alltoone import __version__
@@ -18,9 +17,11 @@ if TYPE_CHECKING:
 _CACHE = "reverts.json"
 _RECENT = 500  # Commits.
 
+Paths = tuple[str, ...]
+
 
 def find_reverts(repo: Repo, cache: Folder) -> list["Revert"]:
-    """Those that touch change files, oldest first. A commit's history is fixed, so they are kept by HEAD."""
+    """The last word on each change file that one touched. A commit's history is fixed, so they are kept by HEAD."""
     if not (head := repo.commit_id("HEAD")):
         return []
     with suppress(ValueError, TypeError, Refusal):
@@ -34,54 +35,62 @@ def find_reverts(repo: Repo, cache: Folder) -> list["Revert"]:
 
 
 def _reverts(repo: Repo, head: str) -> list["Revert"]:
-    options = ("-z", f"--max-count={_RECENT}", "--date-order", "--no-show-signature", "--format=%H %B")
-    commits = (record.partition(" ") for record in records(repo.ask("log", *options, head, "--")()))
-    effects: dict[str, list[tuple[bool, dict[str, str]]]] = {}
-    found: list[Revert] = []
-    for commit, _, message in reversed(list(commits)):
-        for target in _targets(message):
-            for was_undone, files in effects.get(target) or _effects_of(repo, target):
-                effects.setdefault(commit, []).append((not was_undone, files))
-                found.append((commit, not was_undone, files))
-    for commit, _, files in [revert for revert in found if revert[1]]:
-        # The same pull request may have landed again since, as a new commit.
-        for path, text in files.items():
-            later = (
-                "log",
-                "--max-count=1",
-                "--format=%H",
-                "--full-history",
-                "--no-renames",
-                "--diff-filter=A",
-            )
-            again = repo.text(*later, f"{commit}..{head}", "--", f":(literal){path}")
-            if again and not any(
-                path in other and is_undone and at != commit and _is_after(repo, at, again)
-                for at, is_undone, other in found
-            ):
-                found.append((again, False, {path: text}))
-    return found
+    options = ("-z", f"--max-count={_RECENT}", "--date-order", "--no-show-signature", "--format=%H %P%n%B")
+    log = [record.partition("\n") for record in records(repo.ask("log", *options, head, "--")())]
+    if not any("This reverts commit" in message for _, _, message in log):
+        return []
+    from git_alltoone.rules.reverts import Commit, after_reverts, targets  # Most histories have none.
 
+    lines = [(ids.split(), message) for ids, _, message in reversed(log)]
+    blobs: dict[str, str] = {}
+    edits = _edits(repo, [ids[0] for ids, _ in lines if len(ids) < 3], blobs)
+    history = [Commit(ids[0], tuple(ids[1:]), text, *edits.get(ids[0], ((), ()))) for ids, text in lines]
 
-def _is_after(repo: Repo, commit: str, other: str) -> bool:
-    return repo.ask("merge-base", "--is-ancestor", other, commit)() is not None
+    def effect_of(commit: str, depth: int = 0) -> dict[str, bool]:
+        """For one that is older, or was rebased. The files that the revert of a gather brings are not its own."""
+        found = repo.text("log", "--max-count=1", "--no-show-signature", "--format=%H %P%n%B", commit, "--")
+        ids, _, message = found.partition("\n")
+        if depth < 10 and (earlier := targets(message)):
+            return {path: not did for each in earlier for path, did in effect_of(each, depth + 1).items()}
+        own = _edits(repo, [" ".join(ids.split()[:2])], blobs) if ids else {}
+        return {path: True for added, _ in own.values() for path in added}
 
-
-def _targets(message: str) -> list[str]:
-    return re.findall(r"This reverts commit ([0-9a-f]{7,64})\b", message)
-
-
-def _effects_of(repo: Repo, commit: str, depth: int = 0) -> list[tuple[bool, dict[str, str]]]:
-    """A revert that brings back the files of a gather has added no change of its own."""
-    message = repo.text("log", "--max-count=1", "--no-show-signature", "--format=%B", commit, "--")
-    if depth < 10 and (targets := _targets(message)):
-        return [(not undone, files) for t in targets for undone, files in _effects_of(repo, t, depth + 1)]
-    options = ("-r", "-z", "--no-renames", "--diff-filter=A")
-    fields = records(repo.ask("diff-tree", *options, f"{commit}^", commit, "--", names.CHANGES_GLOB)())
-    blobs = {path: about.split()[3] for about, path in zip(fields[::2], fields[1::2], strict=True)}
+    named = {target for commit in history for target in targets(commit.message)}
+    others = {t: effect_of(t) for t in sorted(named) if not any(c.id.startswith(t) for c in history)}
+    words = after_reverts(history, others)
     with suppress(Refusal):
-        wanted = {names.CHANGES_README: f"HEAD:{names.CHANGES_README}", **blobs}
-        files = read_blobs(repo, wanted, fetch=False) if blobs else {}
-        if texts := {path: data.decode(errors="replace") for path, data in files.items() if path in blobs}:
-            return [(False, texts)]
+        wanted = {
+            names.CHANGES_README: f"HEAD:{names.CHANGES_README}",
+            **{path: blobs[path] for path in words},
+        }
+        files = read_blobs(repo, wanted, fetch=False) if words else {}
+        return [
+            (word.commit, not word.is_there, {path: files[path].decode(errors="replace")})
+            for path, word in sorted(words.items())
+            if path in files
+        ]
     return []
+
+
+def _edits(repo: Repo, commits: list[str], blobs: dict[str, str]) -> dict[str, tuple[Paths, Paths]]:
+    """The change files that each added, and those that it deleted without gathering. Adds to `blobs`."""
+    options = ("--stdin", "--root", "-r", "-z", "--no-renames", "--", names.CHANGES_GLOB, names.STATE)
+    fields = iter(
+        records(repo.run("diff-tree", *options, stdin="".join(f"{c}\n" for c in commits).encode()).out)
+    )
+    statuses: dict[str, dict[str, str]] = {}
+    own: dict[str, str] = {}
+    for field in fields:
+        if not field.startswith(":"):
+            own = statuses.setdefault(field, {})
+            continue
+        *_, old, new, status = field.split()
+        own[path := next(fields)] = status
+        blobs[path] = old if status == "D" else new
+    return {
+        commit: (
+            tuple(path for path, status in own.items() if status == "A" and path != names.STATE),
+            tuple(path for path, status in own.items() if status == "D" and names.STATE not in own),
+        )
+        for commit, own in statuses.items()
+    }

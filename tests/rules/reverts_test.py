@@ -1,0 +1,45 @@
+import pytest
+
+from git_alltoone.rules.reverts import Commit, after_reverts
+
+
+def name(number):
+    return f"{number:07}"
+
+
+def commit(number, *parents, added="", reverts=None, subject="Revert"):
+    message = "Work" if reverts is None else f"{subject}\n\nThis reverts commit {name(reverts)}."
+    return Commit(name(number), tuple(map(name, parents)), message, tuple(added))
+
+
+STORIES = {
+    "a file that came back after its gather is not the second squash's": (
+        [commit(1, added="a"), commit(2, 1, added="ab"), commit(3, 2, reverts=2)],
+        {"b": False},
+    ),
+    "a squash that holds a revert has files of its own too": (
+        [commit(1, added="a"), commit(2, 1, added="b", reverts=1, subject="Topic"), commit(3, 2, reverts=2)],
+        {"a": True, "b": False},
+    ),
+    "to revert the merge of a revert redoes it": (
+        [commit(1, added="a"), commit(2, 1, reverts=1), commit(3, 1, 2), commit(4, 3, reverts=3)],
+        {"a": True},
+    ),
+    "a branch from before the revert does not redo it": (
+        [commit(1, added="a"), commit(2, 1, added="b"), commit(3, 1, reverts=1), commit(4, 3, 2)],
+        {"a": False},
+    ),
+    "landing it again redoes it": (
+        [commit(1, added="a"), commit(2, 1, reverts=1), commit(3, 2, added="a")],
+        {"a": True},
+    ),
+}
+
+
+@pytest.mark.parametrize(("history", "expected"), STORIES.values(), ids=STORIES)
+def test_reverts_act_as_if_nothing_had_been_gathered(history, expected):
+    assert {path: word.is_there for path, word in after_reverts(history, {}).items()} == expected
+
+
+def test_a_commit_from_before_the_recent_ones_can_be_reverted():
+    assert after_reverts([commit(2, 1, reverts=0)], {name(0): {"a": True}}) == {"a": (False, name(2))}
