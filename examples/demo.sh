@@ -52,9 +52,11 @@ run git alltoone todo done "retry"
 run git alltoone todo add "Email a receipt"
 run git alltoone sync
 
-step "The pull is clean"
+step "The pull is clean, and asks whether the wider task is done too"
 cd ../desktop
 run git pull --quiet --no-rebase
+run git alltoone todo reopen "retry"
+run git alltoone pack
 run git alltoone check --strict
 
 step "A team that merges by the button switches the workflow"

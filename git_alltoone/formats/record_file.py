@@ -20,9 +20,9 @@ from git_alltoone.model.quick_typing import Any
 from git_alltoone.model.records import Record
 
 TITLE = "# Kept by git alltoone: what was added, changed and closed. Don't edit this file.\n"
-SEAL = "seal "
+SEAL, SETTING_LINE = "seal ", "setting "
 ORDERED = ('hot "', 'backlog "')  # The listing's lines whose order counts. The others are sorted.
-_LISTED = ("hot ", "backlog ", "cold ", "ticked ", "field ")
+_LISTED = ("hot ", "backlog ", "cold ", "ticked ", "field ", SETTING_LINE)
 
 
 class RecordFile:

@@ -186,17 +186,11 @@ def _doubt(item: Item) -> Finding:
 
 def _rewordings(items: Items) -> Finding:
     shown = items[0]
-    message = (
-        f"two clones reworded one {shown.kind} differently: {' and '.join(quoted(i.line) for i in items)}"
-    )
+    message = f"two clones reworded one {shown.kind} differently: {' | '.join(quoted(i.line) for i in items)}"
     fix = "ask the user which holds, then run: git alltoone " + _ADD[shown.kind].format(id=shown.id)
-    return Finding(
-        "decision-disputed" if shown.kind == DECISION else "wording-disputed",
-        WARNING,
-        message,
-        fix,
-        shown.key,
-    )
+    if shown.kind == DECISION:
+        return Finding("decision-disputed", WARNING, message, fix, shown.key)
+    return Finding("wording-disputed", WARNING, message, fix, shown.key)
 
 
 def _rivalry(one: Item, other: Item) -> Finding:

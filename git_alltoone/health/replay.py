@@ -1,5 +1,8 @@
 """What a merge dropped: its result against the one that the driver would have given."""
 
+import re
+
+from git_alltoone.app.merges.verdicts import UNSEEN
 from git_alltoone.formats import markdown
 from git_alltoone.formats.details_file import values_of
 from git_alltoone.formats.secrets import mask
@@ -34,7 +37,10 @@ class Holdings(NamedTuple):
     memory: Memory | None
 
     def accounts_for(self, item: Item) -> bool:
-        return item.key in self.items or bool(self.memory and self.memory.archive.about(item))
+        if item.key in self.items or not (self.memory and self.memory.archive.about(item)):
+            return item.key in self.items
+        fate = self.memory.records.fates.meant_by(item)
+        return not fate or fate.is_open or not all(UNSEEN in closing.writes for closing in fate.closings)
 
     def reopened(self, item: Item) -> bool:
         """Since the merge that brought it back: it was closed here, and then opened or added again."""
@@ -76,6 +82,8 @@ def still_dropped(dropped: Dropped, now: Holdings) -> Dropped:
 def holdings(files: Files) -> Holdings:
     if not files.keys() & set(names.HOT):
         return Holdings({}, None)
+    if records := files.get(names.RECORDS):  # The seal's time would excuse hot files that are one side's.
+        files = {**files, names.RECORDS: re.sub(rb"(?m)^(seal \w+) .*", rb"\1", records)}
     parsed = parse_files(as_gathered(files))
     memory = read_memory(parsed, "")
     items = [item for kind in (TASK, DECISION, QUESTION, FILE, LESSON) for item in memory.live(kind)]

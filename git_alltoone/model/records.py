@@ -14,6 +14,7 @@ FORGOTTEN = "forgotten"  # The hash of words that had to go.
 STATE, SUCCESSOR, ANSWER = "state", "successor", "answer"  # The state is empty while the item is open.
 RANK = "rank"  # Its place in its list.
 DOUBT = "doubt"  # Its line came or went by a route that may have been a stale copy.
+UNSEEN = "unseen"  # It was closed for a missing line that nobody saw being cut, so a merge may have lost it.
 VALUE, AT = "value", "at"  # Of a goal or a setting. Of two goals, the later is shown.
 UNDONE = "undone"  # Of another record, whose commit was reverted.
 

@@ -67,8 +67,9 @@ class Fate(NamedTuple):
     def wordings(self) -> list[Item]:
         """More than one, where clones reworded it side by side."""
         heads = self.heads.get(TEXT, ())
-        added_apart = not any(head.keys for head in heads)
-        return [self.wording] if added_apart else sorted({head.wording for head in heads})
+        ended = _ended(self.records, self.closings)
+        found = {head.wording for head in heads if head.wording.key not in ended}
+        return sorted(found) if len(found) > 1 else [self.wording]
 
     @property
     def is_in_doubt(self) -> bool:
@@ -292,6 +293,11 @@ def as_one(fates: Sequence[Fate]) -> Fate | None:
     return Fate(keys, own, records, heads, closings, fates[0].is_open)
 
 
+def _ended(records: Sequence[Record], closings: Sequence[Record]) -> set[str]:
+    seen = {tag for closing in closings for tag in (closing.tag, *closing.saw)}
+    return {record.wording.key for record in records if record.tag in seen and TEXT in record.writes}
+
+
 def _fate(key: str, records: list[Record]) -> Fate | None:
     """A closing ends the wordings that it saw. A mended typo and a wider scope look alike, so any other
     wording stays open, in doubt.
@@ -308,8 +314,7 @@ def _fate(key: str, records: list[Record]) -> Fate | None:
         return Fate((key,), Item(kind, ""), records, heads, closings, False) if closings else None
     wordings = [head.wording for head in heads[TEXT]]
     if closings:
-        seen = {tag for closing in closings for tag in (closing.tag, *closing.saw)}
-        ended = {record.wording.key for record in records if record.tag in seen and TEXT in record.writes}
+        ended = _ended(records, closings)
         if not (missed := [wording for wording in wordings if wording.key not in ended]):
             return Fate((key,), max(wordings), records, heads, closings, False)
         wordings = missed

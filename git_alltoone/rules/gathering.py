@@ -6,31 +6,30 @@ from git_alltoone.formats import notes
 from git_alltoone.formats.change_file import Entry
 from git_alltoone.formats.config import settings_in
 from git_alltoone.formats.json_text import canonical
-from git_alltoone.formats.record_file import SEAL, record_file
+from git_alltoone.formats.record_file import SEAL
 from git_alltoone.formats.state import TRIGGERS
 from git_alltoone.formats.text import decode_merged
 from git_alltoone.model import names
-from git_alltoone.model.changes import ADDED, CHANGED, REMOVED, RESTORED, REVERTED, SESSION, SETTING, Change
+from git_alltoone.model.changes import ADDED, REMOVED, RESTORED, REVERTED, SESSION, SETTING, Change
 from git_alltoone.model.items import TASK, Item, by_key
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.records import CHANGE, GATHERED, VALUE, Record, Trace
+from git_alltoone.model.records import CHANGE, GATHERED, Record, Trace
 from git_alltoone.model.settings import SETTINGS, Settings
 from git_alltoone.rules.apply import log_entry, with_records, with_triggers
 from git_alltoone.rules.apply_to_text import apply_to_text, file_of
 from git_alltoone.rules.budget import Budget, language
-from git_alltoone.rules.fate import Fates, named_key
+from git_alltoone.rules.fate import named_key
 from git_alltoone.rules.memory import QUEUED, Memory, without
 from git_alltoone.rules.migration import gathered_before
 from git_alltoone.rules.parsed_files import parse_files
 from git_alltoone.rules.queue import Queue, read_queue
+from git_alltoone.rules.recorded_settings import BEFORE, recorded, relisted, setting_fates
 from git_alltoone.rules.recorder import Recorder
 from git_alltoone.rules.recording import is_closing, record_of
 from git_alltoone.rules.render import render, render_cold, render_hot
 from git_alltoone.rules.take_in import read_memory
-
-_BEFORE = "before"  # What a setting was before its first record, for when that is reverted.
 
 
 class Laid(NamedTuple):
@@ -57,6 +56,10 @@ def lay_over(files: Files, queue: Queue, today: str, with_months: bool = True) -
     for name, changes in beside_memory(queue, today).items():
         if with_months or not names.is_notes(name):
             laid[name] = text_with(name, laid.get(name, b""), changes)
+        if name == names.CONFIG:
+            laid[names.RECORDS] = relisted(
+                decode_merged(names.RECORDS, laid.get(names.RECORDS, b"")), changes
+            ).encode()
     laid = {name: data for name, data in laid.items() if data or name in files}
     parsed, settings = parse_files(laid), settings_in(laid)
     budget = Budget(parsed, settings, language(parsed, settings))
@@ -95,11 +98,11 @@ def memory_with(
         value = list(memory.triggers) if key == TRIGGERS else (old_settings or {}).get(key)
         name = named_key(Item(SETTING, key))
         if value not in (None, []) and not recorder.fates.has_key(name):
-            recorder.fates.add(Record(name, SETTING, (name,), "", (), {_BEFORE: canonical(value)}))
+            recorder.fates.add(Record(name, SETTING, (name,), "", (), {BEFORE: canonical(value)}))
     unmatched = [entry for entry in _in_turn(queue.entries) if not _take(recorder, entry)]
     memory = with_records(recorder, budget, True, recorder.made)
     if any(change.item.key == Item(SETTING, TRIGGERS).key for change in recorder.made):
-        memory = with_triggers(memory, _value(recorder.fates, TRIGGERS))
+        memory = with_triggers(memory, recorded(recorder.fates, TRIGGERS).item.reason)
     # The briefing shows the sessions of the highest version, so those that another followed get a lower one.
     sessions = [c for c in recorder.made if c.item.kind == SESSION and c.did not in (REVERTED, RESTORED)]
     followed = {tag for change in sessions if change.trace for tag in change.trace.saw}
@@ -156,11 +159,8 @@ def beside_memory(queue: Queue, today: str) -> dict[str, list[Change]]:
     for change in (with_its_time(entry.change, today) for entry in queue.entries if entry.change.note):
         found.setdefault(file_of(change), []).append(change)
     if keys := _settings_changed(queue):
-        fates = setting_fates(queue)
-        values = ((key, _value(fates, key)) for key in keys if key in SETTINGS)
-        found[names.CONFIG] = [
-            Change(Item(SETTING, key, value), CHANGED if value else REMOVED) for key, value in values
-        ]
+        fates = setting_fates(queue.records, queue.entries)
+        found[names.CONFIG] = [recorded(fates, key) for key in keys if key in SETTINGS]
     return found
 
 
@@ -170,25 +170,8 @@ def with_its_time(change: Change, today: str) -> Change:
     return change
 
 
-def setting_fates(queue: Queue) -> Fates:
-    """Settings are read on every run, so the other records stay unread."""
-    file = record_file(queue.records)
-    fates = Fates((*file.containing(f'","{SETTING}","'), *file.containing('","!')))
-    for entry in (entry for entry in queue.entries if entry.change.item.kind == SETTING):
-        fate = fates.live(item := entry.change.item)
-        trace = entry.change.trace or Trace(entry.id, (named_key(item),), fate.seen([VALUE]) if fate else ())
-        fates.add(record_of(entry.change, trace))
-    return fates
-
-
 def _settings_changed(queue: Queue) -> list[str]:
     return list(dict.fromkeys(e.change.item.text for e in queue.entries if e.change.item.kind == SETTING))
-
-
-def _value(fates: Fates, key: str) -> str:
-    """As JSON, or empty for the default. Of two that were set side by side the greater text wins, as in a merge."""
-    fate = fates.live(Item(SETTING, key))
-    return fate.value(VALUE if VALUE in fate.heads else _BEFORE) if fate else ""
 
 
 def text_with(name: str, data: bytes, changes: Sequence[Change]) -> bytes:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
+from git_alltoone.app.merges.verdicts import UNSEEN
 from git_alltoone.formats.details_file import as_named, as_one_value, values_of
 from git_alltoone.formats.order import longest_rising
 from git_alltoone.model import names
@@ -298,7 +299,8 @@ class _HandEdits:
                 Change(item, last.state, last.successor, last.answer, date=last.date), fate, is_filed=True
             )
         else:
-            recorder.write(Change(item, REVOKED if item.kind == DECISION else DROPPED), fate)
+            unseen = (Field(UNSEEN, "", YES),) * (before is None or item.key not in before)
+            recorder.write(Change(item, REVOKED if item.kind == DECISION else DROPPED, fields=unseen), fate)
             return self._fates.details(fate) != NO_DETAILS
         return False
 

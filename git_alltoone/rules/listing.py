@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 
 from git_alltoone.formats.details_file import values_of
+from git_alltoone.formats.record_file import SETTING_LINE
 from git_alltoone.formats.text import BOM
 from git_alltoone.model import names
 from git_alltoone.model.changes import NOTE
@@ -35,6 +36,7 @@ def listing_of(memory: Memory) -> list[str]:
         *(line_of(BACKLOG, item) for item in memory.backlog),
     ]
     lines += (line_of(TICKED, task) for task in memory.spent)
+    lines += (line for line in memory.records.file.listing if line.startswith(SETTING_LINE))
     folded = memory.folded_decisions()
     lines += (line_of(COLD, item) for item in (*folded, *memory.lessons))
     lines += _fields(GOAL, [("value", memory.goal)])

@@ -148,6 +148,8 @@ def _in_their_places(memory: Memory, fates: Fates, made: list[Change], unlisted:
     ahead = {fate.wording.key for fate in map(fates.of, moved) if fate} | (set(unlisted) - added)
     last = max((ranks[task.key] for task in of_kind(memory.hot, TASK)), default=-LATER_RANKS)
     up = [task for task in of_kind(memory.backlog, TASK) if task.key in ahead and ranks[task.key] < last]
+    first = {c.item.key for c in made if c.did == NEXT or c.place == FIRST}
+    up += (task for task in of_kind(memory.backlog, TASK) if task.key in first and task not in up)
     memory = memory._replace(ranks=ranks)
     return memory._replace(
         hot=memory.in_order((*memory.hot, *up)), backlog=memory.in_order(without(memory.backlog, by_key(up)))

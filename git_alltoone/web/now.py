@@ -62,6 +62,7 @@ def show_item() -> str:
         resumed,
         item=item,
         can_change=not (isinstance(found, Closed) or here.sight.absence),
+        can_reopen=not here.sight.absence,
         ending=found if isinstance(found, Closed) else None,
         task=board.task(item) if item.kind == TASK else None,
         picture=draw(board.tasks, here.limit("drawn", 12), around=item),

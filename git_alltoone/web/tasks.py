@@ -40,6 +40,11 @@ def drop() -> ResponseReturnValue:
     return _act(lambda project, task: told(tasks.drop_task(project, task.id, typed("outcome"))))
 
 
+@pages.post("/reopen")
+def reopen() -> ResponseReturnValue:
+    return act(lambda project: told(tasks.reopen_task(project, typed("ref"))))
+
+
 @pages.post("/reword")
 def edit() -> ResponseReturnValue:
     def action(project: Project, task: Item) -> Done:

@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cache
 from importlib.resources import files
 
+from flask import request
 from markupsafe import Markup
 
 from git_alltoone.formats.secrets import mask
@@ -25,7 +26,10 @@ def words(lang: str) -> dict[str, str]:
 def shown(value: object) -> object:
     """Every value in a template passes here, and is escaped afterwards."""
     if isinstance(value, str) and not isinstance(value, Markup):
-        return _UNSEEN.sub("\ufffd", mask(value.replace("\r\n", "\n")))
+        # The page's own addresses carry its token, which would be taken for a secret.
+        own = re.match(r"/[\w./-]*\?(?:[^&#]*&)*?token=\w+", value)
+        start = own[0] if own and own[0].endswith(f"={request.args.get('token')}") else ""
+        return start + _UNSEEN.sub("\ufffd", mask(value[len(start) :].replace("\r\n", "\n")))
     return value
 
 

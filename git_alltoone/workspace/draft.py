@@ -25,6 +25,7 @@ from git_alltoone.workspace import clock
 from git_alltoone.workspace.baseline import Past, ask_head, find_baseline
 from git_alltoone.workspace.chat import chat_name
 from git_alltoone.workspace.last_known import refuse_damage, unformatted
+from git_alltoone.workspace.merged_settings import with_recorded_settings
 from git_alltoone.workspace.project import Project
 
 if TYPE_CHECKING:
@@ -86,7 +87,8 @@ def open_shared(project: Project, files: Files | None = None, after_merge: bool 
         head = answer()
     if files is None:
         refuse_damage(project, found, committed=head.files)
-    files, committed = unformatted(project, found, head.files)
+    settled = with_recorded_settings(found)
+    files, committed = unformatted(project, {**found, **settled}, head.files)
     parsed, head = parse_files(files), head._replace(files=committed)
     if parsed.state.is_newer:
         raise newer_format(parsed.state.data)
@@ -99,6 +101,7 @@ def open_shared(project: Project, files: Files | None = None, after_merge: bool 
         head,
         baseline,
         lines,
+        unsaved=settled,
         is_by_person=project.is_by_person,
         change_texts=lambda: project.waiting.texts.values(),
     )

@@ -18,6 +18,7 @@ from git_alltoone.store import lock
 from git_alltoone.store.folder import Folder
 from git_alltoone.store.spare import FolderWithSpare
 from git_alltoone.workspace import clock, private_place
+from git_alltoone.workspace.merged_settings import with_recorded_settings
 from git_alltoone.workspace.sparse import SparseFolder
 from git_alltoone.workspace.staging import PLAIN_LOCAL, USUAL, Staging
 from git_alltoone.workspace.waiting import Waiting, read_waiting
@@ -167,7 +168,7 @@ class Project:
                 if data and folder is self.files and is_foreign(data):
                     continue
                 if folder is self.files:
-                    data = self.waiting.over(name, data) or b""
+                    data = self.waiting.over(name, self._as_recorded(data)) or b""
                 text = decode_merged(name, data)
                 values, complaints = read_settings(name, text, local=folder is self.shared)
             except Unreadable as error:
@@ -178,6 +179,13 @@ class Project:
             fix = "git alltoone config KEY VALUE"
             findings += [Finding("bad-setting", WARNING, f"{name}: {why}", fix) for why in complaints]
         return settings, findings
+
+    def _as_recorded(self, config: bytes) -> bytes:
+        with suppress(Unreadable):  # Whoever reads the records tells of that.
+            records = self.files.read(names.RECORDS, size_limit(names.RECORDS)) if config else None
+            found = with_recorded_settings({names.CONFIG: config, names.RECORDS: records or b""})
+            return found.get(names.CONFIG, config)
+        return config
 
     def real_name(self, name: str) -> str:
         """The path that a memory file has here."""

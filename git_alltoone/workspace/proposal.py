@@ -24,10 +24,10 @@ from git_alltoone.model.changes import ADDED, REMOVED, SESSION, SETTING, Change
 from git_alltoone.model.items import LESSON
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.records import VALUE, Trace
+from git_alltoone.model.records import Trace
 from git_alltoone.rules.fate import named_key
-from git_alltoone.rules.gathering import setting_fates
 from git_alltoone.rules.queue import Queue
+from git_alltoone.rules.recorded_settings import setting_fates, trace_of
 from git_alltoone.rules.recording import record_of
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.project import Project
@@ -108,8 +108,8 @@ def _traced(change: Change, queue: Queue) -> Change:
             tag for e in sessions for tag in (e.change.trace.saw if e.change.trace else e.follows or ())
         }
         trace = trace._replace(saw=tuple(entry.id for entry in sessions if entry.id not in followed))
-    elif change.item.kind == SETTING and (fate := setting_fates(queue).live(change.item)):
-        trace = trace._replace(saw=fate.seen([VALUE]))
+    elif change.item.kind == SETTING:
+        trace = trace_of(change, setting_fates(queue.records, queue.entries), "")
     return change._replace(trace=trace._replace(tag=os.urandom(4).hex() + record_of(change, trace).checksum))
 
 

@@ -1,14 +1,19 @@
 """Where changes become files: every verb, tool, form and importer comes through `prepare` and `save`."""
 
+import os
 from collections.abc import Mapping, Sequence
 
 from git_alltoone.formats.foreign import is_old_format
+from git_alltoone.formats.markdown import line_end
 from git_alltoone.formats.state import refuse_newer
-from git_alltoone.formats.text import decode
+from git_alltoone.formats.text import decode, decode_merged
 from git_alltoone.model import names
-from git_alltoone.model.changes import Change
+from git_alltoone.model.changes import SETTING, Change
+from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
+from git_alltoone.model.settings import SETTINGS
 from git_alltoone.rules.apply import is_for_memory
+from git_alltoone.workspace import clock
 from git_alltoone.workspace.baseline import keep_snapshot
 from git_alltoone.workspace.draft import Draft, Written
 from git_alltoone.workspace.key_files import note_key_files
@@ -28,14 +33,13 @@ class Prepared(NamedTuple):
     private: dict[NoteFile, bytes]
     draft: Draft | None
     proposal: "Proposal | None" = None
+    written: Written | None = None
 
 
 def prepare(
     project: Project, changes: Sequence[Change], draft: Draft | None = None, written: Written | None = None
 ) -> Prepared:
     """`written` is what `finish` made of the draft with these changes. Notes and settings need neither."""
-    if written and project.repo:
-        note_key_files(project, written.memory, changes)
     own = [change for change in changes if not (draft and is_for_memory(change))]
     texts = _apply_to_files(project, own) if own else {}
     files = {file.name: data for file, data in texts.items() if not file.is_private}
@@ -45,7 +49,11 @@ def prepare(
 
         tracked = [change for change in changes if not note_file_of(project, change)]
         proposal, saved = proposed(project, tracked, draft, written, set(files))
-        return Prepared(saved, private, draft, proposal)
+        return Prepared(saved, private, draft, proposal, written)
+    if names.CONFIG in files:
+        files |= _with_records(
+            changes, {**draft.files, **written.files} if draft and written else project.read()
+        )
     if not (draft and written):
         return Prepared(files, private, draft)
     saved = {**draft.unsaved, **written.files, **files}
@@ -53,7 +61,22 @@ def prepare(
         from git_alltoone.workspace.users_files import with_new_rules  # Needed once in a project's life.
 
         saved |= with_new_rules(project)
-    return Prepared(saved, private, draft)
+    return Prepared(saved, private, draft, written=written)
+
+
+def _with_records(changes: Sequence[Change], files: Files) -> dict[str, bytes]:
+    """Of changes to the settings. Memory that has no records yet gets none for those alone."""
+    from git_alltoone.rules.recorded_settings import relisted
+
+    if names.RECORDS not in files:
+        return {}
+    own = [
+        c._replace(date=clock.today()) for c in changes if c.item.kind == SETTING and c.item.text in SETTINGS
+    ]
+    text = decode_merged(names.RECORDS, files[names.RECORDS])
+    return {
+        names.RECORDS: relisted(text, own, os.urandom(8).hex()).replace("\n", line_end(text[:200])).encode()
+    }
 
 
 def _makes_a_file(project: Project, saved: Mapping[str, bytes | None]) -> bool:
@@ -65,9 +88,11 @@ def _makes_a_file(project: Project, saved: Mapping[str, bytes | None]) -> bool:
 
 def save(project: Project, prepared: Prepared) -> None:
     """The caller holds the lock. The tracked files are written all at once."""
-    _, private, draft, proposal = prepared
+    _, private, draft, proposal, written = prepared
     with saving_private(private):
         project.save(prepared.files)
+    if written and project.repo:
+        note_key_files(project, written.memory, written.made)
     files = {
         name: data for name, data in prepared.files.items() if data is not None and names.is_shared(name)
     }

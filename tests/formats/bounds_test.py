@@ -23,7 +23,7 @@ needs_caps = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enfo
 @pytest.fixture
 def folder(world):
     folder = world.plain()
-    for name in set(names.MEMORY) - {names.DETAILS}:
+    for name in set(names.MEMORY) - {names.DETAILS, names.RECORDS}:
         folder.write(name, (FORMAT_1 / name).read_bytes())
     return folder
 

@@ -2,6 +2,7 @@
 
 import re
 
+from git_alltoone.formats.record_file import record_file
 from git_alltoone.model import names
 from git_alltoone.model.settings import DEFAULTS
 from tests.world import SOURCE
@@ -13,6 +14,7 @@ def test_the_examples_are_a_healthy_memory(world):
     examples = dict(re.findall(r"(?ms)^## (\S+)\n\n```\w+\n(.*?)^```", PAGE))
     assert examples.keys() == set(names.MEMORY) - {names.CONVENTIONS}
     folder = world.plain()
+    assert all(record_file(examples.pop(names.RECORDS)).records)  # Only a part of one, so it is left out.
     for name, text in {**examples, "loans.py": ""}.items():
         folder.write(name, text)
     assert (folder.codes(), folder.tasks()) == ([], ["Print labels", "Lend bicycles"])

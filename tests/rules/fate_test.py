@@ -32,14 +32,19 @@ class Model(NamedTuple):
         own = [a for a in self.actions if a.tasks & tasks and a.field == field]
         return [a for a in own if not any(a.number in b.saw and a.tasks & b.tasks for b in own)]
 
-    def fate(self, number):
-        """Its words, whether it is open, and whether somebody closed it in other words."""
+    def wordings(self, number):
+        """The latest ones that no closing saw, all the latest ones, and whether there is a closing."""
         own = frozenset([number])
         closings = [a for a in self.last(own, "state") if a.value == "closed"]
         texts = [a for a in self.actions if number in a.tasks and a.field == "text"]
         ended = {a.value for a in texts if any(a.number in closing.saw for closing in closings)}
         latest = {a.value for a in self.last(own, "text")}
-        return max(latest - ended or latest), bool(latest - ended), bool(closings)
+        return latest - ended, latest, bool(closings)
+
+    def fate(self, number):
+        """Its words, whether it is open, and whether somebody has closed it."""
+        standing, latest, is_closed = self.wordings(number)
+        return max(standing or latest), bool(standing), is_closed
 
     def groups(self, is_open=True):
         found = {}
@@ -107,9 +112,7 @@ def judge(state, model):
         assert has_circle or {other.text for other in waits} == meant, "a reference keeps its target"
     doubtful = {f"task:{text}" for text, tasks in live.items() if any(model.fate(n)[2] for n in tasks)}
     assert set(direct["doubtful"]) == doubtful, "a true dispute is shown"
-    reworded = {
-        t for t, tasks in live.items() for n in tasks if len({a.value for a in model.last({n}, "text")}) > 1
-    }
+    reworded = {text for text, tasks in live.items() for n in tasks if len(model.wordings(n)[0]) > 1}
     assert len(direct["wordings"]) == len(reworded), "a true dispute is shown"
 
 

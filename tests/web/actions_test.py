@@ -28,8 +28,9 @@ def test_a_task_in_doubt_can_be_closed_kept_or_reworded(pair, serve):
     tell(one, "\n".join(f"todo add '{text}'" for text in (*texts[0], *texts[1])) + "\nsync")
     other.git("pull")
     for text in texts[0]:
-        tell(one, f"todo done '{text}'\ntodo add '{text}'")
+        tell(one, f"todo edit '{text}' '{text}!'")
         other.tool("todo", "drop", text)
+    texts[0][:] = [f"{text}!" for text in texts[0]]
     other.tool("sync")
     one.tool("sync")
     site = serve(one)
@@ -41,7 +42,7 @@ def test_a_task_in_doubt_can_be_closed_kept_or_reworded(pair, serve):
             assert f"{text} in doubt" in page.text.replace(" next step", "").replace(" backlog", "")
             answer = site.send(page, form + task, text=f"{text} anew")
             assert answer.status == 200, answer.text[-300:]
-    assert sorted(one.tasks()) == ["Deleted 1", "Deleted 2 anew", "Merged 1", "Merged 2 anew"]
+    assert sorted(one.tasks()) == ["Deleted 1", "Deleted 2 anew", "Merged 1!", "Merged 2! anew"]
     assert one.codes() == ["uncommitted"]
 
 

@@ -23,10 +23,9 @@ def test_an_old_copy_of_one_file_takes_nothing_newer_with_it(project, name, is_c
     project.tool("pack", "--auto", code=1)
     project.tool("repair")
     assert decisions(project) == ["D"]
-    if is_committed:
-        assert sorted(project.tasks()) == ["Newer", "Typed"]
-    else:
-        assert {"Newer", "Typed"} <= set(project.tasks()) and "closed-and-listed" in project.codes()
+    is_in_doubt = not is_committed and name == "handoff.md"  # Nothing shows that the copy is an old one.
+    assert sorted(project.tasks()) == ["Finished"] * is_in_doubt + ["Newer", "Typed"]
+    assert ("closed-and-listed" in project.codes()) == is_in_doubt
 
 
 def test_what_a_hand_edit_removed_is_named(project):

@@ -46,8 +46,8 @@ def record_staged_edits(project: Project, repo: Repo, staged: Staged) -> None:
         files, committed = unformatted(project, names.shared(files), staged.parents[0].files)
         parsed = parse_files(files)
         baseline = find_baseline(project, files, parsed, Past(repo.head(), committed))
-        recorder = record_edits(read_lines(parsed, clock.today(), baseline), parsed, baseline)[0]
-        if recorder.made:
+        recorder, orphans = record_edits(read_lines(parsed, clock.today(), baseline), parsed, baseline)
+        if recorder.made and not orphans:  # Those are for `check` to name.
             memory = recorder.memory._replace(archive=recorder.filing.archive)
             texts = {
                 names.RECORDS: write_body(

@@ -16,10 +16,13 @@ from git_alltoone.gitio.status import read_status
 from git_alltoone.gitio.trees import files_at
 from git_alltoone.health import content
 from git_alltoone.model import names
+from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import Refusal, Unreadable
 from git_alltoone.model.findings import Finding
+from git_alltoone.model.items import DECISION, REOPENED
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.rules.memory import QUEUED
 from git_alltoone.rules.mending import completed
 from git_alltoone.rules.parsed_files import if_readable, parse_files
 from git_alltoone.workspace import clock
@@ -93,7 +96,7 @@ def _repair(project: Project, with_staging: bool) -> Repaired:
     repo, found = project.repo, project.read(notes=True)
     status = read_status(repo, memory_paths(project)) if repo else None
     unmerged = status.having("UU") if status else []
-    files, steps, merges = dict(found), [], []
+    files, steps, merges, lost = dict(found), [], [], list[Change]()
     if repo and unmerged:
         files |= merged_from_stages(repo, files)
         steps.append(f"Merged both sides of {', '.join(unmerged)}")
@@ -111,7 +114,9 @@ def _repair(project: Project, with_staging: bool) -> Repaired:
         files |= rebuilt
         steps.append(f"Put back what was missing from {', '.join(rebuilt)}")
     if repo and status and not unmerged and not repo.operation:
-        for merge, _ in unmended(repo, suspects(project, repo, status.head), files):
+        for merge, dropped in unmended(repo, suspects(project, repo, status.head), files):
+            # A write since the merge has taken their missing lines for a hand edit.
+            lost += (Change(item, REOPENED) for item in dropped.lost if item.kind in (*QUEUED, DECISION))
             files = mend(repo, merge, files)
             merges.append(merge.commit)
             steps.append(f"Merged both sides of {merge.commit[:10]} again")
@@ -129,7 +134,7 @@ def _repair(project: Project, with_staging: bool) -> Repaired:
         steps += [f"Wrote {', '.join(prepared.files)}"] if prepared.files else []
         steps += ["Staged memory"] if repo and with_staging and stage(project, repo) else []
         return Repaired(steps, notices + draft.notices)
-    draft, written = _taken_in(project, found, files, bool(unmerged or marked or merges), with_commit)
+    draft, written = _taken_in(project, found, files, bool(unmerged or marked or merges), with_commit, lost)
     if (own := [name for name in written.files if written.files[name] != files.get(name)]) and not steps:
         steps.append(f"Brought {', '.join(own)} into step")
     replaced = (*marked, *rebuilt, *filter(None, map(names.memory_name, unmerged)))
@@ -158,10 +163,10 @@ def _kept_copies(project: Project, found: Files, replaced: Iterable[str]) -> lis
 
 
 def _taken_in(
-    project: Project, found: Files, files: Files, is_merged: bool, packing: bool
+    project: Project, found: Files, files: Files, is_merged: bool, packing: bool, lost: list[Change]
 ) -> tuple[Draft, Written]:
     """The changes from what was `found`, through the mended `files`, to a memory in lockstep."""
     draft = open_shared(project, files, after_merge=is_merged)
-    written = finish(draft, refill=not is_merged, packing=packing)
+    written = finish(draft, lost, refill=not is_merged, packing=packing)
     changes = {name: data for name, data in {**files, **written.files}.items() if data != found.get(name)}
     return draft, written._replace(files=changes)

@@ -110,7 +110,8 @@ def test_a_task_that_waited_for_a_question_comes_with_the_answer(either):
     answers = either.json("resume")["next"]["answers"]
     assert [(one["question"], one["answer"]) for one in answers] == [("Keep py39?", "Do NOT drop it")]
     do(either, "question add 'Keep py39?'")
-    assert either.json("todo", "show", "Drop")["answers"] == []
+    do(either, "question resolve Keep --answer 'Asked of another branch'")
+    assert either.json("todo", "show", "Drop")["answers"] == answers
 
 
 def test_work_that_has_landed_is_not_said_to_be_on_another_branch(either):

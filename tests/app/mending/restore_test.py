@@ -107,7 +107,7 @@ def test_reinit_in_a_plain_folder_keeps_the_language(world):
 
 @pytest.mark.parametrize("way", WAYS)
 def test_neither_replaces_a_newer_format_or_half_a_merge(project, way):
-    project.edit(STATE, '"format": 1', '"format": 3')
+    project.edit(STATE, '"format": 3', '"format": 4')
     assert "upgrade" in project.tool("repair", way, "--yes", code=1).stderr
     project.git("switch", "--quiet", "--create", "side")
     project.commit_all("Side", "--no-verify")

@@ -1,5 +1,6 @@
 """Merges that went without the driver, or against it, are named and mended."""
 
+import re
 import shutil
 
 import pytest
@@ -137,6 +138,18 @@ def test_a_pull_request_merged_by_hand_is_noticed_by_whoever_pulls_it(diverged, 
     record(project, ("todo", "add", "Later"))
     project.tool("repair")
     assert_whole(project, [*BOTH, "Later"])
+
+
+def test_a_write_after_a_one_sided_merge_hides_no_loss(diverged):
+    diverged.git("pull", "--no-rebase", code=1)
+    diverged.git("checkout", "--ours", "handoff.md", "context/state.json")
+    for name in ("handoff.md", "context/state.json"):  # As if ours were the later side.
+        diverged.write(name, re.sub(r"\d{4}(-\d\d-\d\dT)", r"2999\1", diverged.read(name)))
+    diverged.commit_all("Merge")
+    diverged.tool("pack", "--note", "Go on")
+    assert "dropped-side" in diverged.codes()
+    diverged.tool("repair")
+    assert_whole(diverged, BOTH)
 
 
 def test_a_rebase_that_took_one_side(diverged):

@@ -35,14 +35,14 @@ def test_closed_against_reworded_leaves_the_reworded_task_and_both_new_ones(pair
     pulled = other.git("pull", how)
     assert "1 task new" in pulled.stderr
     assert_whole(other, [f"{RETRY} and 503", "Write the changelog", "Проверить счета"])
-    assert other.codes() == []
+    assert other.codes() == ["closed-and-listed"]
     other.git("push")
     one.git("pull", how)
     assert one.files() == other.files()
 
 
 @pytest.mark.parametrize("operation", ["merge", "rebase", "cherry-pick"])
-def test_a_task_reworded_on_both_sides_is_there_in_both_wordings_once(pair, operation):
+def test_a_task_reworded_on_both_sides_is_one_task_in_dispute(pair, operation):
     one, other = pair
     share(one, other, ("todo", "add", RETRY), ("todo", "add", "Ship"))
     record(one, ("todo", "edit", RETRY, "Retry twice"))
@@ -50,7 +50,11 @@ def test_a_task_reworded_on_both_sides_is_there_in_both_wordings_once(pair, oper
     one.git("push")
     other.git("fetch")
     other.git(operation, "origin/main")
-    assert_whole(other, ["Retry twice", "Retry with backoff", "Ship"])
+    [finding] = other.json("check")["findings"]
+    assert other.tasks() == ["Retry with backoff", "Ship"] and '"Retry twice"' in finding["message"]
+    record(other, ("todo", "edit", "Retry", "Retry with backoff"))
+    assert_whole(other, ["Retry with backoff", "Ship"])
+    assert other.codes() == []
 
 
 @PULLS
