@@ -28,6 +28,7 @@ from git_alltoone.model.details import NO_DETAILS
 from git_alltoone.model.items import (
     FOLDED,
     LOG,
+    TASK,
     Item,
 )
 from git_alltoone.model.names import Files
@@ -61,7 +62,7 @@ def as_changes(
     known = memory_with(take_in(old, before), queue, budget)[0]
     lines = new._replace(records=known.records)
     recorder = record_edits(lines, after, Baseline(before, exact=True), listing_of(old))[0]
-    changes = [*recorder.made, *_sessions(old, new)]
+    changes = [*_at_the_end(recorder.made, known.records.fates.next_rank()), *_sessions(old, new)]
     if new.triggers != old.triggers:
         changes.append(Change(Item(SETTING, TRIGGERS, canonical(list(new.triggers))), CHANGED))
     files = _without_items(old, new, before, after, budget.lang, bool(changes))
@@ -80,6 +81,14 @@ def as_changes(
             changes += (_as_setting(c) if name == names.CONFIG else c for c in own if c.item.key != _WORKFLOW)
             undone[name] = base.get(name)
     return changes, undone
+
+
+def _at_the_end(changes: list[Change], rank: float) -> Iterator[Change]:
+    """Only a task can go ahead of what is gathered, so no other item goes ahead of what waits."""
+    for at, change in enumerate(changes):
+        if change.item.kind != TASK and change.trace and change.trace.rank:
+            change = change._replace(trace=change.trace._replace(rank=str(int(rank) + at)))
+        yield change
 
 
 def _sessions(old: Memory, new: Memory) -> Iterator[Change]:
