@@ -69,6 +69,7 @@ class HubHistory(Writers):
     def set_up(self):
         world = self.world
         self.record, self.open, self.landings = {}, {}, []
+        self.gathered_in = {}  # For each commit that gathered, the texts of its changes.
         self.hub = Checkout(self.first_clone(), self.record)
         self._start_project()
         self.clones = []
@@ -316,6 +317,7 @@ class HubHistory(Writers):
             return  # Git calls no driver for a file that one side deleted, as the manual says.
         self.start(clone)
         self.git(clone, "revert", "--no-edit", target)
+        self.unplaced |= self.gathered_in[target]
         self.counts["reverts of gathers"] += 1
         self.land_at_once(clone)
 
@@ -353,7 +355,9 @@ class HubHistory(Writers):
         """Gives whether there was anything to gather."""
         self.look(clone)
         before = self.resumed(clone)
-        if committed := json.loads(self.verb(clone, "gather", "--json", *options))["committed"]:
+        gathered = json.loads(self.verb(clone, "gather", "--json", *options))
+        if committed := gathered["committed"]:
+            self.gathered_in[clone.head()] = {change["text"] for change in gathered["changes"]}
             self.counts += judge_gather(before, self.resumed(clone))
         if left := [name for name in os.listdir(clone.path / "context/changes") if name != "README.md"]:
             raise Fault("refused verbs", f"gather left {left}")

@@ -50,6 +50,7 @@ class Writers:
         self.has_priorities = seed % 2 == 1  # They override the order that the other histories judge.
         self.counts, self.trail, self.texts, self.clock = Counter(), [], [], 0
         self.whys, self.briefings = {}, {}
+        self.unplaced = set()  # The texts that a reverted gather has taken out of their lists.
         self.blind = {}  # For a task's words, the number of the event that closed them in a typed change file.
 
     def first_clone(self):
@@ -265,10 +266,15 @@ class Writers:
     def look(self, clone):
         if not clone.is_raw:
             resumed, record = self.resumed(clone), record_of(clone.events)
-            self.counts += judge_briefing(resumed, record, self.has_priorities)
+            self.counts += judge_briefing(resumed, record, filter(self.is_binding, record.order()))
             for task in resumed["todo"]:
                 if item := record.open.get(("task", task["text"])):
                     self.counts += judge_details(task, item, record)
+
+    def is_binding(self, pair):
+        """Only tasks have a place of their own. Another item that waits again goes to the end of its list."""
+        kind, text = pair[0]
+        return not (self.has_priorities if kind == "task" else text in self.unplaced)
 
     def look_at_outcomes(self, clone):
         """No briefing shows a closed task."""
