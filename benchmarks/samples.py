@@ -10,7 +10,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 TOOL = Path(sys.executable).parent / "git-alltoone"
+SOURCE = Path(__file__).parent.parent
 HOT = ["handoff.md", "context/state.json"]
+RECORDS = "context/records.txt"
 INDEX = ".git/alltoone/index.db"
 KEPT = ".git/alltoone/briefing"
 
@@ -86,16 +88,10 @@ def long_memory(folder: Path, versions: int, hashes: str) -> Path:
 
 
 def years_of_memory(folder: Path, years: int) -> Path:
-    """For each year 2,000 closed tasks, 300 decisions and 200 tasks in the backlog."""
+    """For each year 2,000 closed tasks, 300 decisions and 200 tasks in the backlog, each with its records."""
     usual_project(folder)
-    with (folder / "context/archive.md").open("a") as archive:
-        archive.writelines(f"- [2026-01-01] task done: {task(100 + n)}\n" for n in range(2_000 * years))
-        archive.writelines(
-            f"- [2026-01-01] decision in force: Keep table {n} in SQLite — one file\n"
-            for n in range(300 * years)
-        )
-    with (folder / "context/backlog.md").open("a") as backlog:
-        backlog.write("\n## TODO\n\n" + "".join(f"- [ ] Export report {n}\n" for n in range(200 * years)))
+    if years:
+        run(SOURCE, sys.executable, "-m", "benchmarks.many_writes", "years", folder, str(years))
     run(folder, TOOL, "pack")
     return folder
 
@@ -161,24 +157,10 @@ def years_of_merges(folder: Path, years: int) -> Path:
 
 
 def waiting_and_gathered(folder: Path, changes: int) -> tuple[Path, Path]:
-    """The usual project under the pull-requests workflow, with a file for each change; and a gathered copy.
-
-    Of five changes one adds a task, one closes it, and the others add a decision, a lesson and a note.
-    """
-    usual_project(folder)
+    """Puts a project under the pull-requests workflow, with a file for each change; and a gathered copy."""
     run(folder, TOOL, "config", "workflow", "pull-requests")
     run(folder, TOOL, "pack")
-    for number in range(changes):
-        text = task(100 + number // 5)
-        line = (
-            f"task added: {text}",
-            f"task done: {text}",
-            f"decision added: Keep table {number} in SQLite — one file",
-            f"lesson added: Step {number} hangs",
-            f"note added: Report {number} is sent on Mondays",
-        )[number % 5]
-        path = folder / f"context/changes/{number + 1:06}-{number:08x}-work.txt"
-        path.write_text(f"- [2026-01-01] {line}\n", "utf-8")
+    run(SOURCE, sys.executable, "-m", "benchmarks.many_writes", "waiting", folder, str(changes))
     run(folder, TOOL, "pack")
     gathered = shutil.copytree(folder, folder.with_name(f"{folder.name}-gathered"))
     if len(json.loads(run(gathered, TOOL, "gather", "--json"))["changes"]) != changes:

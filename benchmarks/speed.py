@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -61,6 +61,20 @@ def compare(name: str, ours: Command, other: Command, most: float | None, pairs:
     return holds
 
 
+def compare_work(name: str, ours: Command, other: Command, most: float, pairs: int) -> bool:
+    """Like `compare`, but the aim is for CPU time and for peak memory."""
+    costs = [(cost(ours), cost(other)) for _ in range(pairs + 1)][1:]
+    cpu, memory = (statistics.median(a[at] / b[at] for a, b in costs) for at in (1, 2))
+    seconds, megabytes = (statistics.median(a[at] for a, _ in costs) for at in (1, 2))
+    holds = max(cpu, memory) <= most
+    print(f"{name:48} CPU {cpu:.2f}, memory {memory:.2f}", end=" ")
+    print(
+        f"(at most {most:g}, {'holds' if holds else 'MISSED'}); {seconds:.2f} s, {megabytes:.0f} MB",
+        flush=True,
+    )
+    return holds
+
+
 def restoring(folder: Path, names: list[str]) -> Callable[[], None]:
     saved = {folder / name: (folder / name).read_bytes() for name in names}
 
@@ -90,7 +104,9 @@ def everyday(top: Path, pairs: int) -> list[bool]:
     resume, brief = Command(ours, [TOOL, "resume"]), Command(board, [BATON, "brief"])
     held = [compare("resume / baton brief", resume, brief, 0.6, pairs)]
     compare("resume made anew / baton brief", anew(ours), brief, None, pairs)
-    add = Command(ours, [TOOL, "todo", "add", "Email a receipt"], restoring(ours, samples.HOT))
+    add = Command(
+        ours, [TOOL, "todo", "add", "Email a receipt"], restoring(ours, [*samples.HOT, samples.RECORDS])
+    )
     held.append(compare("todo add / baton post", add, post, 0.7, pairs))
     add.prepare()
 
@@ -101,7 +117,7 @@ def everyday(top: Path, pairs: int) -> list[bool]:
     for name in samples.HOT:
         (ours / name).write_text((ours / name).read_text().replace("step 1 ", "step one "))
     run(ours, "git", "add", "--all")
-    hook = hook._replace(prepare=restoring(ours, [*samples.HOT, ".git/index"]))
+    hook = hook._replace(prepare=restoring(ours, [*samples.HOT, samples.RECORDS, ".git/index"]))
     held.append(compare("hook with memory / python", hook, python, 4, pairs))
     for name in ("handoff.md", "context/state.json"):
         held.append(compare(f"driver, {name} / python", driver(top, ours, name, 0), python, 4, pairs))
@@ -151,7 +167,7 @@ def at_scale(top: Path, pairs: int) -> list[bool]:
 
 def with_changes_waiting(top: Path, pairs: int) -> list[bool]:
     """The gathered copy has the same memory, and the project without those changes has far less."""
-    waiting, gathered = samples.waiting_and_gathered(top / "thousand", 1_000)
+    waiting, gathered = samples.waiting_and_gathered(samples.usual_project(top / "thousand"), 1_000)
     resumes = [Command(folder, [TOOL, "resume"]) for folder in (waiting, gathered)]
     without = Command(samples.usual_project(top / "without"), [TOOL, "resume"])
     held = [
@@ -162,7 +178,7 @@ def with_changes_waiting(top: Path, pairs: int) -> list[bool]:
     add = [TOOL, "todo", "add", "Email a receipt"]
     writes = [
         Command(folder, add, partial(run, folder, "git", "clean", "--force", "context/changes"))
-        for folder in samples.waiting_and_gathered(top / "hundred", 100)
+        for folder in samples.waiting_and_gathered(samples.usual_project(top / "hundred"), 100)
     ]
     compare("todo add, 100 changes waiting / gathered", *writes, None, pairs)
     return held
@@ -214,6 +230,50 @@ def after_years(top: Path, pairs: int) -> list[bool]:
     return held
 
 
+def as_it_grows(top: Path, pairs: int) -> list[bool]:
+    """Ten years' memory with 1,000 changes waiting, beside one year's with 100."""
+    decade, year, few = jobs(top / "decade", 10), jobs(top / "year", 1), max(pairs // 20, 3)
+    after = (decade[f"resume after a write, {state}"] for state in ("waiting", "gathered"))
+    held = [compare_work("resume after a write, 1,000 waiting / gathered", *after, 2, few)]
+    return held + [
+        compare_work(f"{name}, ten years / one", decade[name], year[name], 12, few) for name in decade
+    ]
+
+
+def jobs(top: Path, years: int) -> dict[str, Command]:
+    top.mkdir()
+    direct = samples.years_of_memory(top / "direct", years)
+    waiting, gathered = samples.waiting_and_gathered(shutil.copytree(direct, top / "waiting"), 100 * years)
+    samples.with_two_branches(direct)
+    found = {}
+    for state, folder in (("direct", direct), ("waiting", waiting), ("gathered", gathered)):
+        run(folder, "git", "tag", "--force", "start")
+        add: list[str | Path] = [TOOL, "todo", "add", "Email a receipt"]
+        found[f"a write, {state}"] = Command(folder, add, from_start(folder, [TOOL, "resume"]))
+        found[f"resume after a write, {state}"] = Command(
+            folder, [TOOL, "resume"], from_start(folder, [TOOL, "resume"], add)
+        )
+    found["gather"] = Command(waiting, [TOOL, "gather"], from_start(waiting))
+    found["a merge"] = Command(direct, ["git", "merge", "--no-edit", "main"], from_start(direct))
+    for state, folder, before in (("direct", direct, "start~10"), ("waiting", waiting, "start~1")):
+        # The remote has all but the ten commits of the branch, or all but the changes that wait.
+        remote = top / f"{state}.git"
+        run(top, "git", "clone", "--bare", folder, remote)
+        run(folder, "git", "remote", "add", "origin", remote)
+        rewind = ["git", "push", "--force", "--no-verify", "origin", f"{before}:refs/heads/shared"]
+        push: list[str | Path] = ["git", "push", "origin", "HEAD:refs/heads/shared"]
+        found[f"a push, {state}"] = Command(folder, push, from_start(folder, rewind))
+    return found
+
+
+def from_start(folder: Path, *commands: Sequence[str | Path]) -> Callable[[], None]:
+    def prepare() -> None:
+        for words in (["git", "reset", "--hard", "start"], ["git", "clean", "--force", "context"], *commands):
+            run(folder, *words)
+
+    return prepare
+
+
 def first_in_a_clone(top: Path, pairs: int) -> list[bool]:
     held = []
     for years in (1, 10):
@@ -237,7 +297,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=60)
     parts = {
-        part.__name__: part for part in (everyday, with_changes_waiting, in_a_team, after_years, at_scale)
+        part.__name__: part
+        for part in (everyday, with_changes_waiting, in_a_team, after_years, as_it_grows, at_scale)
     }
     parser.add_argument("--only", choices=parts, action="append", help="run only this part")
     args = parser.parse_args()

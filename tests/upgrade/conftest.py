@@ -1,7 +1,6 @@
 import pytest
 
-from tests.upgrade.releases import FIRST, TODAY, Install
-from tests.world import World
+from tests.upgrade.releases import FIRST, SECOND, TODAY, Install
 
 
 @pytest.fixture(scope="session")
@@ -10,11 +9,10 @@ def first(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def second(tmp_path_factory):
+    return Install(tmp_path_factory.mktemp("second")).put(SECOND)
+
+
+@pytest.fixture(scope="session")
 def today(tmp_path_factory):
     return Install(tmp_path_factory.mktemp("today")).put(TODAY)
-
-
-@pytest.fixture
-def worlds(tmp_path, first, today):
-    """Two machines: one stayed on the first release, and the other has today's."""
-    return World(tmp_path / "old", first.program), World(tmp_path / "new", today.program)

@@ -1,4 +1,4 @@
-"""The first release and the work tree, installed with pip as a user would. Run by `make test-upgrade`."""
+"""The earlier releases and the work tree, installed with pip as a user would. Run by `make test-upgrade`."""
 
 import subprocess
 import sys
@@ -6,6 +6,7 @@ import sys
 from tests.world import BIN, FROM_WHEELS, SOURCE, World
 
 FIRST = SOURCE / ".venv/first-release"
+SECOND = SOURCE / ".venv/second-release"
 TODAY = SOURCE
 
 

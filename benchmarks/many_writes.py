@@ -1,0 +1,48 @@
+"""Makes thousands of changes through the program's own write, since a command for each would take hours.
+
+It is a process apart, because a child's peak memory counts what its parent held.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+from benchmarks.samples import task
+from git_alltoone.formats.change_file import FIRST_LINE
+from git_alltoone.model.changes import ADDED, LATER, Change, note_change
+from git_alltoone.model.items import DECISION, DONE, LESSON, TASK, Item
+from git_alltoone.model.notes import Note
+from git_alltoone.workspace.project import find_project
+from git_alltoone.workspace.writing import write
+
+
+def years(folder: Path, count: int) -> None:
+    changes = [Change(Item(TASK, task(100 + n)), did) for n in range(2_000 * count) for did in (ADDED, DONE)]
+    changes += (
+        Change(Item(DECISION, f"Keep table {n} in SQLite", "one file"), ADDED) for n in range(300 * count)
+    )
+    changes += (Change(Item(TASK, f"Export report {n}"), ADDED, place=LATER) for n in range(200 * count))
+    write(find_project(str(folder)), lambda _: changes)
+
+
+def waiting(folder: Path, count: int) -> None:
+    """Of five changes one adds a task, one closes it, and the others add a decision, a lesson and a note."""
+    changes = []
+    for number in range(count // 5):
+        item = Item(TASK, f"Make part {number} of the import retry on timeout")
+        changes += (
+            Change(item, ADDED),
+            Change(item, DONE),
+            Change(Item(DECISION, f"Keep view {number} in SQLite", "one file"), ADDED),
+            Change(Item(LESSON, f"Step {number} hangs"), ADDED),
+            note_change(Note(f"Report {number} is sent on Mondays", at="2026-01-01")),
+        )
+    write(find_project(str(folder)), lambda _: changes)
+    (whole,) = (folder / "context/changes").glob("*.txt")
+    for number, text in enumerate(re.split(r"(?m)^(?=- )", whole.read_text("utf-8"))[1:], 1):
+        whole.with_name(f"{number:06}-{number:08x}-work.txt").write_text(FIRST_LINE + text, "utf-8")
+    whole.unlink()
+
+
+if __name__ == "__main__":
+    {"years": years, "waiting": waiting}[sys.argv[1]](Path(sys.argv[2]), int(sys.argv[3]))
