@@ -78,6 +78,12 @@ class Entry(NamedTuple):
     path: str = ""
     order: int = 0  # The number in its file's name.
 
+    @property
+    def is_of_format_2(self) -> bool:
+        """Whether that release wrote it, and not a hand."""
+        is_named_by_us = re.search(r"/[0-9]{6,}-[0-9a-f]{8}-", self.path) and self.change.date
+        return not self.change.trace and (self.follows is not None or bool(is_named_by_us))
+
 
 class EntryIds:
     """The ids of one file's changes, in their order. They stay as they are while the file grows."""

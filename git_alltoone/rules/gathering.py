@@ -137,6 +137,8 @@ def _precedence(entry: Entry) -> tuple[bool, bool, str]:
 
 def _take(recorder: Recorder, entry: Entry) -> bool:
     change = entry.change
+    if entry.is_of_format_2:
+        recorder.of_format_2.add(entry.id)
     if change.trace:
         recorder.take(change)
     elif change.item.kind == SESSION and entry.follows is None:  # Nothing says that it came after another.
@@ -145,8 +147,10 @@ def _take(recorder: Recorder, entry: Entry) -> bool:
         recorder.take(change._replace(trace=Trace(entry.id, (named_key(change.item),), entry.follows or ())))
     elif not recorder.ask(change, entry.id, entry.follows):
         return False
-    if entry.id not in recorder.fates.records:  # It had nothing left to do, and must not do it later.
-        recorder.fates.add(Record(entry.id, CHANGE, (), "", (), {}))
+    # Neither one that had nothing left to do, nor an add that its closing has overtaken, may act later.
+    for tag in (entry.id, *(entry.follows or () if is_closing(change) else ())):
+        if tag not in recorder.fates.records:
+            recorder.fates.add(Record(tag, CHANGE, (), "", (), {}))
     return True
 
 

@@ -5,10 +5,13 @@ merge, so those are always read.
 """
 
 import re
+from collections.abc import Iterable
 
 from git_alltoone.formats import markdown
 from git_alltoone.formats.archive import Archive
 from git_alltoone.formats.dates import iso_date
+from git_alltoone.model.changes import CHANGED, Change
+from git_alltoone.model.details import LISTS, Details
 from git_alltoone.model.items import (
     DECISION,
     FOLDED,
@@ -21,9 +24,11 @@ from git_alltoone.model.items import (
     by_key,
     of_kind,
 )
-from git_alltoone.rules.fate import Fates
+from git_alltoone.model.records import TEXT, Record
+from git_alltoone.rules.fate import Fate, Fates
 from git_alltoone.rules.listing import lines_by_words
 from git_alltoone.rules.memory import QUEUED, Memory, without
+from git_alltoone.rules.recording import is_closing
 
 _MARK = r"(?m)^<!-- (moved up|tidied): ([0-9a-f]{8}) -->[ \t\r]*(?:\n|\Z)"
 
@@ -84,8 +89,26 @@ def without_marks(backlog: str) -> str:
 
 
 def gathered_before(ledger: str) -> set[str]:
-    """The ids in format 2's gathered.txt."""
-    return set(re.findall(r"(?m)^\d+ ([0-9a-f]{10})\b", ledger))
+    """The ids in format 2's gathered.txt, with those that a closing there has overtaken."""
+    closings = re.findall(r"(?m)^\d+ \w+ -.*", ledger)
+    return {*re.findall(r"(?m)^\d+ ([0-9a-f]{10})\b", ledger), *re.findall(r"<(\w{10})\b", "".join(closings))}
+
+
+def seen_in_format_2(change: Change, fate: Fate, tags: Iterable[str]) -> tuple[str, ...]:
+    """Of the writes that a change would replace, those that its writer saw: it names the words and the old values."""
+    unseen = {closing.tag for closing in fate.closings if is_closing(change)}
+    if is_closing(change) or change.did == REWORDED:
+        wordings = [record for record in fate.records if TEXT in record.writes]
+        unseen |= _all_but(wordings, [r for r in wordings if r.wording.key == change.item.key] or wordings)
+    for name, old, _ in change.fields:
+        if name in Details._fields and name not in LISTS and fate.value(name) != old:
+            writes = [record for record in fate.records if name in record.writes]
+            unseen |= _all_but(writes, [record for record in writes if record.writes[name] == old])
+    return tuple(tag for tag in tags if tag not in unseen or (tag in fate.keys and change.did != CHANGED))
+
+
+def _all_but(records: list[Record], seen: list[Record]) -> set[str]:
+    return {record.tag for record in records}.difference(*((record.tag, *record.saw) for record in seen))
 
 
 def _is_later(date: str, other: str) -> bool:

@@ -49,6 +49,7 @@ from git_alltoone.rules.fate import LISTED, WAITS, Fate, as_one, named_key
 from git_alltoone.rules.fields import fields_of
 from git_alltoone.rules.filing import Filing
 from git_alltoone.rules.memory import QUEUED, Memory
+from git_alltoone.rules.migration import seen_in_format_2
 from git_alltoone.rules.recording import OPENING, is_closing, record_of, successor_of
 
 _MOST_REWORDINGS = 100  # A hand-edited archive may lead in a circle.
@@ -64,6 +65,9 @@ class Recorder:
         self.fates, self.filing = memory.records.fates.copy(), Filing(memory.archive, memory.today)
         self.made: list[Change] = []  # With their traces.
         self.touched: dict[str, Item] = {}  # By key.
+        self.of_format_2: set[str] = (
+            set()
+        )  # The tags of changes that say less exactly what their writers saw.
 
     def ask(self, change: Change, tag: str = "", follows: Sequence[str] | None = None) -> bool:
         """For a change that names its item by words. It does what is left to do of it, which may be nothing.
@@ -85,6 +89,11 @@ class Recorder:
             fate = self._seen_by_format_2(fate, follows)
             if not fate and change.did not in OPENING:
                 return True
+        if follows and change.did == ADDED and item.kind == TASK and not fate:
+            # To add it again was the way to reopen a task, so it keeps its details.
+            closed = self.fates.meant_by(item)
+            kept = self.fates.details(closed) if closed and not closed.is_open else NO_DETAILS
+            change = change._replace(fields=(*fields_between(NO_DETAILS, kept), *change.fields))
         if change.did in OPENING:
             self._open(change, fate, tag)
         elif fate:
@@ -126,6 +135,8 @@ class Recorder:
         )
         record = record_of(change, trace)
         trace = trace._replace(saw=() if is_rival or not fate else _seen(change, record, fate, bool(tag)))
+        if fate and tag in self.of_format_2 and item.kind in LISTED:
+            trace = trace._replace(saw=seen_in_format_2(change, fate, trace.saw))
         if not tag and self._seed:
             tag = short_hash(self._seed, str(len(self.made)))[:8] + record.checksum
         elif not tag:

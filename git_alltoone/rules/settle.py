@@ -52,7 +52,9 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
     closed = {change.item.key for change in recorder.made if is_closing(change)}
     if back := closed & {change.item.key for change in recorder.made if change.did == ADDED}:
         hot, backlog, folded = (without(items, back) for items in (memory.hot, memory.backlog, memory.folded))
-        memory = memory._replace(hot=hot, backlog=backlog, folded=folded)
+        old = [entry for entry in memory.archive.in_state(DECISION, FOLDED) if entry.item.key in back]
+        archive = memory.archive.with_changes(cut=old)
+        memory = memory._replace(hot=hot, backlog=backlog, folded=folded, archive=archive)
     memory = _with_lines(memory, fates, live, words, recorder.made)
     memory = memory._replace(details=_with_cards(recorder, [*touched, *live.values()], is_whole))
     unseen = {key for c in recorder.made if c.trace and not c.is_committed for key in c.trace.keys}

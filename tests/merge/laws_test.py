@@ -175,7 +175,9 @@ def test_no_goal_and_no_archive_entry_is_lost(forks):
         base, ours, theirs, result = map(memory_of, (*fork.files, merged))
         shown = {result.goal, *(task.text.removeprefix(GOAL_DISPUTE) for task in result.live(TASK))}
         assert {ours.goal, theirs.goal} - {base.goal} <= shown, seed
-        old, our, their, entries = (set(parse_files(files).archive.entries()) for files in (*fork.files, merged))
+        old, our, their, entries = (
+            set(parse_files(files).archive.entries()) for files in (*fork.files, merged)
+        )
         assert entries == (our & their) | ((our | their) - old), seed
 
 

@@ -23,7 +23,9 @@ CASES = [
 @pytest.fixture
 def old(request, tmp_path, release, workflow):
     """A new project, on a machine that has the earlier release."""
-    return World(tmp_path / "old", request.getfixturevalue(release).program).project("app", *WORKFLOWS[workflow])
+    return World(tmp_path / "old", request.getfixturevalue(release).program).project(
+        "app", *WORKFLOWS[workflow]
+    )
 
 
 @pytest.fixture
@@ -62,13 +64,15 @@ def migrate(clone):
 
 
 @pytest.mark.parametrize(("release", "workflow", "story"), CASES)
-def test_it_shows_the_same_before_and_after_the_first_write(old, upgraded, story):
+def test_it_shows_the_same_before_and_after_the_first_write(old, upgraded, workflow, story):
     play(old, STORIES[story])
     was, was_disputed, files = shown(old), disputes(old), old.files()
     new = upgraded(old)
     before, disputed = shown(new), disputes(new)
     assert_kept(was, before)
-    assert set(was_disputed) <= set(disputed)
+    # Change files tell that the closing never saw the other add, so nothing is left to doubt.
+    is_settled = (workflow, story) == ("pull-requests", "in doubt")
+    assert disputed == [] if is_settled else set(was_disputed) <= set(disputed)
     assert new.files() == files, "reading changed the project"
     migrate(new)
     assert_kept(before, shown(new))
@@ -100,7 +104,12 @@ def test_two_clones_write_the_same_records(old, upgraded, story):
 @pytest.mark.parametrize(("release", "workflow"), KINDS)
 def test_an_open_branch_lands_as_it_would_have(old, upgraded, release, landing):
     details = stories.BRANCH_WITH_DETAILS if release == "second" else ""
-    for part in (stories.START, "git switch --create side", stories.BRANCH + details.lstrip(), "git switch main"):
+    for part in (
+        stories.START,
+        "git switch --create side",
+        stories.BRANCH + details.lstrip(),
+        "git switch main",
+    ):
         play(old, part)
     stayed = Clone(old.world, shutil.copytree(old.path, old.path.with_name("stayed")))
     new = upgraded(old)
@@ -111,6 +120,54 @@ def test_an_open_branch_lands_as_it_would_have(old, upgraded, release, landing):
     assert new.codes() == []
     migrate(new)
     assert_kept(landed, shown(new))
+
+
+@pytest.mark.parametrize("landing", stories.LANDINGS)
+@pytest.mark.parametrize(("release", "workflow"), KINDS)
+def test_an_open_branch_goes_on_after_the_upgrade(old, upgraded, release, landing):
+    for part in (stories.START, "git switch --create side", stories.BRANCH):
+        play(old, part)
+    stayed = Clone(old.world, shutil.copytree(old.path, old.path.with_name("stayed")))
+    new = upgraded(old)
+    for clone in (stayed, new):
+        play(clone, stories.BRANCH_GOES_ON)
+        play(clone, stories.MAIN + stories.LANDINGS[landing])
+    assert_kept(in_any_order(shown(stayed)), in_any_order(shown(new)))
+    assert new.codes() == []
+
+
+@pytest.mark.parametrize(("release", "workflow"), [("second", "pull-requests")])
+def test_two_rewordings_that_wait_are_one_task_in_dispute(old, upgraded):
+    play(old, 'todo add "Buy shelves"\nsettle\ngit switch --create side\ntodo edit Buy "Buy oak"\ncommit')
+    play(old, 'git switch main\ntodo edit Buy "Buy pine"\ncommit\ngit merge side')
+    new = upgraded(old)
+    assert (new.tasks(), disputes(new)) == (["Buy pine"], ["wording-disputed"])
+    migrate(new)
+    assert (new.tasks(), disputes(new)) == (["Buy pine"], ["wording-disputed"])
+
+
+@pytest.mark.parametrize("when", ["before the upgrade", "before the migration", "after it"])
+@pytest.mark.parametrize(("release", "workflow"), [("second", "pull-requests")])
+def test_a_pull_request_that_the_second_release_gathered_can_be_reverted(old, upgraded, when):
+    play(old, stories.START)
+    before = in_any_order(shown(old))
+    old.git("switch", "--create", "side")
+    old.append("app.py", "print('more')\n")
+    play(old, stories.BRANCH + "git switch main\nsquash side\ngit tag landed\nsettle")
+    landed = in_any_order(shown(old))
+    if when == "before the upgrade":
+        old.git("revert", "landed")
+    new = upgraded(old)
+    if when == "after it":
+        migrate(new)
+    if when != "before the upgrade":
+        new.git("revert", "landed")
+    new.git("tag", "reverted")
+    for expected in (before, landed):
+        assert_kept(expected, in_any_order(shown(new)))
+        migrate(new)
+        assert_kept(expected, in_any_order(shown(new)))
+        new.git("revert", "reverted", code=None)
 
 
 def in_any_order(value):

@@ -46,26 +46,26 @@ OF_BOTH = {
         decide "Keep table 2 in SQLite" --why "one file to back up"
         todo done "report 0"
         todo edit "report 4" "Export the last report"
-        todo move "report 3" --first
+        todo add "Export the totals" --first
     """,
     "disputes": """
-        todo add "Buy shelves"
+        todo add "Sweep up"
         todo add "Paint the door"
         decide "Use MySQL" --why "we know it"
         question add "Which port?"
         settle
         git switch --create side
         goal "Send letters" --yes
+        todo edit Sweep "Sweep the yard"
         decide "Use SQLite" --why "one file" --supersedes MySQL --yes
         question resolve port --answer 8080
-        todo edit shelves "Buy oak shelves"
         todo done door
         commit
         git switch main
         goal "Send reminders" --yes
         decide "Use Postgres" --why "many writers" --supersedes MySQL --yes
         question resolve port --answer 9090
-        todo edit shelves "Buy pine shelves"
+        todo done Sweep
         todo edit door "Paint the doors"
         commit
         git merge side
@@ -243,6 +243,13 @@ BRANCH_WITH_DETAILS = """
     todo note plants "Half done"
     pin SQLite
     commit
+"""
+BRANCH_GOES_ON = """
+    todo done shelves
+    todo edit "first report" "Export the oldest report"
+    todo add "Sweep up"
+    commit
+    git switch main
 """
 MAIN = """
     todo add "Paint the door"
