@@ -5,13 +5,14 @@ It only grows, so it is searched rather than parsed, and changed by cutting and 
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from git_alltoone.formats import markdown, vocabulary
+from git_alltoone.formats.escaping import unescape
 from git_alltoone.formats.item_lines import read_fields, read_line, write_fields, write_line
 from git_alltoone.formats.list_file_writer import nested
-from git_alltoone.model.items import FILE, Closed, Item
+from git_alltoone.model.items import FILE, TASK, Closed, Item
 
 Span = tuple[int, int]
 
@@ -26,7 +27,7 @@ class Archive:
     """Immutable: `with_changes` gives another, which shares what has been read so far."""
 
     def __init__(self, text: str) -> None:
-        self._stored = _Stored(text)
+        self._stored = _stored(text)
         self._cut: frozenset[Closed] = frozenset()
         self._added: dict[str, tuple[Closed, ...]] = {}
 
@@ -92,7 +93,8 @@ class _Stored:
     def __init__(self, text: str) -> None:
         self.text = text
         self._found: dict[str, list[tuple[Closed, Span]]] = {}
-        self._by_key: dict[str, list[tuple[Closed, Span]]] | None = None
+        self._by_key: dict[str, list[int]] | None = None  # Where the entries start.
+        self._at: dict[int, tuple[Closed, Span] | None] = {}
         self._by_label: dict[tuple[str, int], list[Closed]] = {}
 
     def all(self) -> Iterator[tuple[Closed, Span]]:
@@ -105,9 +107,17 @@ class _Stored:
             return [(entry, span) for entry, span in found if entry.item.key == item.key]
         if self._by_key is None:
             self._by_key = {}
-            for entry, span in self.all():
-                self._by_key.setdefault(entry.item.key, []).append((entry, span))
-        return self._by_key.get(item.key, [])
+            for key, start in self._keys():
+                self._by_key.setdefault(key, []).append(start)
+        return list(self._entries_at(self._by_key[key])) if (key := item.key) in self._by_key else []
+
+    def _keys(self) -> Iterator[tuple[str, int]]:
+        """Most entries are one line about a task, and their keys can be had without reading the rest."""
+        for match in re.finditer(f"^{_ENTRY}", self.text, re.MULTILINE):
+            if _label(match[2])[:1] == [TASK] and "\n" not in (line := match[3].strip()):
+                yield f"{TASK}:{unescape(line)}", match.start()
+            else:
+                yield from ((entry.item.key, span[0]) for entry, span in self._entries_at([match.start()]))
 
     def mentioning(self, text: str) -> list[Closed]:
         if self._is_wrapped:
@@ -149,8 +159,16 @@ class _Stored:
 
     def _entries_at(self, starts: list[int]) -> Iterator[tuple[Closed, Span]]:
         for start in starts:
-            if (match := re.compile(_ENTRY).match(self.text, start)) and (entry := _read(match)):
-                yield entry, match.span()
+            if start not in self._at:
+                match = re.compile(_ENTRY).match(self.text, start)
+                self._at[start] = (entry, match.span()) if match and (entry := _read(match)) else None
+            if found := self._at[start]:
+                yield found
+
+
+@lru_cache(4)  # One command parses the files several times, and most leave the archive as it is.
+def _stored(text: str) -> _Stored:
+    return _Stored(text)
 
 
 def plain_run(text: str) -> str:
@@ -174,11 +192,9 @@ def _read(match: re.Match[str]) -> Closed | None:
         _, line, detail = markdown.read_bullet(f"- {match[3].lstrip()}".replace("\r\n", "\n"))
     if not (item := read_line(FILE if kind == ROLE else kind, line, dated=False)):
         return None
-    fields, detail = read_fields(detail, "since", "successor", "answer", "earlier")
+    fields, detail = read_fields(detail, "since", "successor", "answer", "earlier") if detail else ({}, "")
     item = item._replace(kind=kind, date=fields.get("since", match[1]), detail=detail)
-    return Closed(
-        item, state, match[1], *(fields.get(name, "") for name in ("successor", "answer", "earlier"))
-    )
+    return Closed(item, state, match[1], *[fields.get(name, "") for name in ("successor", "answer", "earlier")])
 
 
 def _write(entry: Closed, lang: str) -> str:

@@ -7,7 +7,8 @@
 The listing says what the other files held when a write last left them. It merges as they do, and nobody edits
 it, so where it differs from them a hand has been at work. The seal is a hash of all of that. While it fits,
 the files agree with the records, and a reader can leave those unread. Its time is the header's, and tells an
-old copy of the hot files from an edit.
+old copy of the hot files from an edit. Where a waiting task goes ahead of a hot one, the hash is followed by the
+place of each hot task in the whole list.
 """
 
 import json
@@ -35,11 +36,12 @@ class RecordFile:
     @cached_property
     def lines(self) -> list[str]:
         """The records as they are stored, with any line that can't be read."""
-        return [line for line in self._all if not line.startswith((*_LISTED, SEAL, "#"))]
+        others = (*_LISTED, SEAL, "#")
+        return [line for line in self._all if line[0] == "[" or not line.startswith(others)]
 
     @cached_property
     def listing(self) -> list[str]:
-        return [line for line in self._all if line.startswith(_LISTED)]
+        return [line for line in self._all if line[0] != "[" and line.startswith(_LISTED)]
 
     @cached_property
     def records(self) -> list[Record | None]:
@@ -88,7 +90,7 @@ def write_body(lines: Iterable[str], listing: Sequence[str]) -> str:
         (line for line in listing if line.startswith(ORDERED)), key=lambda line: line.partition(":")[0]
     )
     rest = sorted(line for line in listing if not line.startswith(ORDERED))
-    return TITLE + "".join(f"{line}\n" for line in (*lines, *dict.fromkeys((*ordered, *rest))))
+    return TITLE + "\n".join((*lines, *dict.fromkeys((*ordered, *rest)), ""))
 
 
 def _record(row: Any) -> Record | None:
@@ -97,4 +99,4 @@ def _record(row: Any) -> Record | None:
         "".join((tag, kind, keys, date, saw, *writes.values())).encode()  # All of them must be text.
     except (TypeError, ValueError, AttributeError):
         return None
-    return Record(tag, kind, tuple(keys.split()), date, tuple(saw.split()), writes)
+    return Record._make((tag, kind, tuple(keys.split()), date, tuple(saw.split()), writes))

@@ -14,7 +14,7 @@ __all__ = ["TYPE_CHECKING", "Any", "NamedTuple", "TypeVar"]
 if TYPE_CHECKING:
     from typing import Any, NamedTuple, TypeVar  # noqa: TID251
 else:
-    from operator import itemgetter
+    from collections import _tuplegetter  # What the real ones read their fields with.
 
     Any = object
 
@@ -26,19 +26,26 @@ else:
             cls._fields = tuple(cls.__annotations__)
             cls._field_defaults = {name: vars(cls)[name] for name in cls._fields if name in vars(cls)}
             for place, name in enumerate(cls._fields):
-                setattr(cls, name, property(itemgetter(place)))
+                setattr(cls, name, _tuplegetter(place, None))
+            defaults = tuple(cls._field_defaults.values())
+            cls._rest = {len(cls._fields) - len(defaults) + at: defaults[at:] for at in range(len(defaults) + 1)}
 
         def __new__(cls, *values: object, **named: object) -> tuple:
+            if not named and len(values) in cls._rest:
+                return tuple.__new__(cls, values + cls._rest[len(values)])
+            defaults, rest = cls._field_defaults, cls._fields[len(values) :]
+            values += tuple([named.pop(name) if name in named else defaults[name] for name in rest])
             if named or len(values) != len(cls._fields):
-                defaults, rest = cls._field_defaults, cls._fields[len(values) :]
-                values += tuple([named.pop(name) if name in named else defaults[name] for name in rest])
-                if named or len(values) != len(cls._fields):
-                    raise TypeError(f"{cls.__name__} takes {', '.join(cls._fields)}")
+                raise TypeError(f"{cls.__name__} takes {', '.join(cls._fields)}")
             return tuple.__new__(cls, values)
 
+        _make = classmethod(tuple.__new__)
+
         def _replace(self, **changes: object) -> tuple:
-            values = list(map(changes.pop, self._fields, self))
-            return type(self)(*values, **changes)  # A change that is left over names no field.
+            new = tuple.__new__(type(self), map(changes.pop, self._fields, self))
+            if changes:
+                raise TypeError(f"{type(self).__name__} takes {', '.join(self._fields)}")
+            return new
 
         def _asdict(self) -> dict[str, object]:
             return dict(zip(self._fields, self, strict=True))

@@ -36,6 +36,11 @@ class Record(NamedTuple):
         )
 
     @property
+    def words(self) -> str:
+        """The key of its wording."""
+        return self.wording.key if self.kind == DECISION else f"{self.kind}:{self.writes.get(TEXT, '')}"
+
+    @property
     def checksum(self) -> str:
         return digest(ascii((self.keys, self.date, sorted(self.writes.items()))).encode(), size=2)
 

@@ -1,7 +1,6 @@
 """What a set of records says of each item: whether it is open, in which words, with which fields."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from math import isfinite
 
 from git_alltoone.formats.details_file import as_one_value
@@ -28,6 +27,7 @@ from git_alltoone.rules.fields import attributes
 # The kinds that are added, reworded and closed. The others have one record of fate for each text or name.
 LISTED = (TASK, QUESTION, FILE, DECISION, LESSON)
 WAITS = {"after": TASK, "questions": QUESTION}
+_CLOSED = frozenset((TEXT, STATE))  # The fields that a closing must have seen.
 _NAMED = 20  # A write names this many replaced ones too, in case the one that replaced them is reverted.
 
 Heads = dict[str, list[Record]]  # For each field, the writes that no other has replaced.
@@ -122,20 +122,29 @@ class Fates:
         if is_known and not self.is_news(record):
             return
         self.records[tag] = record
-        known_by = (TEXT in writes and record.wording.key, writes.get(FORGOTTEN))
         for key in keys or ((tag,) if writes else ()):
-            if not is_known or tag not in self._by_key.get(key, ()):
-                self._by_key[key] = (*self._by_key.get(key, ()), tag)
-            self._known.pop(key, None)
-            for words in known_by:
-                if words and key not in self._by_words.get(words, ()):
-                    self._by_words[words] = (*self._by_words.get(words, ()), key)
+            tags = self._by_key.get(key, ())
+            if not is_known or tag not in tags:
+                self._by_key[key] = (*tags, tag)
+            if key in self._known:
+                del self._known[key]
+            if TEXT in writes:
+                self._name(key, record.words)
+            if writes.get(FORGOTTEN):
+                self._name(key, writes[FORGOTTEN])
         if UNDONE in writes:
             self._known.clear()
         if RANK in writes:
             rank, ends = rank_of(record), self._ends
             tier = 2 if rank >= LATER_RANKS else 1
-            ends[0], ends[tier] = min(ends[0], rank), max(ends[tier], rank)
+            if rank > ends[tier]:
+                ends[tier] = rank
+            elif rank < ends[0]:
+                ends[0] = rank
+
+    def _name(self, key: str, words: str) -> None:
+        if key not in (keys := self._by_words.get(words, ())):
+            self._by_words[words] = (*keys, key)
 
     def rewrite(self, record: Record) -> None:
         """Takes words out of a record for good."""
@@ -175,19 +184,35 @@ class Fates:
         if item.kind not in LISTED:
             return self.of(named_key(item))
         words = item.key
-        found = (self.of(key) for key in self._by_words.get(words, ()))
+        found = map(self.of, self._by_words.get(words, ()))
         return as_one([fate for fate in found if fate and fate.is_open and fate.wording.key == words])
 
     def all_live(self) -> dict[str, Fate]:
         """By their words."""
         groups: dict[str, list[Fate]] = {}
-        for fate in map(self.of, list(self._by_key)):
-            if fate and fate.is_open and fate.wording.kind in LISTED:
+        for fate in self._unfinished():
+            if fate.is_open and fate.wording.kind in LISTED:
                 groups.setdefault(fate.wording.key, []).append(fate)
         return {words: fate for words, group in groups.items() if (fate := as_one(group))}
 
-    def all_closed(self) -> list[Fate]:
-        return [fate for fate in map(self.of, list(self._by_key)) if fate and not fate.is_open]
+    def all_closed_twice(self) -> list[Fate]:
+        return [fate for fate in self._unfinished() if not fate.is_open and len(fate.closings) > 1]
+
+    def _unfinished(self) -> list[Fate]:
+        """Without the items whose last record closed all that came before it. In an old project most are such."""
+        by_key, records, found = self._by_key, self.records, []
+        reverted = {key[1:] for key in by_key if key[:1] == "!"}
+        for key, tags in by_key.items():
+            last = records.get(tags[-1]) if tags else None
+            if last and last.writes.get(STATE) and last.kind in LISTED and reverted.isdisjoint(tags):
+                for tag in tags[:-1]:
+                    if tag not in last.saw and not _CLOSED.isdisjoint(records.get(tag, last).writes):
+                        break
+                else:
+                    continue
+            if fate := self.of(key):
+                found.append(fate)
+        return found
 
     def keys_with(self, item: Item) -> tuple[str, ...]:
         """Of every item that has or once had these words, oldest first."""
@@ -267,10 +292,11 @@ def joined(name: str, values: Sequence[str], base: str = "") -> str:
 
 
 def rank_of(record: Record) -> float:
-    with suppress(ValueError):
-        if isfinite(rank := float(record.writes[RANK])):
-            return rank
-    return 0.0
+    try:
+        rank = float(record.writes[RANK])
+    except ValueError:
+        return 0.0
+    return rank if isfinite(rank) else 0.0
 
 
 def _entry(value: str) -> tuple[int, str]:
@@ -299,6 +325,8 @@ def _fate(key: str, records: list[Record]) -> Fate | None:
     if not records:
         return None
     heads, kind = heads_of(records), records[0].kind
+    if len(records) == 1 and records[0].tag == key and TEXT in heads and STATE not in heads and kind in LISTED:
+        return Fate((key,), records[0].wording, records, heads, [], True)  # It was only added.
     if kind not in LISTED:
         return Fate((key,), Item(kind, ""), records, heads, (), True)
     if not any(record.tag == key for record in records):

@@ -36,7 +36,7 @@ class Records:
             if record is None:
                 yield line
             elif now := rest.pop(record.tag, None):
-                yield line if now == record else write_record(now)
+                yield line if now is record or now == record else write_record(now)
         yield from map(write_record, rest.values())
 
 

@@ -225,7 +225,7 @@ def _scrub(fates: Fates, key: str) -> None:
 def disputes_in(memory: Memory, live: Mapping[str, Fate], recorder: Recorder) -> Disputes:
     fates, filing = recorder.fates, Filing(memory.archive, memory.today)
     items = [fate for fate in live.values() if fate.wording.kind != LESSON]
-    forks = [fate for fate in fates.all_closed() if len(fate.closings) > 1]
+    forks = fates.all_closed_twice()
     answers = (
         {
             r.writes[ANSWER]: Closed(fate.wording, RESOLVED, r.date, "", r.writes[ANSWER])
