@@ -194,7 +194,9 @@ def _read(match: re.Match[str]) -> Closed | None:
         return None
     fields, detail = read_fields(detail, "since", "successor", "answer", "earlier") if detail else ({}, "")
     item = item._replace(kind=kind, date=fields.get("since", match[1]), detail=detail)
-    return Closed(item, state, match[1], *[fields.get(name, "") for name in ("successor", "answer", "earlier")])
+    return Closed(
+        item, state, match[1], *[fields.get(name, "") for name in ("successor", "answer", "earlier")]
+    )
 
 
 def _write(entry: Closed, lang: str) -> str:

@@ -7,8 +7,8 @@
 The listing says what the other files held when a write last left them. It merges as they do, and nobody edits
 it, so where it differs from them a hand has been at work. The seal is a hash of all of that. While it fits,
 the files agree with the records, and a reader can leave those unread. Its time is the header's, and tells an
-old copy of the hot files from an edit. Where a waiting task goes ahead of a hot one, the hash is followed by the
-place of each hot task in the whole list.
+old copy of the hot files from an edit. Where a waiting task goes ahead of a hot one, the hash is followed
+by the place of each hot task in the whole list.
 """
 
 import json
@@ -32,6 +32,7 @@ class RecordFile:
         self.body, _, seal = self.text.rpartition(f"\n{SEAL}")
         self.body, seal = (f"{self.body}\n", seal.strip()) if self.body else (self.text, "")
         self.seal, _, self.sealed_at = seal.partition(" ")
+        self.places = "".join(self.seal.partition("+")[1:])
 
     @cached_property
     def lines(self) -> list[str]:

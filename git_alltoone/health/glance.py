@@ -7,8 +7,8 @@ from git_alltoone.model import names
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 
-# Lines that say nothing of an item: those of the header, which a merge writes anew, and bare punctuation.
-_UNTELLING = re.compile(rb'\s*"?(version|updated|chat_ref|source)"?:|[\s\[\]{}]*$')
+# Lines that say nothing of an item: the header's, which a merge writes anew, the seal, and bare punctuation.
+_UNTELLING = re.compile(rb'\s*"?(version|updated|chat_ref|source)"?:|seal [0-9a-f]{16}\b|[\s\[\]{}]*$')
 
 
 class Versions(NamedTuple):

@@ -28,7 +28,9 @@ else:
             for place, name in enumerate(cls._fields):
                 setattr(cls, name, _tuplegetter(place, None))
             defaults = tuple(cls._field_defaults.values())
-            cls._rest = {len(cls._fields) - len(defaults) + at: defaults[at:] for at in range(len(defaults) + 1)}
+            cls._rest = {
+                len(cls._fields) - len(defaults) + at: defaults[at:] for at in range(len(defaults) + 1)
+            }
 
         def __new__(cls, *values: object, **named: object) -> tuple:
             if not named and len(values) in cls._rest:

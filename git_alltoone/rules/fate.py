@@ -199,7 +199,7 @@ class Fates:
         return [fate for fate in self._unfinished() if not fate.is_open and len(fate.closings) > 1]
 
     def _unfinished(self) -> list[Fate]:
-        """Without the items whose last record closed all that came before it. In an old project most are such."""
+        """Without those whose last record closed all before it, which in an old project are most."""
         by_key, records, found = self._by_key, self.records, []
         reverted = {key[1:] for key in by_key if key[:1] == "!"}
         for key, tags in by_key.items():
@@ -325,7 +325,13 @@ def _fate(key: str, records: list[Record]) -> Fate | None:
     if not records:
         return None
     heads, kind = heads_of(records), records[0].kind
-    if len(records) == 1 and records[0].tag == key and TEXT in heads and STATE not in heads and kind in LISTED:
+    if (
+        len(records) == 1
+        and records[0].tag == key
+        and TEXT in heads
+        and STATE not in heads
+        and kind in LISTED
+    ):
         return Fate((key,), records[0].wording, records, heads, [], True)  # It was only added.
     if kind not in LISTED:
         return Fate((key,), Item(kind, ""), records, heads, (), True)

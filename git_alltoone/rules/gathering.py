@@ -1,6 +1,7 @@
 """Laying the waiting changes over the shared files. Readers show the result, and `gather` saves it."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from git_alltoone.formats import notes
 from git_alltoone.formats.change_file import Entry
@@ -40,6 +41,12 @@ class Laid(NamedTuple):
 
 def as_gathered(files: Files, today: str = "") -> Files:
     """The shared files of any state, such as a commit's, with its own changes laid over them."""
+    return dict(_as_gathered(tuple(files.items()), today))
+
+
+@lru_cache(2)  # The report after a merge and its audit ask for the same state.
+def _as_gathered(state: tuple[tuple[str, bytes], ...], today: str) -> Files:
+    files = dict(state)
     shared, queue = names.shared(files), read_queue(files)
     if names.STATE not in files or not (queue.entries or _needs_settling(shared)):
         return shared
@@ -48,7 +55,7 @@ def as_gathered(files: Files, today: str = "") -> Files:
 
 def _needs_settling(files: Files) -> bool:
     """Only a merge leaves lines that the records overrule. It also leaves no seal."""
-    return names.RECORDS in files and f"\n{SEAL}".encode() not in files[names.RECORDS][-200:]
+    return names.RECORDS in files and f"\n{SEAL}".encode() not in files[names.RECORDS]
 
 
 def lay_over(files: Files, queue: Queue, today: str, with_months: bool = True) -> Laid:

@@ -107,10 +107,29 @@ class Listing:
         return self._values.get(short_hash(owner, name), set()) if self._values else set()
 
 
-def seal_of(body: str, memory: Memory, texts: Mapping[str, str]) -> str:
+def places_in(memory: Memory) -> str | None:
+    """Of the hot tasks among all, if a waiting one is ahead. None if even they can't tell the order."""
+    tasks, hot, waiting = memory.live(TASK), of_kind(memory.hot, TASK), of_kind(memory.backlog, TASK)
+    if tasks == (*hot, *waiting):
+        return ""
+    shown = by_key(hot)
+    places = [at for at, task in enumerate(tasks) if task.key in shown]
+    is_told = tuple(tasks[at] for at in places) == hot and without(tasks, shown) == waiting
+    return "".join(f"+{at}" for at in places) if is_told else None
+
+
+def ranks_by(places: str, memory: Memory) -> dict[str, float]:
+    """The reverse of `places_in`. They keep the tasks' order, and are not those of the records."""
+    taken, tasks = places.split("+")[1:], of_kind((*memory.hot, *memory.backlog), TASK)
+    ranks = {str(at): float(at) for at in range(len(tasks) if places else 0)}
+    order = [*(ranks.pop(at, 0.0) for at in taken), *ranks.values()]
+    return {task.key: rank for task, rank in zip(tasks, order, strict=False)}
+
+
+def seal_of(body: str, memory: Memory, texts: Mapping[str, str], places: str) -> str:
     """Without the headers, which the commit hook writes anew."""
     hot = [(item.key, item.reason, item.detail.split()) for item in memory.hot]
     tasks = [task.key for task in of_kind(memory.hot, TASK)]
     parts = [body, ascii((memory.goal, tasks, sorted(hot), [task.key for task in memory.spent]))]
     parts += (texts.get(name, "").removeprefix(BOM).replace("\r\n", "\n") for name in _SEALED)
-    return digest("\0".join(parts).encode(), size=8)
+    return digest(("\0".join(parts) + places).encode(), size=8) + places

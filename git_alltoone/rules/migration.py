@@ -95,7 +95,7 @@ def gathered_before(ledger: str) -> set[str]:
 
 
 def seen_in_format_2(change: Change, fate: Fate, tags: Iterable[str]) -> tuple[str, ...]:
-    """Of the writes that a change would replace, those that its writer saw: it names the words and the old values."""
+    """Of the writes that a change would replace, those whose words or values it names as the old ones."""
     unseen = {closing.tag for closing in fate.closings if is_closing(change)}
     if is_closing(change) or change.did == REWORDED:
         wordings = [record for record in fate.records if TEXT in record.writes]

@@ -28,7 +28,15 @@ from git_alltoone.model.items import (
     of_kind,
 )  # fmt: skip
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.rules.listing import COLD, Listing, is_of_hot_files, lines_by_words, listing_of, seal_of
+from git_alltoone.rules.listing import (
+    COLD,
+    Listing,
+    is_of_hot_files,
+    lines_by_words,
+    listing_of,
+    ranks_by,
+    seal_of,
+)
 from git_alltoone.rules.memory import QUEUED, Memory, without
 from git_alltoone.rules.parsed_files import TWINS, ParsedFiles
 from git_alltoone.rules.recorder import Recorder
@@ -80,12 +88,16 @@ def read_lines(parsed: ParsedFiles, today: str, baseline: Baseline | None = None
 def is_sealed(lines: Memory, parsed: ParsedFiles) -> bool:
     """Whether the files are just as a write left them, with nothing in dispute."""
     file = lines.records.file
-    return bool(file.seal) and file.seal == seal_of(file.body, lines, parsed.texts) and not _marked(parsed)
+    return (
+        bool(file.seal)
+        and file.seal == seal_of(file.body, lines, parsed.texts, file.places)
+        and not _marked(parsed)
+    )
 
 
 def take_in(lines: Memory, parsed: ParsedFiles, baseline: Baseline | None = None) -> Memory:
     if is_sealed(lines, parsed):
-        return lines
+        return lines._replace(ranks=ranks_by(lines.records.file.places, lines))
     from git_alltoone.rules.settle import settled  # Sealed memory needs no more.
 
     recorder, orphans = record_edits(lines, parsed, baseline)

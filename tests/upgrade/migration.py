@@ -30,7 +30,7 @@ def old(request, tmp_path, release, workflow):
 
 @pytest.fixture
 def upgraded(tmp_path, today):
-    """Gives the same clone with today's release. Its wiring names the program's path, which pip would keep."""
+    """Gives the clone with today's release. Its wiring names the program's path, which pip would keep."""
 
     def upgrade(clone):
         was, now = (str(program.parent) for program in (clone.world.program, today.program))

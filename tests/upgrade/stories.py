@@ -1,4 +1,4 @@
-"""What people did before they upgraded. A line is a verb of ours, a git command, or one of `play`'s own words."""
+"""What people did before they upgraded. A line is a verb, a git command, or one of `play`'s own words."""
 
 import shlex
 
