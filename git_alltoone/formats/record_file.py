@@ -25,6 +25,9 @@ SEAL, SETTING_LINE = "seal ", "setting "
 ORDERED = ('hot "', 'backlog "')  # The listing's lines whose order counts. The others are sorted.
 _LISTED = ("hot ", "backlog ", "cold ", "ticked ", "field ", SETTING_LINE)
 
+# The records of the file that was read last, by their lines. Another version of it has few others.
+_last: list[dict[str, Record | None]] = [{}]
+
 
 class RecordFile:
     def __init__(self, text: str) -> None:
@@ -47,11 +50,16 @@ class RecordFile:
     @cached_property
     def records(self) -> list[Record | None]:
         """One for each of `lines`."""
+        known = _last[0]
+        lines = [line for line in self.lines if line not in known]
         try:
-            rows = json.loads(f"[{','.join(self.lines)}]")
+            rows = json.loads(f"[{','.join(lines)}]")
         except (ValueError, RecursionError):
             rows = []
-        return list(map(_record, rows) if len(rows) == len(self.lines) else map(read_record, self.lines))
+        new = map(_record, rows) if len(rows) == len(lines) else map(read_record, lines)
+        records = [known[line] if line in known else next(new) for line in self.lines]
+        _last[0] = dict(zip(self.lines, records, strict=True))
+        return records
 
     @cached_property
     def tags(self) -> set[str]:

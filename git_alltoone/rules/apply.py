@@ -10,10 +10,12 @@ from git_alltoone.formats.json_text import Json
 from git_alltoone.formats.state import TRIGGERS
 from git_alltoone.model.changes import ADDED, CHANGED, FAILED, LATER, REMOVED, SESSION, SETTING, Change
 from git_alltoone.model.items import LESSON, Item, by_key, of_kind
-from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.rules.budget import SHOWN_LESSONS, Budget, fold_lesson
 from git_alltoone.rules.memory import NO_DISPUTES, QUEUED, Memory
-from git_alltoone.rules.recorder import Recorder
+
+if TYPE_CHECKING:
+    from git_alltoone.rules.recorder import Recorder
 
 
 def is_for_memory(change: Change) -> bool:

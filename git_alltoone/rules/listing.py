@@ -134,4 +134,4 @@ def seal_of(body: str, memory: Memory, texts: Mapping[str, str], places: str) ->
     tasks = [task.key for task in of_kind(memory.hot, TASK)]
     parts = [body, ascii((memory.goal, tasks, sorted(hot), [task.key for task in memory.spent]))]
     parts += (texts.get(name, "").removeprefix(BOM).replace("\r\n", "\n") for name in _SEALED)
-    return digest(("\0".join(parts) + places).encode(), size=8) + places
+    return digest(b"\0".join(map(str.encode, parts)) + places.encode(), size=8) + places

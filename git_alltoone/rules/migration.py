@@ -84,7 +84,7 @@ def disputed_before(archive: Archive) -> list[Item]:
 
 
 def without_marks(backlog: str) -> str:
-    text = re.sub(_MARK, "", backlog) if "<!-- " in backlog else backlog
+    text = re.sub(_MARK, "", backlog)
     return text if text == backlog else text.rstrip("\r\n") + markdown.line_end(backlog)
 
 

@@ -25,7 +25,6 @@ from git_alltoone.model.items import (
 )  # fmt: skip
 from git_alltoone.rules.listing import listing_of, places_in, seal_of
 from git_alltoone.rules.memory import NO_DISPUTES, QUEUED, Memory
-from git_alltoone.rules.migration import without_marks
 from git_alltoone.rules.parsed_files import ParsedFiles
 
 # A write measures the same memory that it then saves, so the last rendering is kept.
@@ -74,12 +73,20 @@ def render_cold(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str
     if not backlog.text and memory.backlog:
         backlog = read_list_file(names.BACKLOG, empty_file(names.BACKLOG, lang))
     texts = {
-        names.BACKLOG: without_marks(_list_file(backlog, memory, lang)),
+        names.BACKLOG: _without_old_marks(_list_file(backlog, memory, lang)),
         names.ARCHIVE: memory.archive.text(lang, empty_file(names.ARCHIVE, lang)),
         names.DETAILS: memory.details.text(lang, empty_file(names.DETAILS, lang)),
         names.LESSONS: _lessons(memory, parsed.texts.get(names.LESSONS, ""), lang),
     }
     return {name: text for name, text in texts.items() if text}
+
+
+def _without_old_marks(backlog: str) -> str:
+    if "<!-- " not in backlog:
+        return backlog
+    from git_alltoone.rules.migration import without_marks  # Migrated memory has none.
+
+    return without_marks(backlog)
 
 
 def verify(memory: Memory, texts: dict[str, str]) -> None:

@@ -27,7 +27,7 @@ from git_alltoone.model.items import (
     goal_list,
     of_kind,
 )  # fmt: skip
-from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.rules.listing import (
     COLD,
     Listing,
@@ -39,8 +39,10 @@ from git_alltoone.rules.listing import (
 )
 from git_alltoone.rules.memory import QUEUED, Memory, without
 from git_alltoone.rules.parsed_files import TWINS, ParsedFiles
-from git_alltoone.rules.recorder import Recorder
 from git_alltoone.rules.records import Records
+
+if TYPE_CHECKING:
+    from git_alltoone.rules.recorder import Recorder
 
 
 class Baseline(NamedTuple):

@@ -113,7 +113,11 @@ def _check_files(project: Project, thorough: bool) -> Health:
         return Health(None, [content.broken(error), *findings], RecentHistory())
     in_bounds = {name: data for name, data in names.shared(files).items() if len(data) <= size_limit(name)}
     findings += _waiting_findings(project) + content.leaks(
-        {name: data for name, data in in_bounds.items() if thorough or name != names.ARCHIVE}
+        {
+            name: data
+            for name, data in in_bounds.items()
+            if thorough or name not in (names.ARCHIVE, names.RECORDS)
+        }
     )
     findings += content.secrets_in_changes({path: t.encode() for path, t in project.waiting.texts.items()})
     try:
