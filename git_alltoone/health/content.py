@@ -33,6 +33,7 @@ from git_alltoone.rules.texts import quoted
 REPAIR = "git alltoone repair"
 HEADERS_DIFFER, TWINS_DISAGREE = "headers-differ", "twins-disagree"
 OVER_LIMIT, KEY_FILE_MISSING = "over-limit", "key-file-missing"
+_PIECE = 65_536  # Bytes.
 
 SCRATCH_TRACKED = Finding(
     "scratch-tracked",
@@ -67,11 +68,19 @@ def broken(error: Unreadable) -> Finding:
 
 
 def secrets(files: Files) -> list[Finding]:
-    return [
-        _secret(name, secret)
-        for name, data in files.items()
-        for secret in find_secrets(data.decode(errors="replace"))
-    ]
+    return [_secret(name, secret) for name, data in files.items() for secret in _secrets_in(name, data)]
+
+
+def _secrets_in(name: str, data: bytes) -> list[Secret]:
+    """The two files that only grow go in pieces of whole entries, most of which the next commit has too."""
+    if not (entry := {names.RECORDS: b'\n["', names.ARCHIVE: b"\n- ["}.get(name)):
+        return find_secrets(data.decode(errors="replace"))
+    found, start, lines = list[Secret](), 0, 0
+    while start < len(data):
+        piece = data[start : data.find(entry, start + _PIECE) + 1 or len(data)]
+        found += (secret._replace(line=secret.line + lines) for secret in _secrets_of(piece))
+        start, lines = start + len(piece), lines + piece.count(b"\n")
+    return found
 
 
 def secrets_in_changes(files: Files) -> list[Finding]:
