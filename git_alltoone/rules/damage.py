@@ -25,6 +25,8 @@ def damage(name: str, files: Files, known: bytes) -> str:
     is_start = old.startswith(new)
     if is_start and not new.endswith(b"\n") and not old.startswith(new + b"\n"):
         return CUT_SHORT
+    if name == names.RECORDS:  # A merge takes off the seal, and nothing else takes off its end.
+        return CUT_SHORT if is_start and old.count(b"\n", len(new)) > 1 else ""
     entries = _entries(old)
     lost = _lost(name, entries, new, files)
     is_titled = new.lstrip().startswith((b"#", b"---", b"___"))
@@ -50,7 +52,11 @@ def _lost(name: str, entries: list[str], new: bytes, files: Files) -> int:
     if not (gone := [entry for entry in entries if entry not in kept]):
         return 0
     kept = set(map(_letters, kept))
-    others = [files.get(names.ARCHIVE, b"")] if name in names.HOT else files.values()
+    others = (
+        [files.get(names.ARCHIVE, b"")]
+        if name in names.HOT
+        else [data for other, data in files.items() if other != names.RECORDS]
+    )
     everywhere = _letters(b"".join([new, *others]).decode(errors="replace"))
     return sum(text not in kept and text not in everywhere for text in map(_letters, gone))
 

@@ -147,5 +147,5 @@ def test_the_schemas_are_valid(name):
 
 def test_a_newer_format_is_named_whatever_its_shape():
     assert state.read_state(json.dumps(state.EMPTY | {"format": 4})).is_newer
-    with pytest.raises(Unreadable, match=f"{STATE}: has format 3"):
+    with pytest.raises(Unreadable, match=f"{STATE}: has format 4"):
         state.read_state('{"format": 4, "unpack_triggers": {}}')

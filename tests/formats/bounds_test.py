@@ -61,7 +61,7 @@ def test_a_file_larger_than_the_memory_we_have_is_refused(folder, name):
 )
 def test_too_many_lines_levels_or_digits_are_refused(folder, name, old, new, cause):
     folder.edit(name, old, new)
-    assert cause in capped(folder, "resume", code=1).stderr
+    assert cause in capped(folder, "resume", code=int(name in names.HOT)).output
     before = folder.read(name)
     assert cause in capped(folder, "todo", "add", "One more", code=1).stderr
     assert folder.read(name) == before

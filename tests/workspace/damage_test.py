@@ -9,7 +9,7 @@ from tests.world import Clone, World
 ARCHIVE, CONVENTIONS, STATE = "context/archive.md", "context/conventions.md", "context/state.json"
 FILES = (
     ARCHIVE, CONVENTIONS, STATE, "context/backlog.md", "context/lessons.md", "handoff.md",
-    "context/decisions-active.md", "context/open-questions.md",
+    "context/decisions-active.md", "context/open-questions.md", "context/records.txt",
 )  # fmt: skip
 
 

@@ -196,9 +196,7 @@ def add_lesson(project: Project, lesson: Item) -> Outcome:
 
 def keep(project: Project, item: Item) -> None:
     """Readers show an item that only one twin still has, though the next write would take it for deleted."""
-    write(
-        project, lambda memory: [] if item.key in by_key(memory.live(item.kind)) else [Change(item, REOPENED)]
-    )
+    write(project, lambda _: [Change(item, REOPENED)])
 
 
 def closing(memory: Memory, kind: str, ref: str, state: str, answer: str = "") -> Planned:
