@@ -36,10 +36,13 @@ from git_alltoone.model.settings import LANGUAGES
 from git_alltoone.rules.cards import set_details
 from git_alltoone.rules.fields import fields_of
 from git_alltoone.rules.gathering import as_gathered
-from git_alltoone.rules.parsed_files import missing
+from git_alltoone.rules.memory import QUEUED, without
+from git_alltoone.rules.parsed_files import missing, parse_files
 from git_alltoone.rules.queue import read_queue
 from git_alltoone.rules.recording import successor_of
 from git_alltoone.rules.spelling import spelt_alike
+from git_alltoone.rules.take_in import read_memory
+from git_alltoone.rules.wordings import Wordings
 
 _LISTED = (kinds.GOAL, kinds.DECISION, kinds.TASK, kinds.QUESTION, kinds.FILE, kinds.LESSON)
 _ORDER = (*_LISTED, CONVENTION, NOTE, SETTING, SESSION)
@@ -71,6 +74,7 @@ def compare(before: Files, after: Files) -> list[Change]:
         _side(files, {name: pairs[name][at] for name in files if name in pairs})
         for at, files in enumerate((before, after))
     )
+    old, new = _without_hidden(old, new, before), _without_hidden(new, old, after)
     added, gone, changed = _differences(old.live, new.live)
     # An item that was ticked by hand has no date, and ends no second time when the archive takes it in.
     known = {(entry.item.key, entry.state, entry.date) for entry in old.endings}
@@ -81,6 +85,10 @@ def compare(before: Files, after: Files) -> list[Change]:
         if known.isdisjoint((e.item.key, e.state, day) for day in (e.date, ""))
         or (e.answer and (e.item.key, e.answer) not in answers)
     ]
+    if names.RECORDS in before:  # A task that comes up again may leave the very same line in the archive.
+        told = by_key(entry.item for entry in endings)
+        again = (_archive(after).about(item) for item in gone if item.key not in told and item.kind in QUEUED)
+        endings += (entries[-1] for entries in again if entries and entries[-1].ended)
     ended, was_ended = ({entry.item.key for entry in entries} for entries in (endings, old.endings))
     changes = [
         Change(item, kinds.REOPENED if item.key in was_ended else FAILED if item.status == FAILED else ADDED)
@@ -199,6 +207,20 @@ def _side(files: Files, narrow: Files) -> _Side:
     endings = [entry for entry in entries if entry.ended and entry.item.kind not in (ROLE, kinds.LOG)]
     tasks = views[0].of(kinds.TASK)
     return _Side(live, endings + marked, tasks, by_key(lessons), remembered)
+
+
+def _without_hidden(side: _Side, other: _Side, files: Files) -> _Side:
+    """Before there were records, a merge left the line of an item that one clone moved and another closed."""
+    if names.RECORDS in files or not (own := side.live.keys() - other.live):
+        return side
+    archive, marks = _archive(files), files.get(names.BACKLOG, b"")
+    moved = (i for i in map(side.live.__getitem__, own) if i.kind == kinds.DECISION or i.id.encode() in marks)
+    if not (ended := [item for item in moved if any(entry.ended for entry in archive.about(item))]):
+        return side
+    wordings = Wordings(read_memory(parse_files(files), ""))
+    hidden = {item.key for item in ended if not wordings.live(item)}
+    live = {key: item for key, item in side.live.items() if key not in hidden}
+    return side._replace(live=live, tasks=without(side.tasks, hidden))
 
 
 def _hot_views(files: Files) -> list[View]:

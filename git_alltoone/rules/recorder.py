@@ -271,7 +271,8 @@ class Recorder:
         elif change.did == REWORDED:
             is_done = [successor_of(change, change.item).key] == list(by_key(fate.wordings))
         elif change.did == NEXT:
-            is_done = not self.made and fate.wording.key in by_key(self.memory.live(TASK)[:1])
+            first = self.memory.live(TASK)[:1]
+            is_done = not self.made and fate.wording.key in by_key(first) and first[0] in self.memory.hot
         else:
             is_done = not change.place
         if not is_done:

@@ -50,6 +50,10 @@ def find_damage(
     repo = project.repo
     if committed is None:
         committed = ask_files(repo, "HEAD", {*changed, names.STATE})()[1] if repo else {}
+    elif (
+        repo and names.RECORDS in changed and names.RECORDS not in committed
+    ):  # A baseline is read without it.
+        committed = {**ask_files(repo, "HEAD", (names.RECORDS, names.STATE))()[1], **committed}
     found = []
     for name in changed:
         if name in files and name in committed and with_lf(files[name]) == with_lf(committed[name]):

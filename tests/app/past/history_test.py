@@ -313,3 +313,10 @@ def test_why_names_no_code_that_only_came_before(project):
         (["money.py"], 1),
         ([], 0),
     ]
+
+
+def test_a_task_that_comes_up_again_is_told_as_done_each_time(project):
+    for verb in ("add", "done", "add", "done"):
+        project.tool("todo", verb, "Release")
+        project.tool("pack")
+    assert project.tool("log").stdout.count("task done: Release") == 2
