@@ -86,8 +86,10 @@ def compare(before: Files, after: Files) -> list[Change]:
         or (e.answer and (e.item.key, e.answer) not in answers)
     ]
     if names.RECORDS in before:  # A task that comes up again may leave the very same line in the archive.
-        told = by_key(entry.item for entry in endings)
-        again = (_archive(after).about(item) for item in gone if item.key not in told and item.kind in QUEUED)
+        closed = by_key(entry.item for entry in endings)
+        again = (
+            _archive(after).about(item) for item in gone if item.key not in closed and item.kind in QUEUED
+        )
         endings += (entries[-1] for entries in again if entries and entries[-1].ended)
     ended, was_ended = ({entry.item.key for entry in entries} for entries in (endings, old.endings))
     changes = [
