@@ -1,6 +1,7 @@
 """Laying the waiting changes over the shared files. Readers show the result, and `gather` saves it."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from git_alltoone.formats import notes
 from git_alltoone.formats.change_file import Entry
@@ -39,6 +40,12 @@ class Laid(NamedTuple):
 
 def as_gathered(files: Files, today: str = "") -> Files:
     """The shared files of any state, such as a commit's, with its own changes laid over them."""
+    return dict(_as_gathered(tuple(files.items()), today))
+
+
+@lru_cache(2)  # The report after a merge and its audit ask for the same state.
+def _as_gathered(state: tuple[tuple[str, bytes], ...], today: str) -> Files:
+    files = dict(state)
     shared, queue = names.shared(files), read_queue(files)
     if names.STATE not in files or not (queue.entries or _needs_settling(shared)):
         return shared
@@ -47,7 +54,7 @@ def as_gathered(files: Files, today: str = "") -> Files:
 
 def _needs_settling(files: Files) -> bool:
     """Only a merge leaves lines that the records overrule. It also leaves no seal."""
-    return names.RECORDS in files and f"\n{SEAL}".encode() not in files[names.RECORDS][-200:]
+    return names.RECORDS in files and f"\n{SEAL}".encode() not in files[names.RECORDS]
 
 
 def lay_over(files: Files, queue: Queue, today: str, with_months: bool = True) -> Laid:
@@ -140,6 +147,8 @@ def _precedence(entry: Entry) -> tuple[bool, bool, str]:
 
 def _take(recorder: Recorder, entry: Entry) -> bool:
     change = entry.change
+    if entry.is_of_format_2:
+        recorder.of_format_2.add(entry.id)
     if change.trace:
         recorder.take(change)
     elif change.item.kind == SESSION and entry.follows is None:  # Nothing says that it came after another.
@@ -148,8 +157,10 @@ def _take(recorder: Recorder, entry: Entry) -> bool:
         recorder.take(change._replace(trace=Trace(entry.id, (named_key(change.item),), entry.follows or ())))
     elif not recorder.ask(change, entry.id, entry.follows):
         return False
-    if entry.id not in recorder.fates.records:  # It had nothing left to do, and must not do it later.
-        recorder.fates.add(Record(entry.id, CHANGE, (), "", (), {}))
+    # Neither one that had nothing left to do, nor an add that its closing has overtaken, may act later.
+    for tag in (entry.id, *(entry.follows or () if is_closing(change) else ())):
+        if tag not in recorder.fates.records:
+            recorder.fates.add(Record(tag, CHANGE, (), "", (), {}))
     return True
 
 

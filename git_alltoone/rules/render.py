@@ -23,9 +23,8 @@ from git_alltoone.model.items import (
     goal_list,
     of_kind,
 )  # fmt: skip
-from git_alltoone.rules.listing import listing_of, seal_of
+from git_alltoone.rules.listing import listing_of, places_in, seal_of
 from git_alltoone.rules.memory import NO_DISPUTES, QUEUED, Memory
-from git_alltoone.rules.migration import without_marks
 from git_alltoone.rules.parsed_files import ParsedFiles
 
 # A write measures the same memory that it then saves, so the last rendering is kept.
@@ -59,16 +58,13 @@ def render(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str]:
     body = write_body(memory.records.lines(), listing_of(memory))
     if is_same and body == memory.records.file.body:  # A seal alone is not worth a commit.
         return texts
-    file, mark = memory.records.file, seal_of(body, memory, texts)
+    file, places = memory.records.file, places_in(memory)
+    mark = seal_of(body, memory, texts, places or "")
     at = file.sealed_at if mark == file.seal else "".join(memory.header.updated.split())[:40]
-    seal = f"{SEAL}{mark} {at}".rstrip() + "\n" if _can_be_sealed(memory) else ""
+    # A seal says that the files alone show all that the records do.
+    can_be_sealed = places is not None and memory.disputes._replace(orphans=()) == NO_DISPUTES
+    seal = f"{SEAL}{mark} {at}".rstrip() + "\n" if can_be_sealed else ""
     return texts | {names.RECORDS: (body + seal).replace("\n", markdown.line_end(old[:200]))}
-
-
-def _can_be_sealed(memory: Memory) -> bool:
-    """Whether the files alone show all that the records do."""
-    is_in_order = memory.live(TASK) == of_kind((*memory.hot, *memory.backlog), TASK)
-    return is_in_order and memory.disputes._replace(orphans=()) == NO_DISPUTES
 
 
 def render_cold(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str]:
@@ -77,12 +73,20 @@ def render_cold(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str
     if not backlog.text and memory.backlog:
         backlog = read_list_file(names.BACKLOG, empty_file(names.BACKLOG, lang))
     texts = {
-        names.BACKLOG: without_marks(_list_file(backlog, memory, lang)),
+        names.BACKLOG: _without_old_marks(_list_file(backlog, memory, lang)),
         names.ARCHIVE: memory.archive.text(lang, empty_file(names.ARCHIVE, lang)),
         names.DETAILS: memory.details.text(lang, empty_file(names.DETAILS, lang)),
         names.LESSONS: _lessons(memory, parsed.texts.get(names.LESSONS, ""), lang),
     }
     return {name: text for name, text in texts.items() if text}
+
+
+def _without_old_marks(backlog: str) -> str:
+    if "<!-- " not in backlog:
+        return backlog
+    from git_alltoone.rules.migration import without_marks  # Migrated memory has none.
+
+    return without_marks(backlog)
 
 
 def verify(memory: Memory, texts: dict[str, str]) -> None:
