@@ -40,6 +40,7 @@ from git_alltoone.rules.memory import QUEUED, without
 from git_alltoone.rules.parsed_files import missing, parse_files
 from git_alltoone.rules.queue import read_queue
 from git_alltoone.rules.recording import successor_of
+from git_alltoone.rules.records import Records
 from git_alltoone.rules.spelling import spelt_alike
 from git_alltoone.rules.take_in import read_memory
 from git_alltoone.rules.wordings import Wordings
@@ -276,7 +277,11 @@ def _lives_on_or_had_ended(item: Item, new: _Side, before: Files, after: Files) 
         return _has_lesson(after, item)
     if item.kind == kinds.DECISION and item._replace(reason="").key in new.live:
         return True
-    return any(entry.state != kinds.REOPENED for entry in _archive(after).about(item))
+    if any(entry.state != kinds.REOPENED for entry in _archive(after).about(item)):
+        return True
+    # Of two rival wordings only one is shown, and the other has no line in the archive.
+    fate = Records(after.get(names.RECORDS, b"").decode(errors="replace")).fates.meant_by(item)
+    return bool(fate and fate.wording.text and fate.wording.key != item.key)
 
 
 def _was_stored(files: Files, item: Item) -> bool:

@@ -196,6 +196,9 @@ class Fates:
                 groups.setdefault(fate.wording.key, []).append(fate)
         return {words: fate for words, group in groups.items() if (fate := as_one(group))}
 
+    def all_closed(self) -> list[Fate]:
+        return [fate for fate in map(self.of, list(self._by_key)) if fate and not fate.is_open]
+
     def all_closed_twice(self) -> list[Fate]:
         return [fate for fate in self._unfinished() if not fate.is_open and len(fate.closings) > 1]
 
@@ -229,7 +232,8 @@ class Fates:
         if not found:
             return None
         # One closing may have ended several that clones added side by side.
-        last = max(found, key=lambda fate: (max(r.date for r in fate.closings), fate.rank, fate.keys))
+        places = {tag: at for at, tag in enumerate(self.records)} if len(found) > 1 else {}
+        last = max(found, key=lambda fate: max((r.date, places.get(r.tag, 0)) for r in fate.closings))
         tags = {record.tag for record in last.closings}
         return as_one([fate for fate in found if any(record.tag in tags for record in fate.closings)])
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from git_alltoone.formats.fragments import has_fragment, starts_id
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import FILE, QUESTION, REWORDED, TASK, Closed, Item, by_key
+from git_alltoone.model.records import STATE
 from git_alltoone.rules.memory import Memory, without
 from git_alltoone.rules.texts import quoted
 
@@ -31,6 +32,8 @@ def find_any(memory: Memory, kinds: Sequence[str], ref: str) -> Item | Closed:
         return _after_rewordings(memory, ending, by_key(live))
     if found := find_among(live, ref) or _by_old_id(memory, live, ref):
         return found
+    if endings := [e for e in _recorded(memory) if e.item.kind in kinds and _is_whole(e.item, ref)]:
+        return endings[-1]
     what = " or ".join("key file" if kind == FILE else kind for kind in kinds)
     listing = {TASK: "todo list", QUESTION: "question list"}.get(kinds[0], "resume --json")
     raise NoMatch(f"no {what} matches {quoted(ref)}", f"see them with: git alltoone {listing}")
@@ -48,7 +51,9 @@ def find_closed(memory: Memory, kind: str, ref: str) -> Item:
     ref, live = ref.strip(), by_key(memory.live(kind))
     if not any(_is_whole(item, ref) for item in live.values()):
         endings = (
-            e for e in memory.archive.entries() if e.item.kind == kind and e.ended and e.state != REWORDED
+            e
+            for e in (*memory.archive.entries(), *_recorded(memory))
+            if e.item.kind == kind and e.ended and e.state != REWORDED
         )
         if found := find_among(without(by_key(entry.item for entry in endings).values(), live), ref):
             return found
@@ -82,6 +87,14 @@ def _ending(memory: Memory, kinds: Sequence[str], ref: str) -> Closed | None:
     entries = memory.archive.entries() if is_id else memory.archive.mentioning(ref)
     endings = [e for e in entries if e.ended and e.item.kind in kinds and _is_whole(e.item, ref)]
     return endings[-1] if endings else None
+
+
+def _recorded(memory: Memory) -> list[Closed]:
+    """The archive has one line for closings that read alike, and a merge or a revert may take that out."""
+    closed = (fate for fate in memory.records.fates.all_closed() if fate.wording.text)
+    return [
+        Closed(fate.wording, last.writes[STATE], last.date) for fate in closed for last in fate.closings[-1:]
+    ]
 
 
 def _after_rewordings(memory: Memory, ending: Closed, live: dict[str, Item]) -> Item | Closed:

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 import pytest
 
+from git_alltoone.model import names
 from git_alltoone.model.changes import Change
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
+from git_alltoone.rules.compare import compare
 from git_alltoone.rules.fields import changed
+from git_alltoone.rules.refs import find_closed
 from tests.formats.texts import FUZZ
-from tests.rules.replicas import State, change, entry, goal, set_field, task, tasks_in
+from tests.rules.replicas import State, change, entry, goal, memory_of, set_field, task, tasks_in
 
 WORDS = ("Dig", "Сеять", "浇水", "Reap")
 
@@ -217,3 +220,24 @@ def test_every_pair_of_actions_ends_alike_under_both_workflows(base, name):
         direct, proposed = ours.merged(theirs, base).views()
         assert direct == proposed, other
         assert theirs.gathered().merged(ours, base).views() == (direct, direct), other
+
+
+def test_the_task_that_was_closed_last_is_reopened_wherever_it_stood():
+    dig, first = task("Dig"), change(task("Dig"), "added", place="first")
+    plans = [change(dig, "added"), change(dig, "done"), first, set_field(dig, "owner", "Ann")]
+    state = played(State.empty(), [*plans, change(dig, "done"), change(dig, "reopened")], 1)
+    assert [details.owner for _, details, *_ in state.views()[0]["tasks"]] == ["Ann"]
+
+
+def test_a_closed_task_is_found_though_a_merge_took_its_line_out_of_the_archive():
+    files = played(State.empty(), [change(task("Dig"), "added"), change(task("Dig"), "done")], 1).direct
+    assert find_closed(memory_of(files | {names.ARCHIVE: b""}), "task", "dig").text == "Dig"
+
+
+def test_a_wording_that_gives_way_to_its_rival_is_not_told_as_removed():
+    start = played(State.empty(), [change(task("Dig"), "added")], 1)
+    ours, theirs = (start.after(change(task("Dig"), "reworded", f"Dig {n}"), n) for n in (2, 3))
+    assert {told.did for told in compare(ours.direct, ours.merged(theirs, start).direct)} == {
+        "added",
+        "reworded",
+    }

@@ -1,5 +1,7 @@
 import pytest
 
+from git_alltoone.model import names
+from git_alltoone.rules.queue import read_queue
 from git_alltoone.rules.reverts import Commit, after_reverts
 
 
@@ -14,7 +16,11 @@ def commit(number, *parents, added="", reverts=None, subject="Revert"):
 
 STORIES = {
     "a file that came back after its gather is not the second squash's": (
-        [commit(1, added="a"), commit(2, 1, added="ab"), commit(3, 2, reverts=2)],
+        [
+            commit(1, added="a"),
+            commit(2, 1, added="ab"),
+            commit(3, 2, reverts=2)._replace(deleted=("a", "b")),
+        ],
         {"b": False},
     ),
     "a squash that holds a revert has files of its own too": (
@@ -39,6 +45,17 @@ STORIES = {
 @pytest.mark.parametrize(("history", "expected"), STORIES.values(), ids=STORIES)
 def test_reverts_act_as_if_nothing_had_been_gathered(history, expected):
     assert {path: word.is_there for path, word in after_reverts(history, {}).items()} == expected
+
+
+def test_gathered_changes_are_undone_from_the_last_to_the_first():
+    files = {
+        f"context/changes/00000{number}-0000000{number}.txt": f"convention {did}: [2026-03-01 08:00:00+00:00] Use tabs\n"
+        for number, did in ((1, "added"), (2, "removed"))
+    }
+    tags = [entry.id for entry in read_queue({path: text.encode() for path, text in files.items()}).entries]
+    records = "".join(f'["{tag}","change","","","",{{}}]\n' for tag in tags)
+    queue = read_queue({names.RECORDS: records.encode()}, [(name(3), True, files)])
+    assert [entry.change.did for entry in queue.entries if not entry.change.trace] == ["added", "removed"]
 
 
 def test_a_commit_from_before_the_recent_ones_can_be_reverted():
