@@ -14,9 +14,9 @@ def id_of(item):
 
 
 def waits(item, other):
-    """The writes that say whether it waits for the other, and that no other such write knew of."""
+    """Whether it waits for the other. Of two writes side by side, the one that ends the wait counts."""
     own = [(e, on) for e, numbers, on in _waits(item) if numbers & other.numbers]
-    return [on for event, on in own if not any(event.number in later.saw for later, _ in own)]
+    return {on for event, on in own if not any(later.replaces(event) for later, _ in own)} == {True}
 
 
 def judge_details(task, item, record):
@@ -30,7 +30,7 @@ def judge_details(task, item, record):
     if task["priority"] != (priority := min(item.values("priority"), default=None)):
         raise _wrong(task, "priority", priority)
     targets = [[record.items[n] for n in numbers & record.numbers] for _, numbers, _ in _waits(item)]
-    awaited = [[other for other in group if any(waits(item, other))] for group in targets]
+    awaited = [[other for other in group if waits(item, other)] for group in targets]
     # An item that was added twice may have come apart since. Then the wait is for either part.
     due = [set(map(id_of, group)) for group in awaited if group]
     is_whole = all(numbers <= record.numbers for _, numbers, _ in _waits(item))

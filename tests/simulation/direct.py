@@ -3,6 +3,7 @@
 import json
 
 from tests.simulation.judge import Fault, judge_commits, judge_log
+from tests.simulation.record import record_of
 from tests.simulation.writers import Writers
 from tests.world import Clone
 
@@ -13,7 +14,7 @@ WITHOUT_HEADERS = (
 
 
 class Member(Clone):
-    events = frozenset()
+    events, typed = frozenset(), None
     is_raw = has_unstashed = False
 
     def learn(self, event):
@@ -72,7 +73,9 @@ class History(Writers):
             self.push(clone)
 
     def sync(self, clone):
-        self.pack(clone)
+        if self.with_plain_git:
+            self.pack(clone)
+        clone.is_raw = clone.has_unstashed = False
         clone.git("config", "pull.rebase", self.random.choice(["true", "false"]))
         self.compare_with_plain_git(clone)
         self.verb(clone, "sync")
@@ -93,6 +96,15 @@ class History(Writers):
         if clone.git("stash", "list").stdout:
             raise Fault("manual conflicts", "the stash did not apply")
         clone.has_unstashed = True
+        if clone.is_raw:
+            self.redate(clone, clone.typed)
+
+    def redate(self, clone, edit):
+        """An edit of a line is made when the tool first meets it, to all that has these words by then."""
+        others = clone.events - {edit}
+        if edit.of and (item := record_of(others).open.get((edit.kind, edit.text))):
+            clone.events = others
+            clone.typed = self.note(clone, item, edit.writes)
 
     def branch(self, clone):
         self.pack(clone)
@@ -135,10 +147,18 @@ class History(Writers):
             return  # Git calls no driver for a file that one side deleted, as the manual says.
         self.add_item(clone, "task", self.fresh_text())
         self.pack(clone)
+        rows = self.rows(clone)
         self.git(clone, "revert", "--no-edit", target)
+        unfolded = self.rows(clone) - rows
+        self.unplaced |= {
+            e.text for e in before if e.kind == "decision" and any(e.text in r for r in unfolded)
+        }
         clone.events -= undone  # Nobody else has them.
         self.reverted |= undone
         self.counts["reverts"] += 1
+
+    def rows(self, clone):
+        return {line for line in clone.read("handoff.md").replace("\\|", "|").split("\n") if line[:1] == "|"}
 
     def amend(self, clone):
         """Rewrites a commit that it has pushed, and that another clone has pulled."""

@@ -50,13 +50,15 @@ class Checkout(Clone):
     is_raw = has_unstashed = False
     branch = None
 
-    def __init__(self, clone, record):
+    def __init__(self, clone, record, only=None):
         super().__init__(clone.world, clone.path)
-        self.record = record
+        self.record, self.only = record, only
 
     @property
     def events(self):
-        return frozenset(self.record[int(name)] for name in os.listdir(self.path / "deeds") if name.isdigit())
+        return frozenset(
+            self.record[int(name)] for name in self.only or os.listdir(self.path / "deeds") if name.isdigit()
+        )
 
     def learn(self, event):
         self.record[event.number] = event
@@ -175,11 +177,13 @@ class HubHistory(Writers):
         clone.write(f"context/changes/{number:06}-{self.random.randbytes(4).hex()}-typed.txt", f"{line}\n")
 
     def bypass_hooks(self, clone):
-        """A hand edit is committed to the shared files, and mended afterwards."""
-        self.edit_by_hand(clone)
+        """A hand edit is committed to the shared files, and mended afterwards as an edit to the base."""
+        self.git(clone, "fetch")
+        base = self.git(clone, "merge-base", "HEAD", "origin/main")
+        known = self.git(clone, "ls-tree", "--name-only", f"{base}:deeds").split()
+        self.edit_by_hand(Checkout(clone, self.record, known))
         self.git(clone, "add", "--all")
         self.git(clone, *COMMIT, "--no-verify")
-        self.git(clone, "fetch")
         self.verb(clone, "repair", "--to-changes", "origin/main")
         clone.is_raw, clone.branch.edited_shared_files = False, True
         self.counts["branches mended with --to-changes"] += 1
@@ -359,6 +363,9 @@ class HubHistory(Writers):
         if committed := gathered["committed"]:
             self.gathered_in[clone.head()] = {change["text"] for change in gathered["changes"]}
             self.counts += judge_gather(before, self.resumed(clone))
-        if left := [name for name in os.listdir(clone.path / "context/changes") if name != "README.md"]:
-            raise Fault("refused verbs", f"gather left {left}")
+        left = set(os.listdir(clone.path / "context/changes")) - {"README.md"}
+        known = record_of(clone.events).numbers
+        unmatched = [event for event in clone.events if event.is_blind and event.of and not event.of & known]
+        if len(left) > len(unmatched):
+            raise Fault("refused verbs", f"gather left {left}, and these match no item: {unmatched}")
         return committed

@@ -195,4 +195,4 @@ def _comings_and_goings(event):
     if TEXT in event.writes:
         yield event.writes[TEXT], True
     if event.of and event.writes.keys() & {TEXT, ENDED}:
-        yield event.text, event.writes.get(ENDED, "") is None
+        yield from ((text, event.writes.get(ENDED, "") is None) for text in event.wordings)

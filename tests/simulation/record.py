@@ -20,7 +20,13 @@ class Event:
     writes: dict
     of: frozenset = frozenset()  # The numbers of the items that it is about. With none it adds one.
     saw: frozenset = field(default=frozenset(), repr=False)  # Of all the events that its clone knew of.
+    wordings: frozenset = field(default=frozenset(), repr=False)  # Its text, and any rivals.
     is_blind: bool = False  # Typed into a change file, which then doesn't say what its writer saw.
+
+    def replaces(self, other):
+        """If both write to one field."""
+        is_same = self.kind == GOAL or (self.of and self.of & (other.of or {other.number}))
+        return bool(is_same) and other.number in self.saw
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class Item:
     def last(self, name):
         """The writes to that field which no other knew of."""
         writes = [event for event in self.events if name in event.writes]
-        return [event for event in writes if not any(event.number in other.saw for other in writes)]
+        return [event for event in writes if not any(other.replaces(event) for other in writes)]
 
     def values(self, name):
         return {event.writes[name] for event in self.last(name)}

@@ -50,7 +50,7 @@ class Writers:
         self.has_priorities = seed % 2 == 1  # They override the order that the other histories judge.
         self.counts, self.trail, self.texts, self.clock = Counter(), [], [], 0
         self.whys, self.briefings = {}, {}
-        self.unplaced = set()  # The texts that a reverted gather has taken out of their lists.
+        self.unplaced = set()  # The texts whose lines a revert has moved.
         self.blind = {}  # For a task's words, the number of the event that closed them in a typed change file.
 
     def first_clone(self):
@@ -132,7 +132,7 @@ class Writers:
 
     def edit_waits(self, clone, record, task):
         others = [other for other in record.of_kind("task", "question") if other is not task]
-        awaited = [other for other in others if any(waits(task, other))]
+        awaited = [other for other in others if waits(task, other)]
         if not (other := self.one_of(awaited if awaited and self.random.random() < 0.5 else others)):
             return None
         option = "--not-after" if other in awaited else "--after"
@@ -237,7 +237,7 @@ class Writers:
             clone.edit("handoff.md", f"- [ ] {text}\n", f"- [x] {text}\n" * (way == "tick"))
             self.note(clone, task, {ENDED: Ending()})
         self.counts["edits by hand"] += 1
-        clone.is_raw = True
+        clone.is_raw, clone.typed = True, max(clone.events, key=lambda event: event.number)
 
     def above(self, items):
         return Above(numbers_of(event for item in items for event in item.last(PLACE)))
@@ -272,7 +272,7 @@ class Writers:
                     self.counts += judge_details(task, item, record)
 
     def is_binding(self, pair):
-        """Only tasks have a place of their own. Another item that waits again goes to the end of its list."""
+        """Only tasks have a place of their own. The others have their line's, which a revert may move."""
         kind, text = pair[0]
         return not (self.has_priorities if kind == "task" else text in self.unplaced)
 
@@ -297,7 +297,8 @@ class Writers:
             clone.is_raw = False
 
     def pack(self, clone):
-        self.verb(clone, "pack")
+        if clone.status():
+            self.verb(clone, "pack")
         clone.is_raw = clone.has_unstashed = False
 
     def verb(self, clone, *args, unless=None):
@@ -325,7 +326,9 @@ class Writers:
 
     def note(self, clone, item, writes, **more):
         saw = numbers_of(clone.events)
-        return self.keep(clone, Event(self.tick(), *item.key, writes, item.numbers, saw, **more))
+        return self.keep(
+            clone, Event(self.tick(), *item.key, writes, item.numbers, saw, item.wordings, **more)
+        )
 
     def keep(self, clone, event):
         self.trail.append(f"    {event}")
