@@ -62,11 +62,14 @@ def read_queue(files: Files, reverts: Sequence[Revert] = ()) -> Queue:
 def _undoings(
     fates: "Fates", known: set[str], reverts: Sequence[Revert], back: list[Entry]
 ) -> Iterator[Entry]:
-    """The last word on each gathered change counts. A file that is there again has landed again."""
+    """The last word on each gathered change counts. A file that is there again has landed again,
+    unless history has a revert of it that no landing followed.
+    """
     last: dict[str, tuple[Entry, str, bool]] = {}
     for commit, is_undone, files in reverts:
         for entry in read_queue({path: text.encode() for path, text in files.items()}).entries:
             last[entry.id] = entry, short_hash(commit, entry.id), is_undone
+    back = [entry for entry in back if entry.id not in last or not last[entry.id][2]]
     last = {tag: verdict for tag, verdict in last.items() if tag in known and verdict[1] not in known}
     last |= {entry.id: (entry, "", False) for entry in back}
     verdicts = sorted(last.values(), key=lambda verdict: verdict[0].order)

@@ -65,7 +65,7 @@ def _of_shared(project: Project, files: Files, settings: Settings) -> Reading:
     parsed, memory = _as_written(tuple(files.items()), clock.today())
     differences = parsed.differences()
     lone = by_key(item for d in differences for item in (*d.only_in_handoff, *d.only_in_twin))
-    if differences or memory.records.is_changed and _has_hand_edits(memory):
+    if differences or (memory.records.is_changed and _has_hand_edits(memory)):
         from git_alltoone.workspace.baseline import ask_head, find_baseline  # Healthy memory needs no past.
 
         head = ask_head(project)()

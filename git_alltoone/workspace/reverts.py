@@ -21,7 +21,7 @@ Paths = tuple[str, ...]
 
 
 def find_reverts(repo: Repo, cache: Folder) -> list["Revert"]:
-    """The last word on each change file that one touched. A commit's history is fixed, so they are kept by HEAD."""
+    """The last word on each change file that one touched. History is fixed, so they are kept by HEAD."""
     if not (head := repo.commit_id("HEAD")):
         return []
     with suppress(ValueError, TypeError, Refusal):
@@ -47,7 +47,7 @@ def _reverts(repo: Repo, head: str) -> list["Revert"]:
     history = [Commit(ids[0], tuple(ids[1:]), text, *edits.get(ids[0], ((), ()))) for ids, text in lines]
 
     def effect_of(commit: str, depth: int = 0) -> dict[str, bool]:
-        """For one that is older, or was rebased. The files that the revert of a gather brings are not its own."""
+        """For one that is older, or was rebased. The revert of a gather brings no files of its own."""
         found = repo.text("log", "--max-count=1", "--no-show-signature", "--format=%H %P%n%B", commit, "--")
         ids, _, message = found.partition("\n")
         if depth < 10 and (earlier := targets(message)):

@@ -4,6 +4,8 @@ from git_alltoone.model import names
 from git_alltoone.rules.queue import read_queue
 from git_alltoone.rules.reverts import Commit, after_reverts
 
+AT = "2026-03-01 08:00:00+00:00"
+
 
 def name(number):
     return f"{number:07}"
@@ -49,13 +51,16 @@ def test_reverts_act_as_if_nothing_had_been_gathered(history, expected):
 
 def test_gathered_changes_are_undone_from_the_last_to_the_first():
     files = {
-        f"context/changes/00000{number}-0000000{number}.txt": f"convention {did}: [2026-03-01 08:00:00+00:00] Use tabs\n"
+        f"context/changes/00000{number}-0000000{number}.txt": f"convention {did}: [{AT}] Use tabs\n"
         for number, did in ((1, "added"), (2, "removed"))
     }
     tags = [entry.id for entry in read_queue({path: text.encode() for path, text in files.items()}).entries]
     records = "".join(f'["{tag}","change","","","",{{}}]\n' for tag in tags)
     queue = read_queue({names.RECORDS: records.encode()}, [(name(3), True, files)])
     assert [entry.change.did for entry in queue.entries if not entry.change.trace] == ["added", "removed"]
+    stale = {path: text.encode() for path, text in files.items()}
+    with_copies = read_queue({names.RECORDS: records.encode(), **stale}, [(name(3), True, files)])
+    assert with_copies.entries == queue.entries
 
 
 def test_a_commit_from_before_the_recent_ones_can_be_reverted():
