@@ -1,4 +1,4 @@
-"""The judge that holds a task's details to the record. A wait is a field named (AFTER, the item's numbers)."""
+"""Holding a task's details to the record. A wait is a field named (AFTER, the item's numbers)."""
 
 import re
 from collections import Counter

@@ -4,7 +4,6 @@ import pytest
 
 from tests.simulation.direct import History
 from tests.simulation.judge import TWINS, Fault
-from tests.simulation.record import ADDED, LAST
 
 
 def test_a_random_history_keeps_its_items_with_their_reasons_and_order(start):
@@ -20,8 +19,7 @@ def test_the_simulator_notices_a_driver_that_keeps_one_side(start):
         clone.git("config", "merge.ours.driver", "true")
         clone.write(".git/info/attributes", clone.read(".git/info/attributes") + "* merge=ours\n")
     for clone in history.clones:
-        item = "task", clone.path.name
-        history.note(clone, item, ADDED, LAST, reasons=history.put(clone, *item))
+        history.add_item(clone, "task", clone.path.name)
     with pytest.raises(Fault):
         history.play(0)
 
@@ -34,21 +32,21 @@ def test_the_simulator_notices_another_reason_and_swapped_tasks(start, swaps, fa
     history = start(History)
     clone, history.whys["Plant"] = history.clones[0], "Reason"
     for item in (("task", "Dig"), ("task", "Sow"), ("decision", "Plant")):
-        history.note(clone, item, ADDED, LAST, reasons=history.put(clone, *item))
+        history.add_item(clone, *item)
     history.pack(clone)
     history.look(clone)
-    for name in TWINS:
+    for name in (*TWINS, "context/records.txt"):
         clone.write(name, re.sub("|".join(swaps), lambda match: swaps[match[0]], clone.read(name)))
+    history.briefings.clear()
     with pytest.raises(Fault, match=fault):
         history.look(clone)
 
 
-def test_a_blocked_commit_is_counted_if_it_has_a_cause_and_is_a_fault_if_not(start):
+def test_a_blocked_commit_is_a_fault(start):
     history = start(History)
     clone = history.clones[0]
     history.edit_by_hand(clone)
     history.commit(clone)
-    assert history.counts["of them blocked for an edit to one twin"] == 1
-    clone.edit("handoff.md", "# TODO\n", "# TODO\n- [ ] As if a verb had written one twin only\n")
+    clone.write("context/state.json", "{")
     with pytest.raises(Fault, match="blocked commits"):
         history.commit(clone)

@@ -197,7 +197,9 @@ class HubHistory(Writers):
         self.commit(clone)
         target = clone.head()
         self.work(clone)
+        known = clone.events
         self.git(clone, "revert", "--no-edit", target)
+        self.unplaced |= {event.text for event in known ^ clone.events}
         self.counts["reverts"] += 1
         self.push(clone)
 
@@ -260,10 +262,15 @@ class HubHistory(Writers):
             return
         before, after = self.landings.pop(self.random.choice(range(len(self.landings))[-3:]))
         self.start(clone)
+        known = clone.events
         for line in self.git(clone, "rev-list", "--first-parent", f"{before}..{after}").split():
             self.git(clone, "revert", "--no-commit", "--mainline", "1", line)
             self.git(clone, "commit", "--allow-empty", "--message", f"Revert\n\nThis reverts commit {line}.")
+        self.unplaced |= {event.text for event in known ^ clone.events}
         self.counts["reverts"] += 1
+        self.counts["reverts of gathered changes"] += any(
+            event.text in texts for event in known - clone.events for texts in self.gathered_in.values()
+        )
         self.push(clone)
 
     def gather(self, _=None):

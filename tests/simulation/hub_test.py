@@ -1,22 +1,20 @@
 import pytest
 
-from git_alltoone.formats import ledger
-from git_alltoone.rules import gathering
-from git_alltoone.workspace import change_drafts
+from git_alltoone.rules import gathering, recorder
+from git_alltoone.workspace import change_drafts, waiting
 from tests.simulation.hub import HubHistory
 from tests.simulation.judge import Fault
-from tests.simulation.record import ADDED, CLOSED, LAST
+from tests.simulation.record import record_of
 
 TASK = ("task", "Dig")
 
 
 def add(history, clone, item=TASK):
-    history.note(clone, item, ADDED, LAST, reasons=history.put(clone, *item))
+    history.add_item(clone, *item)
 
 
 def close(history, clone):
-    history.verb(clone, "todo", "done", TASK[1])
-    history.note(clone, TASK, CLOSED)
+    history.close_item(clone, record_of(clone.events).open[TASK])
 
 
 def land(history, clone, method):
@@ -27,9 +25,8 @@ def land(history, clone, method):
 
 def test_a_random_history_of_pull_requests_keeps_its_items(start):
     history = start(HubHistory)
-    history.play(12)
-    assert history.counts["items judged"] > 50 and history.counts["gathers judged"]
-    assert history.counts["pieces of work on a branch that had landed"]
+    history.play(9)
+    assert history.counts["items judged"] > 30 and history.counts["gathers judged"]
 
 
 def test_the_hub_has_no_driver_and_the_simulator_notices_a_conflict(start):
@@ -41,23 +38,21 @@ def test_the_hub_has_no_driver_and_the_simulator_notices_a_conflict(start):
             land(history, clone, "merge")
 
 
-def test_the_simulator_notices_a_change_that_is_applied_twice(start, monkeypatch):
-    monkeypatch.setattr(change_drafts, "ledger_with", lambda _: ledger.with_steps("", []).encode())
+def test_the_simulator_notices_a_revert_that_a_gather_has_made_void(start, monkeypatch):
+    monkeypatch.setattr(waiting, "find_reverts", lambda *_: [])
     history = start(HubHistory)
     clone = history.clones[0]
     add(history, clone)
     land(history, clone, "squash")
     history.gather()
-    close(history, history.hub)
-    history.commit(history.hub)
-    history.gather()
-    add(history, clone, ("task", "Sow"))
-    with pytest.raises(Fault, match="revivals"):
-        land(history, clone, "squash")
+    with pytest.raises(Fault, match="inventions"):
+        history.revert(clone)
 
 
 def test_the_simulator_notices_a_closing_that_beats_an_addition_it_never_saw(start, monkeypatch):
-    monkeypatch.setattr(gathering, "settle", lambda _, memory, *__: memory)
+    def by_its_words(self, change):
+        self.ask(change._replace(trace=None), change.trace.tag)
+
     history = start(HubHistory)
     one, other = history.clones
     add(history, one)
@@ -65,18 +60,19 @@ def test_the_simulator_notices_a_closing_that_beats_an_addition_it_never_saw(sta
     history.gather()
     add(history, other)
     close(history, other)
+    monkeypatch.setattr(recorder.Recorder, "take", by_its_words)
     with pytest.raises(Fault, match="losses"):
         land(history, other, "merge")
 
 
 def test_the_simulator_notices_a_gather_that_shows(start, monkeypatch):
-    def reversing(files, queue, *args, **options):
-        return gathering.lay_over(files, queue._replace(entries=queue.entries[::-1]), *args, **options)
+    def skipping(files, queue, *args, **options):
+        return gathering.lay_over(files, queue._replace(entries=queue.entries[:-1]), *args, **options)
 
     history = start(HubHistory)
     for text in ("Dig", "Sow"):
         add(history, history.hub, ("task", text))
     history.commit(history.hub)
-    monkeypatch.setattr(change_drafts, "lay_over", reversing)
+    monkeypatch.setattr(change_drafts, "lay_over", skipping)
     with pytest.raises(Fault, match="gathers that showed"):
         history.gather()

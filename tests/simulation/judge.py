@@ -97,8 +97,8 @@ def _judge_warnings(resumed, record):
     for item in record.open.values():
         if item.is_in_doubt:
             due.add(("closed-and-listed", item.key[1]))
-        if len(item.wordings) > 1:
-            due.update(("wording-disputed", text) for text in item.wordings)
+        if len(item.unclosed) > 1:
+            due.update(("wording-disputed", text) for text in item.unclosed)
     for item in record.closed:
         outcomes = {closing.writes[ENDED].outcome for closing in item.closings} - {""}
         if item.kind == "question" and len(outcomes) > 1:
@@ -135,7 +135,7 @@ def judge_gather(before, after):
     )
     for key in old:
         if old[key] != new[key]:
-            raise Fault("gathers that showed", "wrong goals", f"{key} was {old[key]}, and is {new[key]}")
+            raise Fault("gathers that showed", f"{key} was {old[key]}, and is {new[key]}")
     return Counter({"gathers judged": 1})
 
 

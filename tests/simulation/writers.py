@@ -41,7 +41,8 @@ class Writers:
     """Use it within `warm.inside`. A clone's `events` are those that have reached it."""
 
     KINDS = (
-        ("task", 11), ("decision", 4), ("question", 3), ("file", 3), ("lesson", 2), ("convention", 1), ("note", 1),
+        ("task", 11), ("decision", 4), ("question", 3), ("file", 3), ("lesson", 2),
+        ("convention", 1), ("note", 1),
     )  # fmt: skip
     KEEPS_TYPED_ROWS = True  # Whether a decision stays where it was typed.
 
@@ -51,7 +52,7 @@ class Writers:
         self.counts, self.trail, self.texts, self.clock = Counter(), [], [], 0
         self.whys, self.briefings = {}, {}
         self.unplaced = set()  # The texts whose lines a revert has moved.
-        self.blind = {}  # For a task's words, the number of the event that closed them in a typed change file.
+        self.blind = {}  # For a task's words, the number of their closing in a typed change file.
 
     def first_clone(self):
         first = self.world.repo("clone0")
