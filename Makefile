@@ -92,13 +92,15 @@ test-formatters: .venv/ready
 test-pre-commit: .venv/wheels/ready
 	$(DEV)/python -m pytest -v tests/app/commits/real_framework.py
 
-# Opt-in: it installs the first release from this repository's history, so it needs a full clone.
-test-upgrade: .venv/wheels/ready .venv/first-release/ready
-	$(DEV)/python -m pytest -v tests/upgrade/in_place.py tests/upgrade/interface.py
+# Opt-in: it installs the earlier releases from this repository's history, so it needs a full clone.
+test-upgrade: .venv/wheels/ready .venv/first-release/ready .venv/second-release/ready
+	$(DEV)/python -m pytest -v -n auto $(addprefix tests/upgrade/,in_place.py interface.py migration.py)
 
-.venv/first-release/ready: .venv/ready
-	git archive --prefix=first-release/ --output .venv/first-release.tar f1d16fc
-	tar -xf .venv/first-release.tar -C .venv
+first_release := f1d16fc
+second_release := 7a1a0f6
+.venv/%-release/ready: .venv/ready
+	git archive --prefix=$*-release/ --output .venv/$*-release.tar $($*_release)
+	tar -xf .venv/$*-release.tar -C .venv
 	$(DEV)/python -m pip wheel --quiet --disable-pip-version-check --wheel-dir .venv/wheels "./$(@D)[mcp,ui]"
 	touch $@
 

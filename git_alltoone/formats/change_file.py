@@ -77,6 +77,7 @@ class Entry(NamedTuple):
     id: str = ""  # The tag of its record.
     path: str = ""
     order: int = 0  # The number in its file's name.
+    is_way_back: bool = False  # It is in no file, and takes back a change whose commit was reverted.
 
     @property
     def is_of_format_2(self) -> bool:

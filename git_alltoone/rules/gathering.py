@@ -23,7 +23,7 @@ from git_alltoone.rules.apply_to_text import apply_to_text, file_of
 from git_alltoone.rules.budget import Budget, language
 from git_alltoone.rules.fate import named_key
 from git_alltoone.rules.memory import QUEUED, Memory, without
-from git_alltoone.rules.migration import gathered_before
+from git_alltoone.rules.migration import gathered_before, sparing_older_lesson
 from git_alltoone.rules.parsed_files import parse_files
 from git_alltoone.rules.queue import Queue, read_queue
 from git_alltoone.rules.recorded_settings import BEFORE, recorded, relisted, setting_fates
@@ -149,6 +149,8 @@ def _take(recorder: Recorder, entry: Entry) -> bool:
     change = entry.change
     if entry.is_of_format_2:
         recorder.of_format_2.add(entry.id)
+    elif entry.is_way_back:
+        change = sparing_older_lesson(change, recorder.fates)
     if change.trace:
         recorder.take(change)
     elif change.item.kind == SESSION and entry.follows is None:  # Nothing says that it came after another.

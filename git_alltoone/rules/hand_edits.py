@@ -11,6 +11,7 @@ from itertools import groupby
 from git_alltoone.app.merges.verdicts import UNSEEN
 from git_alltoone.formats.details_file import as_named, as_one_value, values_of
 from git_alltoone.formats.order import longest_rising
+from git_alltoone.formats.secrets import mask
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, CHANGED, NEXT, NOTE, REMOVED, Change, Field
 from git_alltoone.model.details import LISTS, NO_DETAILS, YES, Details
@@ -313,7 +314,7 @@ class _HandEdits:
             listed = self._listing.line_values(
                 self._renamed.get(line.key, line), self._places.get(line.key, HOT), name
             )
-            fields += _typed_value(own, name, value, listed, self._namesakes(line) if len(listed) > 1 else ())
+            fields += _typed_value(own, name, value, listed, self._namesakes(line))
         cards = cards_of(self._memory.details, self._fates, own, line)
         if cards or (
             names.DETAILS not in self._typed.missing
@@ -340,19 +341,34 @@ class _HandEdits:
         if fields:
             self._recorder.write(Change(line, CHANGED, fields=tuple(fields)), fate)
 
-    def _namesakes(self, line: Item) -> list[Record]:
-        return [record for key in self._fates.keys_with(line) for record in self._fates.stored(key)]
+    def _namesakes(self, line: Item) -> Iterator[Record]:
+        for key in self._fates.keys_with(line):
+            yield from self._fates.stored(key)
 
 
 def _typed_value(fate: Fate, name: str, value: str, listed: set[str], past: Iterable[Record]) -> list[Field]:
     recorded = fate.value(name) or (OPEN if name == "status" else "")
-    if value.split() == recorded.split() or (value_hash(value) in listed if value.strip() else not listed):
+    if value.split() == recorded.split():
         return []
+    past = list(past)
+    if value_hash(value) in listed if value.strip() else not listed:
+        if not (value.strip() and _is_migrated_twice(fate, name, value, listed, past)):
+            return []
     if len(listed) > 1:  # A merge has joined them, which is no edit.
         merged = [r.writes[name] for r in past if name in r.writes and value_hash(r.writes[name]) in listed]
         if merged and _parts(value) == _parts(joined(name, merged)):
             return []
     return [Field(name, recorded, value)]
+
+
+def _is_migrated_twice(fate: Fate, name: str, value: str, listed: set[str], past: list[Record]) -> bool:
+    """Branches that were migrated apart have each made a first record, and only the lines' merge had a base."""
+    if not any(map(is_adopted, fate.keys)):
+        return False
+    if len(heads := fate.heads.get(name, ())) > 1:
+        return len(listed) > 1 and any(not head.saw for head in heads)
+    written = {value_hash(record.writes[name]) for record in past if name in record.writes}
+    return written.isdisjoint((value_hash(value), value_hash(mask(value))))
 
 
 def _parts(value: str) -> list[str]:

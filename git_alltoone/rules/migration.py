@@ -10,11 +10,12 @@ from collections.abc import Iterable
 from git_alltoone.formats import markdown
 from git_alltoone.formats.archive import Archive
 from git_alltoone.formats.dates import iso_date
-from git_alltoone.model.changes import CHANGED, Change
+from git_alltoone.model.changes import CHANGED, REMOVED, Change
 from git_alltoone.model.details import LISTS, Details
 from git_alltoone.model.items import (
     DECISION,
     FOLDED,
+    LESSON,
     QUESTION,
     REOPENED,
     RESOLVED,
@@ -26,6 +27,7 @@ from git_alltoone.model.items import (
 )
 from git_alltoone.model.records import TEXT, Record
 from git_alltoone.rules.fate import Fate, Fates
+from git_alltoone.rules.fields import changed
 from git_alltoone.rules.listing import lines_by_words
 from git_alltoone.rules.memory import QUEUED, Memory, without
 from git_alltoone.rules.recording import is_closing
@@ -105,6 +107,26 @@ def seen_in_format_2(change: Change, fate: Fate, tags: Iterable[str]) -> tuple[s
             writes = [record for record in fate.records if name in record.writes]
             unseen |= _all_but(writes, [record for record in writes if record.writes[name] == old])
     return tuple(tag for tag in tags if tag not in unseen or (tag in fate.keys and change.did != CHANGED))
+
+
+def sparing_older_lesson(way_back: Change, fates: Fates) -> Change:
+    """Format 2 also said "lesson added" where a known lesson gained a cause or a fix. Then only those go."""
+    own = way_back.item
+    if (own.kind, way_back.did) != (LESSON, REMOVED) or not (fate := fates.live(own)):
+        return way_back
+    lesson = fate.item
+    left = {
+        name: "; ".join(part for part in whole.split("; ") if part not in added.split("; "))
+        for name, whole, added in (("cause", lesson.reason, own.reason), ("fix", lesson.fix, own.fix))
+    }
+    is_older = any(left.values()) or _is_later(own.date or way_back.date, lesson.date)
+    return changed(lesson, **left) if is_older else way_back
+
+
+def day_of(memory: Memory) -> str:
+    """For the records of a migration. It comes from the files, so that every clone writes the same."""
+    found = re.match(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", memory.header.updated)
+    return found[0] if found else memory.today
 
 
 def _all_but(records: list[Record], seen: list[Record]) -> set[str]:

@@ -65,6 +65,7 @@ class Recorder:
         self.fates, self.filing = memory.records.fates.copy(), Filing(memory.archive, memory.today)
         self.made: list[Change] = []  # With their traces.
         self.touched: dict[str, Item] = {}  # By key.
+        self.day = memory.today  # Of what it finds listed.
         self.of_format_2: set[str] = (
             set()
         )  # The tags of changes that say less exactly what their writers saw.
@@ -121,7 +122,8 @@ class Recorder:
         is_rival: bool = False,
     ) -> None:
         """With no fate, it makes an item. A rival has seen no other write. One that `is_filed` is in the archive."""
-        change, item = change._replace(date=change.date or self.memory.today), change.item
+        day = self.memory.today if is_closing(change) else self.day
+        change, item = change._replace(date=change.date or day), change.item
         keys = fate.keys if fate else () if item.kind in LISTED or change.note else (named_key(item),)
         rank = self._rank(change, fate) if rank is None else rank
         has_entries = fate and any(field.new and field.name in LISTS for field in change.fields)
@@ -255,10 +257,10 @@ class Recorder:
         if old.key in by_key(self.memory.disputes.doubtful):
             self.write(change._replace(did=REOPENED, fields=fields), fate, tag)
         elif change.place == FIRST and old.kind == TASK:
-            self._alter(Change(new, NEXT, fields=fields), fate, tag)
+            self._alter(Change(new, NEXT, fields=fields, date=change.date), fate, tag)
         else:
             place = change.place if change.place.startswith(BEFORE) else ""
-            self._alter(Change(new, CHANGED, fields=fields, place=place), fate, tag)
+            self._alter(Change(new, CHANGED, fields=fields, place=place, date=change.date), fate, tag)
 
     def _alter(self, change: Change, fate: Fate, tag: str) -> None:
         if is_closing(change):
@@ -277,17 +279,17 @@ class Recorder:
         if not is_done:
             self.write(change, fate, tag)
         elif change.fields:
-            self.write(Change(change.item, CHANGED, fields=change.fields), fate, tag)
+            self.write(Change(change.item, CHANGED, fields=change.fields, date=change.date), fate, tag)
 
     def _settle_goal(self, change: Change, tag: str) -> None:
         """The task that shows a rival goal has no records of its own. To close it is to keep the goal."""
         fate, rival = self.fates.live(Item(GOAL, "")), change.item.text.removeprefix(GOAL_DISPUTE)
         if change.did in OPENING and rival not in goals_of(fate):
-            self.write(Change(Item(GOAL, rival), ADDED), fate, tag, is_rival=True)
+            self.write(Change(Item(GOAL, rival), ADDED, date=change.date), fate, tag, is_rival=True)
         elif fate and is_closing(change) and rival in (goals := goals_of(fate))[1:]:
             heads = [head for head in fate.heads[VALUE] if head.writes[VALUE] in (goals[0], rival)]
             kept = fate._replace(records=heads, heads={VALUE: heads, AT: heads})
-            self.write(Change(Item(GOAL, goals[0]), ADDED), kept, tag)
+            self.write(Change(Item(GOAL, goals[0]), ADDED, date=change.date), kept, tag)
 
     def _time(self, goal: Fate | None) -> str:
         """Later than that of any goal that its writer saw."""

@@ -112,7 +112,7 @@ def record_edits(
 ) -> tuple["Recorder", Items]:
     """`listing` stands in for the one that the records have. Also gives the items whose details are orphans."""
     from git_alltoone.rules.hand_edits import Typed, record_hand_edits
-    from git_alltoone.rules.migration import as_listed_before, disputed_before
+    from git_alltoone.rules.migration import as_listed_before, day_of, disputed_before
     from git_alltoone.rules.recorder import Recorder
 
     is_migration, before = not lines.records.file.lines and listing is None, None
@@ -131,6 +131,8 @@ def record_edits(
         ]
     lines = _with_reasons(as_listed_before(lines, parsed.backlog.text, lines.records.fates))
     recorder = Recorder(lines)
+    if not lines.records.fates.records:
+        recorder.day = day_of(lines)
     for item in disputed_before(lines.archive) if is_migration else ():
         if item.key not in by_key(lines.hot):
             recorder.adopt_closed(item)

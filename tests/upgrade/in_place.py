@@ -1,4 +1,4 @@
-"""The first release makes a project, and pip replaces the program under it. Nobody runs `install` again."""
+"""An earlier release makes a project, and pip replaces the program under it. Nobody runs `install` again."""
 
 import json
 
@@ -9,7 +9,7 @@ from tests.app.agents.host import CONFIGS, Host
 from tests.app.commits.native_test import add_by_hand, committed
 from tests.app.commits.neighbours_test import assert_we_guard, hooks_of
 from tests.mcp_server.server_test import serve
-from tests.upgrade.releases import FIRST, TODAY, Install, lost
+from tests.upgrade.releases import EARLIER, TODAY, Install, lost
 from tests.world import TOKEN, World
 
 GOAL = "A small service that sends invoices"
@@ -24,9 +24,9 @@ def install(tmp_path_factory):
     return Install(tmp_path_factory.mktemp("upgraded"))
 
 
-@pytest.fixture
-def world(tmp_path, install):
-    return World(tmp_path, install.put(FIRST).program)
+@pytest.fixture(params=EARLIER)
+def world(request, tmp_path, install):
+    return World(tmp_path, install.put(EARLIER[request.param]).program)
 
 
 @pytest.mark.parametrize("lang", ["en", "ru", "zh"])

@@ -1,12 +1,15 @@
-"""What a program could call in the first release, read from that release and looked for in today's."""
+"""What a program could call in an earlier release, read from that release and looked for in today's."""
 
 import re
 import shlex
 
+import pytest
+
 from tests.docs.public_test import rows, sections
 from tests.mcp_server.server_test import serve
-from tests.upgrade.releases import FIRST
+from tests.upgrade.releases import EARLIER
 from tests.web.serving import Served
+from tests.world import World
 
 # In order, in one project. They are done, refused and wrongly used.
 CALLS = """
@@ -60,6 +63,13 @@ CALLS = """
 """
 
 
+@pytest.fixture(params=EARLIER)
+def worlds(request, tmp_path, today):
+    """Two machines: one stayed on the earlier release, and the other has today's."""
+    old = request.getfixturevalue(request.param)
+    return World(tmp_path / "old", old.program), World(tmp_path / "new", today.program)
+
+
 def grammar(world):
     """Each verb with each of its flags and each choice that a flag has, from the man page."""
     page = world.plain().tool("help", "--man").stdout.replace("\\-", "-")
@@ -90,10 +100,11 @@ def test_the_exit_codes_are_the_same(worlds):
     assert new == old
 
 
-def test_every_code_of_a_finding_is_still_there():
+@pytest.mark.parametrize("release", EARLIER.values(), ids=EARLIER)
+def test_every_code_of_a_finding_is_still_there(release):
     """docs/public_test.py holds the manual's table to today's source."""
-    source = "".join(path.read_text("utf-8") for path in (FIRST / "git_alltoone").rglob("*.py"))
-    manual = (FIRST / "docs/hooks.md").read_text("utf-8")
+    source = "".join(path.read_text("utf-8") for path in (release / "git_alltoone").rglob("*.py"))
+    manual = (release / "docs/hooks.md").read_text("utf-8")
     old = {span for row in rows(manual) for span in row[0] if f'"{span}"' in source}
     old = {code for code in old if not code.startswith(("pre-", "post-"))}
     old |= set(re.findall(r'Finding\(\s*"([a-z-]+)"', source))
@@ -116,7 +127,7 @@ def tools(world, *options):
 def test_every_mcp_tool_takes_what_it_took(worlds):
     for options, count in (((), 7), (("--advanced",), 23)):
         old, new = (tools(world, *options) for world in worlds)
-        assert (len(old), old.keys() - new.keys()) == (count, set())
+        assert len(old) >= count and old.keys() - new.keys() == set()
         for name, schema in old.items():
             assert set(new[name].get("required", ())) <= set(schema.get("required", ())), name
             for argument, was in schema["properties"].items():

@@ -69,7 +69,8 @@ def test_it_shows_the_same_before_and_after_the_first_write(old, upgraded, workf
     was, was_disputed, files = shown(old), disputes(old), old.files()
     new = upgraded(old)
     before, disputed = shown(new), disputes(new)
-    assert_kept(was, before)
+    # A task that was closed and reworded side by side keeps its place. It used to go to the end.
+    assert_kept(*map(in_any_order, (was, before)) if story == "disputes" else (was, before))
     # Change files tell that the closing never saw the other add, so nothing is left to doubt.
     is_settled = (workflow, story) == ("pull-requests", "in doubt")
     assert disputed == [] if is_settled else set(was_disputed) <= set(disputed)
@@ -100,17 +101,19 @@ def test_two_clones_write_the_same_records(old, upgraded, story):
     assert shown(one)["todo"] == before
 
 
+def open_a_branch(old, release):
+    play(old, stories.START)
+    play(old, stories.START_WITH_DETAILS if release == "second" else "settle")
+    old.git("switch", "--create", "side")
+    play(old, stories.BRANCH)
+    play(old, stories.BRANCH_WITH_DETAILS if release == "second" else "commit")
+
+
 @pytest.mark.parametrize("landing", stories.LANDINGS)
 @pytest.mark.parametrize(("release", "workflow"), KINDS)
 def test_an_open_branch_lands_as_it_would_have(old, upgraded, release, landing):
-    details = stories.BRANCH_WITH_DETAILS if release == "second" else ""
-    for part in (
-        stories.START,
-        "git switch --create side",
-        stories.BRANCH + details.lstrip(),
-        "git switch main",
-    ):
-        play(old, part)
+    open_a_branch(old, release)
+    old.git("switch", "main")
     stayed = Clone(old.world, shutil.copytree(old.path, old.path.with_name("stayed")))
     new = upgraded(old)
     for clone in (stayed, new):
@@ -125,8 +128,7 @@ def test_an_open_branch_lands_as_it_would_have(old, upgraded, release, landing):
 @pytest.mark.parametrize("landing", stories.LANDINGS)
 @pytest.mark.parametrize(("release", "workflow"), KINDS)
 def test_an_open_branch_goes_on_after_the_upgrade(old, upgraded, release, landing):
-    for part in (stories.START, "git switch --create side", stories.BRANCH):
-        play(old, part)
+    open_a_branch(old, release)
     stayed = Clone(old.world, shutil.copytree(old.path, old.path.with_name("stayed")))
     new = upgraded(old)
     for clone in (stayed, new):

@@ -7,6 +7,7 @@ from tests.world import BIN, FROM_WHEELS, SOURCE, World
 
 FIRST = SOURCE / ".venv/first-release"
 SECOND = SOURCE / ".venv/second-release"
+EARLIER = {"first": FIRST, "second": SECOND}
 TODAY = SOURCE
 
 

@@ -217,6 +217,11 @@ START = """
     lesson "Tests hang" --cause "a lock"
     settle
 """
+START_WITH_DETAILS = """
+    todo edit plants --priority 1 --owner Bob --detail "Twice a week" --after "report 4"
+    todo edit "report 4" --priority 2
+    settle
+"""
 BRANCH = """
     todo add "Buy shelves"
     todo add "Sweep up"
@@ -241,6 +246,8 @@ BRANCH_WITH_DETAILS = """
     todo edit "first report" --owner Ann
     todo edit "report 3" --detail "As a table"
     todo note plants "Half done"
+    todo edit plants --priority 3 --owner Ann --detail "Once a week" --not-after "report 4"
+    todo edit "report 4" "Export the fourth report"
     pin SQLite
     commit
 """
