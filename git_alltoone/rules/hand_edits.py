@@ -44,6 +44,7 @@ from git_alltoone.rules.fate import LISTED, Fate, Fates, joined, named_key
 from git_alltoone.rules.fields import fields_of
 from git_alltoone.rules.listing import BACKLOG, COLD, HOT, Listing, lines_by_words, places_of, value_hash
 from git_alltoone.rules.memory import QUEUED, oldest_first
+from git_alltoone.rules.migration import first_goal
 from git_alltoone.rules.recorder import Recorder, goals_of
 from git_alltoone.rules.settle import cards_of
 
@@ -108,7 +109,9 @@ class _HandEdits:
             if goal
             else bool(listed)
         )
-        if (is_typed or not fate) and [goal] != (goals_of(fate)[:1] or [""]):
+        if goal and not fate and not self._memory.records.fates.records:
+            recorder.take(first_goal(self._memory, recorder.day))
+        elif (is_typed or not fate) and [goal] != (goals_of(fate)[:1] or [""]):
             seen = [r for r in fate.records if r.writes[VALUE] not in rivals] if fate else []
             kept = fate and fate._replace(
                 records=seen, heads={VALUE: fate.heads[VALUE]} if not rivals else {VALUE: seen}
@@ -276,7 +279,9 @@ class _HandEdits:
         is_sure = line.kind == LESSON or (before is not None and line.key not in before)
         if is_sure:
             recorder.adopt_closed(line)
-        is_doubtful = not is_sure and bool(self._fates.keys_with(line))
+        is_doubtful = not is_sure and bool(
+            self._fates.keys_with(line) or recorder.filing.unrecorded(line, self._fates)
+        )
         key = recorder.adopted_key(line)
         recorder.write(Change(line, ADDED, fields=(Field(DOUBT, "", YES),) * is_doubtful), None, key, rank)
         self._is_new.add(line.key)

@@ -10,14 +10,16 @@ from collections.abc import Iterable
 from git_alltoone.formats import markdown
 from git_alltoone.formats.archive import Archive
 from git_alltoone.formats.dates import iso_date
-from git_alltoone.model.changes import CHANGED, REMOVED, Change
+from git_alltoone.model.changes import ADDED, CHANGED, REMOVED, Change
 from git_alltoone.model.details import LISTS, Details
 from git_alltoone.model.items import (
     DECISION,
     FOLDED,
+    GOAL,
     LESSON,
     QUESTION,
     REOPENED,
+    REPLACED,
     RESOLVED,
     REWORDED,
     SUPERSEDED,
@@ -25,9 +27,10 @@ from git_alltoone.model.items import (
     by_key,
     of_kind,
 )
-from git_alltoone.model.records import TEXT, Record
-from git_alltoone.rules.fate import Fate, Fates
+from git_alltoone.model.records import DOUBT, STATE, TEXT, Record, Trace, is_adopted, short_hash
+from git_alltoone.rules.fate import Fate, Fates, named_key
 from git_alltoone.rules.fields import changed
+from git_alltoone.rules.filing import Filing
 from git_alltoone.rules.listing import lines_by_words
 from git_alltoone.rules.memory import QUEUED, Memory, without
 from git_alltoone.rules.recording import is_closing
@@ -37,24 +40,27 @@ _MARK = r"(?m)^<!-- (moved up|tidied): ([0-9a-f]{8}) -->[ \t\r]*(?:\n|\Z)"
 
 def as_listed_before(memory: Memory, backlog: str, fates: Fates) -> Memory:
     """Without the lines that a merge left of closed items, and with those that it took of reopened ones."""
+    filing = Filing(memory.archive, memory.today)
     marks = re.findall(_MARK, backlog) if "<!-- " in backlog else []
     moved, tidied = (
         {item_id for label, item_id in marks if label == name} for name in ("moved up", "tidied")
     )
 
     def is_closed(item: Item) -> bool:
-        if fates.live(item):
+        if (fate := fates.live(item)) and not _is_as_migrated(fate):
             return False
-        entries = memory.archive.about(item)
-        if any(entry.state == REOPENED for entry in entries):
+        entries = filing.unrecorded(item, fates) if fate else memory.archive.about(item)
+        if not entries or any(entry.state == REOPENED for entry in memory.archive.about(item)):
             return False
         return any(e.ended and not (item.kind == DECISION and _is_later(item.date, e.date)) for e in entries)
 
-    stale = by_key(
-        item
-        for item in (*memory.hot, *memory.backlog)
-        if moved and item.id in moved and item.kind in QUEUED and is_closed(item)
-    )
+    def is_stale(item: Item) -> bool:
+        """Once an item is migrated its line gets no mark, and a closing from an old branch needs none."""
+        if fates.has_key(item.id) and (fates.live(item) or not fates.keys_with(item)):
+            return item.kind != LESSON and is_closed(item)
+        return item.id in moved and item.kind in QUEUED and is_closed(item)
+
+    stale = by_key(filter(is_stale, (*memory.hot, *memory.backlog)))
     overruled = [entry for entry in memory.archive.in_state(DECISION, FOLDED) if is_closed(entry.item)]
     memory = memory._replace(
         hot=without(memory.hot, stale),
@@ -74,6 +80,24 @@ def as_listed_before(memory: Memory, backlog: str, fates: Fates) -> Memory:
     return memory._replace(
         backlog=(*(item for item in missing if item.kind != DECISION), *memory.backlog),
         folded=(*memory.folded, *of_kind(missing, DECISION)),
+    )
+
+
+def _is_as_migrated(fate: Fate) -> bool:
+    """Whether it had no closing then, and nobody has reworded or reopened it since."""
+    was_reworded = any(head.keys for head in fate.heads[TEXT])
+    return all(map(is_adopted, fate.keys)) and not (
+        was_reworded or STATE in fate.heads or DOUBT in fate.heads
+    )
+
+
+def first_goal(memory: Memory, day: str) -> Change:
+    """It replaces the goals in the archive, since another branch may be migrated with one of those."""
+    goal = Item(GOAL, memory.goal)
+    earlier = {entry.item.text for entry in memory.archive.in_state(GOAL, REPLACED)} - {goal.text}
+    saw = tuple(sorted(short_hash(GOAL, text) for text in earlier))
+    return Change(
+        goal, ADDED, date=day, trace=Trace(short_hash(GOAL, goal.text), (named_key(goal),), saw, at="0")
     )
 
 

@@ -114,3 +114,22 @@ def test_branches_that_were_migrated_apart_keep_what_each_had_changed():
     memory = memory_of(merge_files(base, ours, theirs))
     assert board_of(memory).task(Item(TASK, "Measure the north wall")).details.priority == "3"
     assert [lesson.fix for lesson in memory.live(LESSON)] == ["a new roll"]
+
+
+def test_an_old_branchs_closing_ends_a_task_that_has_moved_up_since():
+    base = sample("direct")
+    side = base | {
+        names.BACKLOG: base[names.BACKLOG].replace(b"- [ ] Water the plants\n", b""),
+        names.ARCHIVE: base[names.ARCHIVE].replace(b"task reopened: Water", b"task done: Water"),
+    }
+    ours = write(base, lambda _: [Change(Item(TASK, "Measure the north wall"), DONE)])
+    assert b"Water the plants" in ours[names.HANDOFF]
+    assert [task.text for task in memory_of(merge_files(base, ours, side)).live(TASK)] == ["Buy shelves"]
+
+
+def test_a_goal_that_an_old_branch_replaced_is_no_rival():
+    base = sample("direct")
+    side = {name: data.replace(b"Lend tools to neighbours", b"Give tools") for name, data in base.items()}
+    side[names.ARCHIVE] = base[names.ARCHIVE] + b"- [2026-12-30] goal replaced: Lend tools to neighbours\n"
+    memory = memory_of(merge_files(base, *(write(files, lambda _: []) for files in (base, side))))
+    assert (memory.goal, len(memory.live(TASK))) == ("Give tools", 3)

@@ -177,7 +177,7 @@ def in_any_order(value):
     if isinstance(value, dict):
         return {key: in_any_order(inner) for key, inner in value.items()}
     if isinstance(value, list) and all(isinstance(inner, dict) and "id" in inner for inner in value):
-        return {inner["id"]: in_any_order(inner) for inner in value}
+        return [in_any_order(inner) for inner in sorted(value, key=lambda inner: inner["id"])]
     return value
 
 

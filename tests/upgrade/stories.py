@@ -262,6 +262,8 @@ MAIN = """
     todo add "Paint the door"
     todo done "report 2"
     todo edit "report 3" "Export the third report"
+    todo done "third report"
+    question pause port
     decide "Use Nginx" --why "it is there"
     settle
 """
