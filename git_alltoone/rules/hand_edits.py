@@ -40,7 +40,7 @@ from git_alltoone.model.items import (
 from git_alltoone.model.notes import CONVENTION
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.records import DOUBT, LATER_RANKS, TEXT, VALUE, Record, is_adopted
-from git_alltoone.rules.fate import LISTED, Fate, Fates, joined, named_key
+from git_alltoone.rules.fate import LISTED, WAITS, Fate, Fates, joined, named_key
 from git_alltoone.rules.fields import fields_of
 from git_alltoone.rules.listing import BACKLOG, COLD, HOT, Listing, lines_by_words, places_of, value_hash
 from git_alltoone.rules.memory import QUEUED, oldest_first
@@ -339,12 +339,21 @@ class _HandEdits:
                 )
                 texts = list(dict.fromkeys(text for field, text in values if field == name))
                 if name in LISTS:
-                    fields += _typed_entries(name, texts, list(self._fates.texts(own, name).values()), listed)
+                    fields += _typed_entries(name, texts, self._spellings(own, name), listed)
                 else:
                     typed = [text for text in texts if value_hash(text) not in listed] or texts
                     fields += _typed_value(own, name, as_one_value(name, typed), listed, own.records)
         if fields:
             self._recorder.write(Change(line, CHANGED, fields=tuple(fields)), fate)
+
+    def _spellings(self, fate: Fate, field: str) -> dict[str, set[str]]:
+        """For each entry of a list, the texts that a card may have for it. A wait may be in older words."""
+        found: dict[str, set[str]] = {}
+        written = fate.entries(field)
+        for name, text in self._fates.texts(fate, field).items():
+            records = self._fates.stored(name.partition(" ")[2]) if field in WAITS else ()
+            found.setdefault(text, {text}).update((written[name], *(r.wording.text for r in records)))
+        return found
 
     def _namesakes(self, line: Item) -> Iterator[Record]:
         for key in self._fates.keys_with(line):
@@ -380,8 +389,14 @@ def _parts(value: str) -> list[str]:
     return sorted(set(value.replace(";", " ").split()))
 
 
-def _typed_entries(name: str, texts: list[str], recorded: list[str], listed: set[str]) -> list[Field]:
-    cut = (text for text in recorded if text not in texts and value_hash(text) in listed)
+def _typed_entries(
+    name: str, texts: list[str], recorded: dict[str, set[str]], listed: set[str]
+) -> list[Field]:
+    cut = (
+        text
+        for text, spellings in recorded.items()
+        if spellings.isdisjoint(texts) and not listed.isdisjoint(map(value_hash, spellings))
+    )
     typed = (text for text in texts if text not in recorded and value_hash(text) not in listed)
     return [*(Field(name, text, "") for text in cut), *(Field(name, "", text) for text in typed)]
 
