@@ -94,7 +94,7 @@ test-pre-commit: .venv/wheels/ready
 
 # Opt-in: it installs the earlier releases from this repository's history, so it needs a full clone.
 test-upgrade: .venv/wheels/ready .venv/first-release/ready .venv/second-release/ready
-	$(DEV)/python -m pytest -v -n auto $(addprefix tests/upgrade/,in_place.py interface.py migration.py)
+	$(DEV)/python -m pytest -v $(addprefix tests/upgrade/,in_place.py interface.py migration.py)
 
 first_release := f1d16fc
 second_release := 7a1a0f6

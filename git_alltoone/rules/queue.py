@@ -69,7 +69,9 @@ def _undoings(
             last[entry.id] = entry, short_hash(commit, entry.id), is_undone
     last = {tag: verdict for tag, verdict in last.items() if tag in known and verdict[1] not in known}
     last |= {entry.id: (entry, "", False) for entry in back}
-    for entry, tag, is_undone in sorted(last.values(), key=lambda verdict: verdict[0].order):
+    verdicts = sorted(last.values(), key=lambda verdict: verdict[0].order)
+    # What is undone goes last first: a task that was added and closed is reopened, and then dropped.
+    for entry, tag, is_undone in [v for v in reversed(verdicts) if v[2]] + [v for v in verdicts if not v[2]]:
         if is_undone == fates.is_undone(entry.id):
             continue
         saw = tuple(record.tag for record in fates.stored(undo_key(entry.id)))
