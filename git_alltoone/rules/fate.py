@@ -191,9 +191,9 @@ class Fates:
     def all_live(self) -> dict[str, Fate]:
         """By their words."""
         groups: dict[str, list[Fate]] = {}
-        for fate in self._unfinished():
-            if fate.is_open and fate.wording.kind in LISTED:
-                groups.setdefault(fate.wording.key, []).append(fate)
+        for one in self._unfinished():
+            if one.is_open and one.wording.kind in LISTED:
+                groups.setdefault(one.wording.key, []).append(one)
         return {words: fate for words, group in groups.items() if (fate := as_one(group))}
 
     def all_closed_twice(self) -> list[Fate]:

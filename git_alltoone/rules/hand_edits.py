@@ -365,9 +365,9 @@ def _typed_value(fate: Fate, name: str, value: str, listed: set[str], past: Iter
     if value.split() == recorded.split():
         return []
     past = list(past)
-    if value_hash(value) in listed if value.strip() else not listed:
-        if not (value.strip() and _is_migrated_twice(fate, name, value, listed, past)):
-            return []
+    is_listed = value_hash(value) in listed if value.strip() else not listed
+    if is_listed and not (value.strip() and _is_migrated_twice(fate, name, value, listed, past)):
+        return []
     if len(listed) > 1:  # A merge has joined them, which is no edit.
         merged = [r.writes[name] for r in past if name in r.writes and value_hash(r.writes[name]) in listed]
         if merged and _parts(value) == _parts(joined(name, merged)):
@@ -376,7 +376,7 @@ def _typed_value(fate: Fate, name: str, value: str, listed: set[str], past: Iter
 
 
 def _is_migrated_twice(fate: Fate, name: str, value: str, listed: set[str], past: list[Record]) -> bool:
-    """Branches that were migrated apart have each made a first record, and only the lines' merge had a base."""
+    """Branches that were migrated apart each made a first record, and only the lines' merge had a base."""
     if not any(map(is_adopted, fate.keys)):
         return False
     if len(heads := fate.heads.get(name, ())) > 1:

@@ -1,4 +1,4 @@
-"""Reading formats 1 and 2, which have no records. What they listed stays listed, and what they hid stays hidden.
+"""Reading formats 1 and 2, which have no records. What they listed stays listed, and nothing else is.
 
 Their lines then get records as any typed line does. A branch from that time may bring its marks at any later
 merge, so those are always read.
