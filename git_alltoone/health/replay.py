@@ -2,7 +2,6 @@
 
 import re
 
-from git_alltoone.app.merges.verdicts import UNSEEN
 from git_alltoone.formats import markdown
 from git_alltoone.formats.details_file import values_of
 from git_alltoone.formats.secrets import mask
@@ -12,6 +11,7 @@ from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import DECISION, FILE, GOAL, LESSON, QUESTION, TASK, Item
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.records import UNSEEN
 from git_alltoone.model.sharing import STARTED
 from git_alltoone.rules.gathering import as_gathered
 from git_alltoone.rules.memory import Memory

@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from git_alltoone.app.merges.verdicts import UNSEEN
 from git_alltoone.formats.details_file import as_named, as_one_value, values_of
 from git_alltoone.formats.order import longest_rising
 from git_alltoone.formats.secrets import mask
@@ -39,7 +38,7 @@ from git_alltoone.model.items import (
 )
 from git_alltoone.model.notes import CONVENTION
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.records import DOUBT, LATER_RANKS, TEXT, VALUE, Record, is_adopted
+from git_alltoone.model.records import DOUBT, LATER_RANKS, TEXT, UNSEEN, VALUE, Record, is_adopted
 from git_alltoone.rules.fate import LISTED, WAITS, Fate, Fates, joined, named_key
 from git_alltoone.rules.fields import fields_of
 from git_alltoone.rules.listing import BACKLOG, COLD, HOT, Listing, lines_by_words, places_of, value_hash
