@@ -16,6 +16,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
+from git_alltoone.formats.secrets import Secret, find_secrets
 from git_alltoone.formats.text import BOM
 from git_alltoone.model.quick_typing import Any
 from git_alltoone.model.records import Record
@@ -109,3 +110,11 @@ def _record(row: Any) -> Record | None:
     except (TypeError, ValueError, AttributeError):
         return None
     return Record._make((tag, kind, tuple(keys.split()), date, tuple(saw.split()), writes))
+
+
+def is_in_a_value(secret: Secret, text: str) -> bool:
+    """JSON's own quotes and escapes can make harmless words look like an assignment."""
+    line = text.split("\n")[secret.line - 1]
+    if record := read_record(line):
+        return any(map(find_secrets, record.writes.values()))
+    return not line.startswith(_LISTED)  # Those only repeat what the lists have.

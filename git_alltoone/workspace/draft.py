@@ -172,8 +172,12 @@ def _has_freed_room(draft: Draft, memory: Memory) -> bool:
 
 
 def _refuse_new_secrets(draft: Draft, texts: dict[str, str]) -> None:
-    """A secret typed by hand must not spread to the twin."""
-    for name in texts.keys() & set(BASELINE):
+    """A secret typed by hand must not spread to the twin, nor to the records."""
+    records, texts = draft.memory.records, {name: texts[name] for name in texts.keys() & set(BASELINE)}
+    if records.is_changed:  # It has taken in hand edits, or the lines of an earlier format.
+        new = (record for tag, record in records.fates.records.items() if tag not in records.file.tags)
+        texts[names.RECORDS] = "\n\n".join(value for record in new for value in record.writes.values())
+    for name in texts:
         for secret in find_secrets(texts[name]):
             known = (*draft.head.files.values(), *(text.encode() for text in draft.change_texts()))
             if not any(secret.value.encode() in data for data in known):

@@ -200,3 +200,16 @@ def test_cutting_a_task_that_two_clones_left_in_doubt_closes_it(project):
     project.edit("handoff.md", "- [ ] Ship\n", "")
     project.tool("pack")
     assert project.tasks() == [] and project.codes() == []
+
+
+def test_a_secret_typed_into_a_cold_file_reaches_no_record(either):
+    do(either, "lesson Slips --fix tape", "pack", "gather")
+    either.edit("context/lessons.md", "tape", TOKEN)
+    assert "holds a secret" in either.tool("todo", "add", "Next", code=1).stderr
+    assert [name for name, data in either.files().items() if TOKEN.encode() in data] == ["context/lessons.md"]
+
+
+def test_the_quotes_of_a_record_make_no_secret_of_plain_words(project):
+    project.tool("decide", "Ask for the password:", "--why", "s3cure")
+    project.tool("todo", "add", "Say where it is kept", "--detail", "password:\nVault7")
+    assert project.codes() == ["uncommitted"]
