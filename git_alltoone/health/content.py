@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
+from git_alltoone.formats.record_file import is_in_a_value
 from git_alltoone.formats.secrets import HOW_TO_ALLOW, Secret, find_secrets
 from git_alltoone.formats.state import newer_format
 from git_alltoone.model import names
@@ -78,7 +79,12 @@ def _secrets_in(name: str, data: bytes) -> list[Secret]:
     found, start, lines = list[Secret](), 0, 0
     while start < len(data):
         piece = data[start : data.find(entry, start + _PIECE) + 1 or len(data)]
-        found += (secret._replace(line=secret.line + lines) for secret in _secrets_of(piece))
+        own = (
+            s
+            for s in _secrets_of(piece)
+            if name != names.RECORDS or is_in_a_value(s, piece.decode(errors="replace"))
+        )
+        found += (secret._replace(line=secret.line + lines) for secret in own)
         start, lines = start + len(piece), lines + piece.count(b"\n")
     return found
 

@@ -8,9 +8,9 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from git_alltoone.app.merges.verdicts import UNSEEN
 from git_alltoone.formats.details_file import as_named, as_one_value, values_of
 from git_alltoone.formats.order import longest_rising
+from git_alltoone.formats.secrets import mask
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, CHANGED, NEXT, NOTE, REMOVED, Change, Field
 from git_alltoone.model.details import LISTS, NO_DETAILS, YES, Details
@@ -38,11 +38,12 @@ from git_alltoone.model.items import (
 )
 from git_alltoone.model.notes import CONVENTION
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.records import DOUBT, LATER_RANKS, TEXT, VALUE, Record, is_adopted
-from git_alltoone.rules.fate import LISTED, Fate, Fates, joined, named_key
+from git_alltoone.model.records import DOUBT, LATER_RANKS, TEXT, UNSEEN, VALUE, Record, is_adopted
+from git_alltoone.rules.fate import LISTED, WAITS, Fate, Fates, joined, named_key
 from git_alltoone.rules.fields import fields_of
 from git_alltoone.rules.listing import BACKLOG, COLD, HOT, Listing, lines_by_words, places_of, value_hash
 from git_alltoone.rules.memory import QUEUED, oldest_first
+from git_alltoone.rules.migration import first_goal
 from git_alltoone.rules.recorder import Recorder, goals_of
 from git_alltoone.rules.settle import cards_of
 
@@ -107,7 +108,9 @@ class _HandEdits:
             if goal
             else bool(listed)
         )
-        if (is_typed or not fate) and [goal] != (goals_of(fate)[:1] or [""]):
+        if goal and not fate and not self._memory.records.fates.records:
+            recorder.take(first_goal(self._memory, recorder.day))
+        elif (is_typed or not fate) and [goal] != (goals_of(fate)[:1] or [""]):
             seen = [r for r in fate.records if r.writes[VALUE] not in rivals] if fate else []
             kept = fate and fate._replace(
                 records=seen, heads={VALUE: fate.heads[VALUE]} if not rivals else {VALUE: seen}
@@ -275,7 +278,9 @@ class _HandEdits:
         is_sure = line.kind == LESSON or (before is not None and line.key not in before)
         if is_sure:
             recorder.adopt_closed(line)
-        is_doubtful = not is_sure and bool(self._fates.keys_with(line))
+        is_doubtful = not is_sure and bool(
+            self._fates.keys_with(line) or recorder.filing.unrecorded(line, self._fates)
+        )
         key = recorder.adopted_key(line)
         recorder.write(Change(line, ADDED, fields=(Field(DOUBT, "", YES),) * is_doubtful), None, key, rank)
         self._is_new.add(line.key)
@@ -313,7 +318,7 @@ class _HandEdits:
             listed = self._listing.line_values(
                 self._renamed.get(line.key, line), self._places.get(line.key, HOT), name
             )
-            fields += _typed_value(own, name, value, listed, self._namesakes(line) if len(listed) > 1 else ())
+            fields += _typed_value(own, name, value, listed, self._namesakes(line))
         cards = cards_of(self._memory.details, self._fates, own, line)
         if cards or (
             names.DETAILS not in self._typed.missing
@@ -333,20 +338,34 @@ class _HandEdits:
                 )
                 texts = list(dict.fromkeys(text for field, text in values if field == name))
                 if name in LISTS:
-                    fields += _typed_entries(name, texts, list(self._fates.texts(own, name).values()), listed)
+                    fields += _typed_entries(name, texts, self._spellings(own, name), listed)
                 else:
                     typed = [text for text in texts if value_hash(text) not in listed] or texts
                     fields += _typed_value(own, name, as_one_value(name, typed), listed, own.records)
         if fields:
             self._recorder.write(Change(line, CHANGED, fields=tuple(fields)), fate)
 
-    def _namesakes(self, line: Item) -> list[Record]:
-        return [record for key in self._fates.keys_with(line) for record in self._fates.stored(key)]
+    def _spellings(self, fate: Fate, field: str) -> dict[str, set[str]]:
+        """For each entry of a list, the texts that a card may have for it. A wait may be in older words."""
+        found: dict[str, set[str]] = {}
+        written = fate.entries(field)
+        for name, text in self._fates.texts(fate, field).items():
+            records = self._fates.stored(name.partition(" ")[2]) if field in WAITS else ()
+            found.setdefault(text, {text}).update((written[name], *(r.wording.text for r in records)))
+        return found
+
+    def _namesakes(self, line: Item) -> Iterator[Record]:
+        for key in self._fates.keys_with(line):
+            yield from self._fates.stored(key)
 
 
 def _typed_value(fate: Fate, name: str, value: str, listed: set[str], past: Iterable[Record]) -> list[Field]:
     recorded = fate.value(name) or (OPEN if name == "status" else "")
-    if value.split() == recorded.split() or (value_hash(value) in listed if value.strip() else not listed):
+    if value.split() == recorded.split():
+        return []
+    past = list(past)
+    is_listed = value_hash(value) in listed if value.strip() else not listed
+    if is_listed and not (value.strip() and _is_migrated_twice(fate, name, value, listed, past)):
         return []
     if len(listed) > 1:  # A merge has joined them, which is no edit.
         merged = [r.writes[name] for r in past if name in r.writes and value_hash(r.writes[name]) in listed]
@@ -355,12 +374,28 @@ def _typed_value(fate: Fate, name: str, value: str, listed: set[str], past: Iter
     return [Field(name, recorded, value)]
 
 
+def _is_migrated_twice(fate: Fate, name: str, value: str, listed: set[str], past: list[Record]) -> bool:
+    """Branches that were migrated apart each made a first record, and only the lines' merge had a base."""
+    if not any(map(is_adopted, fate.keys)):
+        return False
+    if len(heads := fate.heads.get(name, ())) > 1:
+        return len(listed) > 1 and any(not head.saw for head in heads)
+    written = {value_hash(record.writes[name]) for record in past if name in record.writes}
+    return written.isdisjoint((value_hash(value), value_hash(mask(value))))
+
+
 def _parts(value: str) -> list[str]:
     return sorted(set(value.replace(";", " ").split()))
 
 
-def _typed_entries(name: str, texts: list[str], recorded: list[str], listed: set[str]) -> list[Field]:
-    cut = (text for text in recorded if text not in texts and value_hash(text) in listed)
+def _typed_entries(
+    name: str, texts: list[str], recorded: dict[str, set[str]], listed: set[str]
+) -> list[Field]:
+    cut = (
+        text
+        for text, spellings in recorded.items()
+        if spellings.isdisjoint(texts) and not listed.isdisjoint(map(value_hash, spellings))
+    )
     typed = (text for text in texts if text not in recorded and value_hash(text) not in listed)
     return [*(Field(name, text, "") for text in cut), *(Field(name, "", text) for text in typed)]
 

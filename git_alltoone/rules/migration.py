@@ -1,4 +1,4 @@
-"""Reading formats 1 and 2, which have no records. What they listed stays listed, and what they hid stays hidden.
+"""Reading formats 1 and 2, which have no records. What they listed stays listed, and nothing else is.
 
 Their lines then get records as any typed line does. A branch from that time may bring its marks at any later
 merge, so those are always read.
@@ -10,13 +10,16 @@ from collections.abc import Iterable
 from git_alltoone.formats import markdown
 from git_alltoone.formats.archive import Archive
 from git_alltoone.formats.dates import iso_date
-from git_alltoone.model.changes import CHANGED, Change
+from git_alltoone.model.changes import ADDED, CHANGED, REMOVED, Change
 from git_alltoone.model.details import LISTS, Details
 from git_alltoone.model.items import (
     DECISION,
     FOLDED,
+    GOAL,
+    LESSON,
     QUESTION,
     REOPENED,
+    REPLACED,
     RESOLVED,
     REWORDED,
     SUPERSEDED,
@@ -24,8 +27,10 @@ from git_alltoone.model.items import (
     by_key,
     of_kind,
 )
-from git_alltoone.model.records import TEXT, Record
-from git_alltoone.rules.fate import Fate, Fates
+from git_alltoone.model.records import DOUBT, STATE, TEXT, Record, Trace, is_adopted, short_hash
+from git_alltoone.rules.fate import Fate, Fates, named_key
+from git_alltoone.rules.fields import changed
+from git_alltoone.rules.filing import Filing
 from git_alltoone.rules.listing import lines_by_words
 from git_alltoone.rules.memory import QUEUED, Memory, without
 from git_alltoone.rules.recording import is_closing
@@ -35,24 +40,27 @@ _MARK = r"(?m)^<!-- (moved up|tidied): ([0-9a-f]{8}) -->[ \t\r]*(?:\n|\Z)"
 
 def as_listed_before(memory: Memory, backlog: str, fates: Fates) -> Memory:
     """Without the lines that a merge left of closed items, and with those that it took of reopened ones."""
+    filing = Filing(memory.archive, memory.today)
     marks = re.findall(_MARK, backlog) if "<!-- " in backlog else []
     moved, tidied = (
         {item_id for label, item_id in marks if label == name} for name in ("moved up", "tidied")
     )
 
     def is_closed(item: Item) -> bool:
-        if fates.live(item):
+        if (fate := fates.live(item)) and not _is_as_migrated(fate):
             return False
-        entries = memory.archive.about(item)
-        if any(entry.state == REOPENED for entry in entries):
+        entries = filing.unrecorded(item, fates) if fate else memory.archive.about(item)
+        if not entries or any(entry.state == REOPENED for entry in memory.archive.about(item)):
             return False
         return any(e.ended and not (item.kind == DECISION and _is_later(item.date, e.date)) for e in entries)
 
-    stale = by_key(
-        item
-        for item in (*memory.hot, *memory.backlog)
-        if moved and item.id in moved and item.kind in QUEUED and is_closed(item)
-    )
+    def is_stale(item: Item) -> bool:
+        """Once an item is migrated its line gets no mark, and a closing from an old branch needs none."""
+        if fates.has_key(item.id) and (fates.live(item) or not fates.keys_with(item)):
+            return item.kind != LESSON and is_closed(item)
+        return item.id in moved and item.kind in QUEUED and is_closed(item)
+
+    stale = by_key(filter(is_stale, (*memory.hot, *memory.backlog)))
     overruled = [entry for entry in memory.archive.in_state(DECISION, FOLDED) if is_closed(entry.item)]
     memory = memory._replace(
         hot=without(memory.hot, stale),
@@ -72,6 +80,24 @@ def as_listed_before(memory: Memory, backlog: str, fates: Fates) -> Memory:
     return memory._replace(
         backlog=(*(item for item in missing if item.kind != DECISION), *memory.backlog),
         folded=(*memory.folded, *of_kind(missing, DECISION)),
+    )
+
+
+def _is_as_migrated(fate: Fate) -> bool:
+    """Whether it had no closing then, and nobody has reworded or reopened it since."""
+    was_reworded = any(head.keys for head in fate.heads[TEXT])
+    return all(map(is_adopted, fate.keys)) and not (
+        was_reworded or STATE in fate.heads or DOUBT in fate.heads
+    )
+
+
+def first_goal(memory: Memory, day: str) -> Change:
+    """It replaces the goals in the archive, since another branch may be migrated with one of those."""
+    goal = Item(GOAL, memory.goal)
+    earlier = {entry.item.text for entry in memory.archive.in_state(GOAL, REPLACED)} - {goal.text}
+    saw = tuple(sorted(short_hash(GOAL, text) for text in earlier))
+    return Change(
+        goal, ADDED, date=day, trace=Trace(short_hash(GOAL, goal.text), (named_key(goal),), saw, at="0")
     )
 
 
@@ -105,6 +131,26 @@ def seen_in_format_2(change: Change, fate: Fate, tags: Iterable[str]) -> tuple[s
             writes = [record for record in fate.records if name in record.writes]
             unseen |= _all_but(writes, [record for record in writes if record.writes[name] == old])
     return tuple(tag for tag in tags if tag not in unseen or (tag in fate.keys and change.did != CHANGED))
+
+
+def sparing_older_lesson(way_back: Change, fates: Fates) -> Change:
+    """Format 2 also said "lesson added" where a known lesson gained a cause or a fix. Then only those go."""
+    own = way_back.item
+    if (own.kind, way_back.did) != (LESSON, REMOVED) or not (fate := fates.live(own)):
+        return way_back
+    lesson = fate.item
+    left = {
+        name: "; ".join(part for part in whole.split("; ") if part not in added.split("; "))
+        for name, whole, added in (("cause", lesson.reason, own.reason), ("fix", lesson.fix, own.fix))
+    }
+    is_older = any(left.values()) or _is_later(own.date or way_back.date, lesson.date)
+    return changed(lesson, **left) if is_older else way_back
+
+
+def day_of(memory: Memory) -> str:
+    """For the records of a migration. It comes from the files, so that every clone writes the same."""
+    found = re.match(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", memory.header.updated)
+    return found[0] if found else memory.today
 
 
 def _all_but(records: list[Record], seen: list[Record]) -> set[str]:

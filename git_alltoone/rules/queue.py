@@ -73,10 +73,8 @@ def _undoings(
     last = {tag: verdict for tag, verdict in last.items() if tag in known and verdict[1] not in known}
     last |= {entry.id: (entry, "", False) for entry in back}
     verdicts = sorted(last.values(), key=lambda verdict: verdict[0].order)
-    for entry, tag, is_undone in (
-        *(v for v in reversed(verdicts) if v[2]),
-        *(v for v in verdicts if not v[2]),
-    ):
+    # What is undone goes last first: a task that was added and closed is reopened, and then dropped.
+    for entry, tag, is_undone in [v for v in reversed(verdicts) if v[2]] + [v for v in verdicts if not v[2]]:
         if is_undone == fates.is_undone(entry.id):
             continue
         saw = tuple(record.tag for record in fates.stored(undo_key(entry.id)))
@@ -91,7 +89,9 @@ def _undoings(
         )
         again = way_back([entry.change], None) if is_undone else [entry.change]
         for at, change in enumerate(again if is_wordless and entry.change.item.kind != SESSION else ()):
-            yield Entry(change._replace(trace=None), id=short_hash(trace.tag, str(at))[:10])
+            yield Entry(
+                change._replace(trace=None), id=short_hash(trace.tag, str(at))[:10], is_way_back=is_undone
+            )
 
 
 @lru_cache(10_000)  # A walk through history meets each file many times.

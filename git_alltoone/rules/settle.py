@@ -1,11 +1,9 @@
 """Bringing the lines into step with the records: an item with records is listed if, and as, they say."""
 
-from collections.abc import Collection, Iterable, Mapping
-from itertools import pairwise
+from collections.abc import Collection, Iterable
 
 from git_alltoone.formats.details_file import DetailsFile
-from git_alltoone.formats.secrets import mask
-from git_alltoone.model.changes import ADDED, BEFORE, FIRST, NEXT, NOTE, REMOVED, Change
+from git_alltoone.model.changes import ADDED, BEFORE, FIRST, NEXT, NOTE, Change
 from git_alltoone.model.details import NO_DETAILS, Card
 from git_alltoone.model.items import (
     DECISION,
@@ -14,10 +12,8 @@ from git_alltoone.model.items import (
     GOAL_DISPUTE,
     LESSON,
     OPEN,
-    RESOLVED,
     REWORDED,
     TASK,
-    Closed,
     Item,
     Items,
     by_key,
@@ -25,14 +21,15 @@ from git_alltoone.model.items import (
     of_kind,
 )
 from git_alltoone.model.notes import CONVENTION
-from git_alltoone.model.records import ANSWER, FORGOTTEN, LATER_RANKS, STATE, SUCCESSOR, TEXT, short_hash
+from git_alltoone.model.records import LATER_RANKS, TEXT
+from git_alltoone.rules.disputes import disputes_in
 from git_alltoone.rules.fate import LISTED, Fate, Fates, named_key
 from git_alltoone.rules.fields import fields_of, with_fields
-from git_alltoone.rules.filing import Filing
 from git_alltoone.rules.listing import lines_by_words
-from git_alltoone.rules.memory import QUEUED, Disputes, Memory, without
+from git_alltoone.rules.memory import QUEUED, Memory, without
 from git_alltoone.rules.recorder import Recorder, goals_of
 from git_alltoone.rules.recording import OPENING, is_closing
+from git_alltoone.rules.scrubbing import scrub
 
 
 def settled(recorder: Recorder, is_whole: bool) -> Memory:
@@ -57,9 +54,7 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
         memory = memory._replace(hot=hot, backlog=backlog, folded=folded, archive=archive)
     memory = _with_lines(memory, fates, live, words, recorder.made)
     memory = memory._replace(details=_with_cards(recorder, [*touched, *live.values()], is_whole))
-    unseen = {key for c in recorder.made if c.trace and not c.is_committed for key in c.trace.keys}
-    for key in recorder.touched:
-        fates.drop(key) if key in unseen else _scrub(fates, key)
+    scrub(recorder)
     memory = memory._replace(records=memory.records.with_fates(fates))
     return memory._replace(disputes=disputes_in(memory, live, recorder)) if is_whole else memory
 
@@ -203,63 +198,3 @@ def cards_of(file: DetailsFile, fates: Fates, fate: Fate, item: Item) -> list[Ca
         return []
     strays = (card for card in file.named(item) if fate.is_open and not fates.has_key(card.key))
     return [*filter(None, map(file.with_key, fate.keys)), *strays]
-
-
-def _scrub(fates: Fates, key: str) -> None:
-    """A forgotten lesson leaves only a hash, and so does a secret once its item has no more use for it."""
-    if not (fate := fates.of(key)):
-        return
-    is_forgotten = any(closing.writes[STATE] == REMOVED for closing in fate.closings)
-    for record in fates.stored(key):
-        if is_forgotten:
-            writes = {name: value for name, value in record.writes.items() if name in (STATE, FORGOTTEN)}
-        else:
-            past = [
-                name for name in record.writes if not fate.is_open or record not in fate.heads.get(name, ())
-            ]
-            writes = record.writes | {name: mask(record.writes[name]) for name in past}
-        if TEXT in record.writes and record._replace(writes=writes).wording != record.wording:
-            writes[FORGOTTEN] = short_hash(record.wording.key)
-        if writes != record.writes:
-            fates.rewrite(record._replace(writes=writes))
-
-
-def disputes_in(memory: Memory, live: Mapping[str, Fate], recorder: Recorder) -> Disputes:
-    fates, filing = recorder.fates, Filing(memory.archive, memory.today)
-    items = [fate for fate in live.values() if fate.wording.kind != LESSON]
-    forks = fates.all_closed_twice()
-    answers = (
-        {
-            r.writes[ANSWER]: Closed(fate.wording, RESOLVED, r.date, "", r.writes[ANSWER])
-            for r in fate.closings
-            if r.writes.get(ANSWER)
-        }
-        for fate in forks
-    )
-    return Disputes(
-        doubtful=tuple(f.item for f in items if f.is_in_doubt or filing.unrecorded(f.wording, fates)),
-        wordings=tuple(
-            tuple(by_key((f.wording, *f.wordings)).values())
-            for f in live.values()
-            if len(f.heads[TEXT]) > 1 and len(by_key(f.wordings)) > 1
-        ),
-        rivals=tuple(
-            dict.fromkeys(
-                pair for f in forks if f.wording.kind == DECISION for pair in pairwise(_successors(memory, f))
-            )
-        ),
-        answers=tuple(dict.fromkeys(tuple(sorted(found.values())) for found in answers if len(found) > 1)),
-        bad_lines=memory.records.file.records.count(None),
-    )
-
-
-def _successors(memory: Memory, decision: Fate) -> Items:
-    """Those in force. A clone may have replaced its own successor since."""
-    lines = sorted({closing.writes.get(SUCCESSOR, "") for closing in decision.closings} - {""})
-    if len(lines) < 2:
-        return ()
-    live = by_key(memory.live(DECISION))
-    for line in lines:
-        later = () if (item := Item(DECISION, line)).key in live else memory.endings(item)
-        lines += (entry.successor for entry in later if entry.successor not in ("", *lines))
-    return tuple(by_key(live[key] for line in lines if (key := Item(DECISION, line).key) in live).values())

@@ -13,6 +13,7 @@ from git_alltoone.gitio.repo import Repo
 from git_alltoone.model import names
 from git_alltoone.rules.listing import listing_of
 from git_alltoone.rules.parsed_files import if_readable, parse_files
+from git_alltoone.rules.scrubbing import scrub
 from git_alltoone.rules.take_in import is_sealed, read_lines, record_edits
 from git_alltoone.store.lock import Busy
 from git_alltoone.workspace import clock
@@ -48,6 +49,7 @@ def record_staged_edits(project: Project, repo: Repo, staged: Staged) -> None:
         baseline = find_baseline(project, files, parsed, Past(repo.head(), committed))
         recorder, orphans = record_edits(read_lines(parsed, clock.today(), baseline), parsed, baseline)
         if recorder.made and not orphans:  # Those are for `check` to name.
+            scrub(recorder)
             memory = recorder.memory._replace(archive=recorder.filing.archive)
             texts = {
                 names.RECORDS: write_body(
