@@ -16,7 +16,7 @@ from git_alltoone.model.items import LESSON
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import PRIVATE
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.records import Trace, short_hash, undo_key
+from git_alltoone.model.records import STATE, Trace, short_hash, undo_key
 from git_alltoone.rules.fate import Fates
 from git_alltoone.rules.migration import gathered_before
 from git_alltoone.rules.recording import record_of
@@ -87,6 +87,10 @@ def _undoings(
             LESSON,
             REMOVED,
         )
+        others = (r for key in record.keys for r in fates.stored(key) if r != record) if record else ()
+        standing = (r for r in others if not (last[r.tag][2] if r.tag in last else fates.is_undone(r.tag)))
+        if is_undone and any(r.writes.get(STATE) == REMOVED for r in standing):
+            continue  # Somebody else has forgotten it too.
         again = way_back([entry.change], None) if is_undone else [entry.change]
         for at, change in enumerate(again if is_wordless and entry.change.item.kind != SESSION else ()):
             yield Entry(

@@ -1,8 +1,10 @@
 import pytest
 
 from git_alltoone.model import names
+from git_alltoone.model.items import Item
 from git_alltoone.rules.queue import read_queue
 from git_alltoone.rules.reverts import Commit, after_reverts
+from tests.rules.replicas import State, change
 
 AT = "2026-03-01 08:00:00+00:00"
 
@@ -61,6 +63,15 @@ def test_gathered_changes_are_undone_from_the_last_to_the_first():
     stale = {path: text.encode() for path, text in files.items()}
     with_copies = read_queue({names.RECORDS: records.encode(), **stale}, [(name(3), True, files)])
     assert with_copies.entries == queue.entries
+
+
+def test_a_lesson_that_two_forgot_stays_forgotten_when_one_of_them_is_reverted():
+    lesson = Item("lesson", "It slips")
+    start = State.empty().after(change(lesson, "added"), 1).gathered()
+    ours, theirs = (start.after(change(lesson, "removed"), number) for number in (2, 3))
+    gathered = ours.merged(theirs, start).laid()
+    files = {path: data.decode() for path, data in ours.proposed.items() if names.is_change(path)}
+    assert [e.change.did for e in read_queue(gathered, [(name(4), True, files)]).entries] == ["reverted"]
 
 
 def test_a_commit_from_before_the_recent_ones_can_be_reverted():

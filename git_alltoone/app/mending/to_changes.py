@@ -8,6 +8,7 @@ from git_alltoone.formats.text import with_lf
 from git_alltoone.gitio.repo import Repo
 from git_alltoone.gitio.trees import files_at
 from git_alltoone.health.content import leaks
+from git_alltoone.health.gate import has_gathered
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
@@ -103,7 +104,8 @@ def _start(repo: Repo, base: str, found: Files) -> Files:
         raise Refusal(
             f"there was no memory where this branch left {quoted(base)}", f"git merge {commit[:10]}"
         )
-    if any(map(names.is_change, files.keys() - found.keys())):
+    gone = set(filter(names.is_change, files.keys() - found.keys()))  # Gathered, or else reverted.
+    if gone and has_gathered(files, found):
         fix = "land it as it is, or revert the commit that gathered, and run this again"
         raise Refusal(f"this branch has gathered since it left {quoted(base)}", fix)
-    return files
+    return {name: data for name, data in files.items() if name not in gone}
