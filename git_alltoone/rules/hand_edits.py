@@ -371,6 +371,11 @@ def _typed_value(fate: Fate, name: str, value: str, listed: set[str], past: Iter
         merged = [r.writes[name] for r in past if name in r.writes and value_hash(r.writes[name]) in listed]
         if merged and _parts(value) == _parts(joined(name, merged)):
             return []
+        # One side may have listed a value that was joined already, and that no record has.
+        written = {part for r in past for part in _parts(r.writes.get(name, ""))}
+        is_any_joined = len(set(merged)) < len(listed)
+        if merged and is_any_joined and {*_parts(" ".join(merged))} < {*_parts(value)} <= written:
+            return []
     return [Field(name, recorded, value)]
 
 

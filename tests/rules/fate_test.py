@@ -241,3 +241,12 @@ def test_a_wording_that_gives_way_to_its_rival_is_not_told_as_removed():
         "added",
         "reworded",
     }
+
+
+def test_a_replaced_role_stays_replaced_when_a_merge_brings_it_joined_to_another():
+    empty, plans = State.empty(), Item(FILE, "plans.md", "old")
+    start = empty.after(change(plans, "added"), 1)
+    twice = start.merged(empty.after(change(plans._replace(reason="other"), "added"), 2), empty)
+    ours = start.after(lambda _: [changed(plans, role="new")], 3)
+    direct, proposed = ours.merged(twice.after(change(task("Dig"), "added"), 4), start).views()
+    assert direct == proposed and direct["others"][0][2] == "new; other"

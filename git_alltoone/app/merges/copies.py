@@ -33,7 +33,8 @@ def find_copies(repo: Repo, ids: Sequence[str]) -> list[Merge]:
     found = _named(repo, commits)
     steps = visits(repo)
     rest = [c for c in commits if c.id not in found and not re.search(_REWRITTEN, steps.get(c.id, ""))]
-    if rest:
+    # A revert makes memory look like an earlier commit's, also on purpose.
+    if rest := [commit for commit in rest if not commit.subject.startswith('Revert "')]:
         beside = commits_beside(repo, ids[0], list(steps), min(c.committed for c in rest) - _LOOK_BACK)
         picks = _picks(_without_namesakes(rest, commits), beside, steps)
         found = _squashes(repo, rest, beside) | picks | found
