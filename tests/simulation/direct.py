@@ -31,9 +31,9 @@ class History(Writers):
         self.clones = [Member(world, clone.path) for clone in (first, *others)]
         first, self.pushed, self.reverted = self.clones[0], frozenset(), frozenset()
         self.copied = []
-        each_inits = self.random.random() < 0.2
+        self.each_inits = self.random.random() < 0.2
         for clone in self.clones:
-            if clone is not first and not each_inits:
+            if clone is not first and not self.each_inits:
                 clone.git("pull")
             self.verb(clone, "init")
             if clone is first:
@@ -184,6 +184,8 @@ class History(Writers):
     def switch_workflow(self, clone):
         """To pull requests and back, while the others go on as they were."""
         self.pack(clone)
+        if self.each_inits:  # Git merges two new AGENTS.md only while they are equal.
+            self.take_pushed(clone, "pull", "--no-rebase")
         self.verb(clone, "config", "workflow", "pull-requests")
         self.pack(clone)
         self.write(clone)
