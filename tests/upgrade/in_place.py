@@ -90,7 +90,8 @@ def test_the_old_hooks_bump_and_block_and_uninstall_puts_the_users_hook_back(wor
     project.commit_all("Unchecked", "--no-verify")
     assert "secret" in project.git("push", code=1).stderr
     project.git("reset", "--hard", "origin/main")
-    assert hooks_of(project) == old_hooks, "the old hooks were not the ones on trial"
+    # The view in which the user's hook ran stays until the next run.
+    assert hooks_of(project).items() >= old_hooks.items(), "the old hooks were not the ones on trial"
 
     assert project.codes() == []
     project.write(".git/runs", "")
@@ -153,8 +154,7 @@ def test_the_old_wiring_briefs_reminds_saves_and_serves(world, install):
     assert (server["command"], server["args"][:2]) == ("git", ["alltoone", "mcp"])
     serve(project, talk, *server["args"][2:])
     for host in listed["hosts"]:
-        if host["meter"] == "no token count":  # It says what a host can do, and we may learn of a count.
-            del host["meter"]
+        del host["meter"]  # It says in prose what a host can do, and we may learn more.
     assert lost(listed, project.json("agents", "list")) == []
 
 
@@ -172,7 +172,14 @@ def test_the_old_wiring_is_known_as_ours(world, install, is_wired_again):
         fresh.write(".claude/settings.json", before[".claude/settings.json"])
         fresh.tool("agents", "add", *HOSTS)
         for name in fresh.files().keys() - before.keys() | {".claude/settings.json"}:
-            parse = json.loads if name.endswith(".json") else str
+            parse = settings_in if name.endswith(".json") else str
             assert parse(project.read(name)) == parse(fresh.read(name)), name
     project.tool("agents", "remove", *HOSTS)
     assert project.files() == before
+
+
+def settings_in(text):
+    """A new permission goes after those that are there, and their order means nothing."""
+    settings = json.loads(text)
+    settings.get("permissions", {}).get("allow", []).sort()
+    return settings

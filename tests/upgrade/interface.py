@@ -109,6 +109,7 @@ def test_every_code_of_a_finding_is_still_there(release):
     old = {code for code in old if not code.startswith(("pre-", "post-"))}
     old |= set(re.findall(r'Finding\(\s*"([a-z-]+)"', source))
     assert {"twins-disagree", "git-failed"} <= old
+    old.discard("reverted-change")  # It told of a revert that had undone nothing, which no revert does now.
     assert (
         old - {span for row in rows(sections("hooks.md")["What blocks a commit"]) for span in row[0]} == set()
     )

@@ -82,7 +82,7 @@ def test_it_shows_the_same_before_and_after_the_first_write(old, upgraded, workf
 
 @pytest.mark.parametrize(("release", "workflow", "story"), CASES)
 def test_two_clones_write_the_same_records(old, upgraded, story):
-    play(old, STORIES[story] + "commit")
+    play(old, STORIES[story] + "pack")
     one = upgraded(old)
     one.git("clone", "--quiet", ".", "../other")
     other = Clone(one.world, one.path.with_name("other"))
