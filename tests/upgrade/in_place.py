@@ -71,13 +71,18 @@ def note_ids(project):
     return {hit["text"]: hit["id"] for hits in found for hit in hits}
 
 
+def installed(project):
+    """Without the view in which the user's hook last ran."""
+    return {path: hook for path, hook in hooks_of(project).items() if path.parent.name == "hooks"}
+
+
 def test_the_old_hooks_bump_and_block_and_uninstall_puts_the_users_hook_back(world, install):
     project = world.repo()
     project.script(".git/hooks/pre-commit", "#!/bin/sh\necho ran >> .git/runs\n")
     users = hooks_of(project)
     project.tool("init")
     world.publish(project)
-    old_hooks = hooks_of(project)
+    old_hooks = installed(project)
 
     install.put(TODAY)
     project.write(".git/runs", "")
@@ -90,8 +95,7 @@ def test_the_old_hooks_bump_and_block_and_uninstall_puts_the_users_hook_back(wor
     project.commit_all("Unchecked", "--no-verify")
     assert "secret" in project.git("push", code=1).stderr
     project.git("reset", "--hard", "origin/main")
-    # The view in which the user's hook ran stays until the next run.
-    assert hooks_of(project).items() >= old_hooks.items(), "the old hooks were not the ones on trial"
+    assert installed(project) == old_hooks, "the old hooks were not the ones on trial"
 
     assert project.codes() == []
     project.write(".git/runs", "")
