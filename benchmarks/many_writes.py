@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.samples import task
-from git_alltoone.formats.change_file import FIRST_LINE
+from git_alltoone.formats.change_file import first_line
 from git_alltoone.model.changes import ADDED, LATER, Change, note_change
 from git_alltoone.model.items import DECISION, DONE, LESSON, TASK, Item
 from git_alltoone.model.notes import Note
@@ -40,7 +40,8 @@ def waiting(folder: Path, count: int) -> None:
     write(find_project(str(folder)), lambda _: changes)
     (whole,) = (folder / "context/changes").glob("*.txt")
     for number, text in enumerate(re.split(r"(?m)^(?=- )", whole.read_text("utf-8"))[1:], 1):
-        whole.with_name(f"{number:06}-{number:08x}-work.txt").write_text(FIRST_LINE + text, "utf-8")
+        name = f"{number:06}-{number:08x}-work.txt"
+        whole.with_name(name).write_text(first_line(name) + text, "utf-8")
     whole.unlink()
 
 

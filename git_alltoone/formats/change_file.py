@@ -54,7 +54,7 @@ from git_alltoone.model.records import Trace, short_hash
 from git_alltoone.model.settings import SETTINGS, WORKFLOW
 
 # Earlier releases don't know this line, so they skip the file and don't gather half of it.
-FIRST_LINE = "# format 3\n"
+_FORMAT = "# format 3"
 _NAMED_WORDS = 32  # Characters.
 
 # For each kind: the fields that are parts of the item, and the attribute that holds each.
@@ -110,6 +110,11 @@ def file_name(order: int, random: str, first: Change) -> str:
     return f"{names.CHANGES}/{order:06}-{random}-{words}.txt"
 
 
+def first_line(path: str) -> str:
+    """It has the start of the file's name, which tells the file from a copy that served as a template."""
+    return f"{_FORMAT} {'-'.join(path.rpartition('/')[2].split('-')[:2])}\n"
+
+
 def order_of(path: str) -> int | None:
     found = re.match(r"[0-9]+", path.rpartition("/")[2])
     return int(found[0]) if found else None
@@ -142,11 +147,11 @@ def without_entries(path: str, text: str, unwanted: set[str]) -> str:
         if entry.id not in unwanted
     )
     kept = "".join(f"{line}\n" for start, end in spans for line in lines[start:end])
-    return kept and FIRST_LINE + kept
+    return kept and first_line(path) + kept
 
 
 def _changes_in(text: str) -> list[Record]:
-    return [record for record in read_records(text) if record.line != FIRST_LINE.strip()]
+    return [record for record in read_records(text) if not record.line.startswith(_FORMAT)]
 
 
 def _id_of(entry: Entry, by_its_lines: str) -> str:
@@ -171,7 +176,7 @@ def write_change(change: Change, lang: str, is_repeat: bool = False) -> str:
     if trace := change.trace:
         values = {name: ",".join(v) if isinstance(v, tuple) else v for name, v in trace._asdict().items()}
         line = " ".join([str(values.pop("tag")), *(f"{name}={v}" for name, v in values.items() if v)])
-        if is_repeat and (lacking := len((FIRST_LINE + text).encode()) - len(line)) > 0:
+        if is_repeat and (lacking := len((_FORMAT + text).encode()) - len(line)) > 0:
             line += " pad=" + "".join(short_hash(trace.tag, str(at)) for at in range(0, lacking, 12))
         text += f"  - {vocabulary.word('fields', 'record', lang)}: {line}\n"
     return text

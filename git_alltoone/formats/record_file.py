@@ -19,7 +19,7 @@ from functools import cached_property, lru_cache
 from git_alltoone.formats.secrets import Secret, find_secrets
 from git_alltoone.formats.text import BOM
 from git_alltoone.model.quick_typing import Any
-from git_alltoone.model.records import Record
+from git_alltoone.model.records import VALUE, Record
 
 TITLE = "# Kept by git alltoone: what was added, changed and closed. Don't edit this file.\n"
 SEAL, SETTING_LINE = "seal ", "setting "
@@ -108,6 +108,8 @@ def _record(row: Any) -> Record | None:
         tag, kind, keys, date, saw, writes = row
         "".join((tag, kind, keys, date, saw, *writes.values())).encode()  # All of them must be text.
     except (TypeError, ValueError, AttributeError):
+        return None
+    if kind in ("goal", "session") and VALUE not in writes:
         return None
     return Record._make((tag, kind, tuple(keys.split()), date, tuple(saw.split()), writes))
 

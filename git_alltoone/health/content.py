@@ -148,6 +148,7 @@ def upkeep(
     disputes = memory.disputes
     found += [*map(_doubt, disputes.doubtful), *map(_rewordings, disputes.wordings)]
     found += [*(_rivalry(*pair) for pair in disputes.rivals), *map(_rival_answers, disputes.answers)]
+    found += (guessed_rewording(*pair) for pair in disputes.guessed)
     found += [_BAD_RECORD] if disputes.bad_lines else []
     found += _disputes(memory.hot)
     if memory.details:
@@ -258,3 +259,8 @@ def unmatched_change(path: str, change: Change) -> Finding:
     return Finding(
         "unmatched-change", WARNING, message, f"correct the words in {path}, or delete that change", path
     )
+
+
+def guessed_rewording(old: Item, new: Item) -> Finding:
+    message = f"{quoted(new.text)} stands where {quoted(old.text)} did, so it has that item's details"
+    return Finding("taken-as-reworded", WARNING, message, "if it is another item, close it and add it again")

@@ -16,6 +16,7 @@ RANK = "rank"  # Its place in its list.
 DOUBT = "doubt"  # Its line came or went by a route that may have been a stale copy.
 UNSEEN = "unseen"  # It was closed for a missing line that nobody saw being cut, so a merge may have lost it.
 VALUE, AT = "value", "at"  # Of a goal or a setting. Of two goals, the later is shown.
+NOTE_ID = "note"  # Of the note that a change added, in case review corrects it.
 UNDONE = "undone"  # Of another record, whose commit was reverted.
 
 LATER_RANKS = 1e9  # Tasks that were put off start here.

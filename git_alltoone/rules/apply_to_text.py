@@ -72,7 +72,8 @@ def _with_notes(name: str, text: str, changes: Sequence[Change]) -> str:
     for is_removal, run in groupby(changes, lambda change: change.did == REMOVED):
         group = list(run)
         found = [change.note for change in group if change.note]
-        if marks := marks_in(text) | {note.id for note in found if is_removal}:
+        gone = {change.id if is_removal else change.successor for change in group} - {""}
+        if marks := marks_in(text) | gone:
             # A merge may have brought back the line of one that was forgotten before.
             text = (BOM if text.startswith(BOM) else "") + notes.remove(text.removeprefix(BOM), marks, usual)
         if not is_removal:

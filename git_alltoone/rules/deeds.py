@@ -89,8 +89,8 @@ def _is_news(memory: Memory, cards: Cards, deed: Deed) -> bool:
         return not memory.records.file.tags.issuperset(deed.tags)
     if deed.did == ADDED:
         keys = {text[1:] for text in deed.texts if text.startswith(KEY) and not is_adopted(text[1:])}
-        is_another = keys and keys.isdisjoint(memory.records.file.tags)
-        return not is_live and bool(deed.was_reopened or is_another or not entries)
+        is_unknown = keys.isdisjoint(memory.records.file.tags) if keys else not entries
+        return not is_live and (deed.was_reopened or is_unknown)
     if not is_live:
         return not entries
     # Closed there and open here. It is no news if this side has had that closing, and opened the item again.

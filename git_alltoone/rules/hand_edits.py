@@ -4,7 +4,6 @@ No merge makes them differ, so this needs no history. A tag comes from the conte
 the same edit gives it the same record.
 """
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
@@ -18,11 +17,13 @@ from git_alltoone.model.items import (
     DECISION,
     DONE,
     DROPPED,
+    FILE,
     GOAL,
     GOAL_DISPUTE,
     LESSON,
     OPEN,
     QUESTION,
+    REOPENED,
     REPLACED,
     RESOLVED,
     REVOKED,
@@ -41,14 +42,13 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.records import DOUBT, LATER_RANKS, TEXT, UNSEEN, VALUE, Record, is_adopted
 from git_alltoone.rules.fate import LISTED, WAITS, Fate, Fates, joined, named_key
 from git_alltoone.rules.fields import fields_of
+from git_alltoone.rules.likeness import is_alike, shares_a_word, shares_most
 from git_alltoone.rules.listing import BACKLOG, COLD, HOT, Listing, lines_by_words, places_of, value_hash
 from git_alltoone.rules.memory import QUEUED, oldest_first
 from git_alltoone.rules.migration import first_goal
 from git_alltoone.rules.recorder import Recorder, goals_of
 from git_alltoone.rules.settle import cards_of
 
-_WORD = r"[^\W\u3000-\u9fff]+|\w"  # Chinese goes by its characters.
-_ALIKE = 0.9
 _MOST_RETYPED = 200  # Each is compared with every new line.
 
 
@@ -195,6 +195,10 @@ class _HandEdits:
         left = []
         for old in (*cut, *folded):
             others = [line for line in of_kind(new, old.kind) if old not in folded or line.key in shown]
+            own = fate.keys if (fate := self._fates.meant_by(old)) else ()
+            others = [
+                line for line in others if set(self._fates.keys_with(line)) <= set(own)
+            ]  # No other's words.
             is_alone = len(others) == len(of_kind(cut, old.kind)) == 1 or old.kind == LESSON
             filed = self._recorder.filing.unrecorded(old, self._fates)
             if filed:
@@ -202,8 +206,12 @@ class _HandEdits:
                 line = by_key(others).get(named)
             else:
                 line = self._retyped(old, others, is_alone) if others and len(cut) <= _MOST_RETYPED else None
-            if line and (fate := self._fates.meant_by(old)):
+            if line and fate:
                 new.remove(line)
+                if old.kind in (TASK, QUESTION) and not (
+                    filed or is_alike(old, line) or shares_most(old, line)
+                ):
+                    self._recorder.guessed += [(old, line)] * (self._fates.details(fate) != NO_DETAILS)
                 change = Change(
                     old._replace(reason=old.reason if old.kind == DECISION else line.reason),
                     REWORDED,
@@ -229,9 +237,12 @@ class _HandEdits:
         old = fate.item if fate and fate.wording.key == old.key else old
         tests: tuple[Callable[[Item], bool], ...] = (
             lambda line: line.key in cards,
-            lambda line: old.text == line.text or bool(old.reason and old.reason == line.reason),
+            lambda line: old.text == line.text,
+            lambda line: bool(
+                old.reason == line.reason != "" and (old.kind == FILE or shares_a_word(old, line))
+            ),
             lambda line: is_alike(old, line),
-            lambda line: is_alone and 2 * len(_words(old) & _words(line)) > len(_words(old)),
+            lambda line: is_alone and shares_most(old, line),
             lambda line: is_alone and old.kind in (TASK, QUESTION) and self._is_in_place(old, line),
         )
         return next((found[0] for test in tests if len(found := list(filter(test, others))) == 1), None)
@@ -252,7 +263,7 @@ class _HandEdits:
         is_last = not any(
             self._listing.has(other, HOT) == self._listing.has(old, HOT) for other in lines[at + 1 :]
         )
-        return not is_last or any(len(word) > 3 or word >= "\u3000" for word in _words(old) & _words(line))
+        return not is_last or shares_a_word(old, line)
 
     def _place(self, kind: str, new: dict[str, Item]) -> None:
         """Adds the new lines of a list, and gives them and the lines that were moved their ranks."""
@@ -281,8 +292,11 @@ class _HandEdits:
         is_doubtful = not is_sure and bool(
             self._fates.keys_with(line) or recorder.filing.unrecorded(line, self._fates)
         )
-        key = recorder.adopted_key(line)
-        recorder.write(Change(line, ADDED, fields=(Field(DOUBT, "", YES),) * is_doubtful), None, key, rank)
+        doubt, old = (Field(DOUBT, "", YES),) * is_doubtful, self._fates.meant_by(line)
+        if is_doubtful and old and old.closings and all(UNSEEN in c.writes for c in old.closings):
+            recorder.write(Change(line, REOPENED, fields=doubt), old)  # As by a revert of the cut.
+            return
+        recorder.write(Change(line, ADDED, fields=doubt), None, recorder.adopted_key(line), rank)
         self._is_new.add(line.key)
 
     def _close(self, item: Item) -> bool:
@@ -420,19 +434,3 @@ def _ranks(known: list[float | None], fates: Fates) -> list[float]:
             start, step = low, (high - low) / (len(values) + 1)
         ranks += (start + step * (n + 1) for n in range(len(values)))
     return ranks
-
-
-def _words(item: Item) -> set[str]:
-    return set(re.findall(_WORD, item.text.casefold()))
-
-
-def is_alike(old: Item, new: Item) -> bool:
-    """Whether it says the same with words added, cut or corrected."""
-    fewer, more = sorted((set(re.findall(_WORD, item.line.casefold())) for item in (old, new)), key=len)
-    if fewer <= more:
-        return 2 * len(fewer) >= len(more)
-    if len(fewer - more) > 2 or any(word.isdecimal() for word in fewer ^ more):
-        return False
-    from difflib import SequenceMatcher  # Slow to import, and seldom needed.
-
-    return SequenceMatcher(None, old.line[:300].casefold(), new.line[:300].casefold()).ratio() >= _ALIKE

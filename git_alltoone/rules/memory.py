@@ -35,6 +35,7 @@ class Disputes(NamedTuple):
     rivals: tuple[Items, ...] = ()  # Two decisions that clones put in the place of the same one.
     answers: tuple[tuple[Closed, ...], ...] = ()  # To one question.
     orphans: Items = ()  # Their lines were cut by hand, and maybe retyped past knowing. They have details.
+    guessed: tuple[tuple[Item, Item], ...] = ()  # Retyped past knowing, but in place. They have details.
     bad_lines: int = 0  # Of records.txt.
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from git_alltoone.formats.change_file import Entry, order_of, read_entries
+from git_alltoone.formats.change_file import Entry, first_line, order_of, read_entries
 from git_alltoone.formats.notes import private_lines
 from git_alltoone.formats.record_file import record_file
 from git_alltoone.formats.secrets import HOW_TO_ALLOW, find_secrets
@@ -16,8 +16,9 @@ from git_alltoone.model.items import LESSON
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import PRIVATE
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.records import Trace, short_hash, undo_key
+from git_alltoone.model.records import CHANGE, NOTE_ID, Trace, short_hash, undo_key
 from git_alltoone.rules.fate import Fates
+from git_alltoone.rules.likeness import is_alike
 from git_alltoone.rules.migration import gathered_before
 from git_alltoone.rules.recording import record_of
 from git_alltoone.rules.records import Records
@@ -52,11 +53,17 @@ def read_queue(files: Files, reverts: Sequence[Revert] = ()) -> Queue:
     if back or reverts:
         fates = Records(records).fates
         queue.entries.extend(_undoings(fates, known, reverts, back))
-        queue.entries.extend(
-            e for e in back if e.change.trace and fates.is_news(record_of(e.change, e.change.trace))
-        )
+        queue.entries.extend(_corrections(fates, back))
     queue.entries.extend(entry for entry in found if entry.id not in known)
     return queue
+
+
+def _corrections(fates: "Fates", back: list[Entry]) -> Iterator[Entry]:
+    """Made in review, of a change that a stacked branch has landed first. A note takes the old one's place."""
+    for entry in back:
+        if entry.change.trace and fates.is_news(record_of(entry.change, entry.change.trace)):
+            old = fates.records[entry.id].writes.get(NOTE_ID, "") if entry.id in fates.records else ""
+            yield entry._replace(change=entry.change._replace(successor=old)) if old else entry
 
 
 def _undoings(
@@ -83,9 +90,14 @@ def _undoings(
         yield Entry(Change(entry.change.item, did, trace=trace), id=trace.tag)
         # No record has the words of a note or of a forgotten lesson, and format 2 kept none at all.
         record = fates.records.get(entry.id)
-        is_wordless = not (record and record.writes) or (entry.change.item.kind, entry.change.did) == (
-            LESSON,
-            REMOVED,
+        is_wordless = (
+            not record
+            or record.kind == CHANGE
+            or (entry.change.item.kind, entry.change.did)
+            == (
+                LESSON,
+                REMOVED,
+            )
         )
         again = way_back([entry.change], None) if is_undone else [entry.change]
         for at, change in enumerate(again if is_wordless and entry.change.item.kind != SESSION else ()):
@@ -101,11 +113,25 @@ def _sound(path: str, data: bytes) -> list[Entry]:
     for secret in (secret for secret in find_secrets(text) if secret.has_known_shape):
         fix = f"take it out of {path} and say where it is kept, or, {HOW_TO_ALLOW}"
         raise Unreadable(path, f"line {secret.line} holds a secret ({secret.shape})", SECRET, fix)
-    entries = read_entries(path, text)
+    entries = _without_copied_records(read_entries(path, text), first_line(path).strip() in text[:200])
     if any(_is_private(entry.change) for entry in entries):
         fix = "take it out, and keep it with: git alltoone remember TEXT --scope private"
         raise Unreadable(path, "holds a private note", PRIVATE_NOTE, fix)
     return entries
+
+
+def _without_copied_records(entries: list[Entry], is_own_file: bool) -> list[Entry]:
+    """A change that was copied and given other words is a new one. A correction stays where it was."""
+    first: dict[str, Change] = {}
+    found = []
+    for entry in entries:
+        change, earlier = entry.change, first.setdefault(entry.id, entry.change)
+        is_copy = not is_own_file or (earlier is not change and not is_alike(earlier.item, change.item))
+        if change.trace and is_copy and not entry.id.endswith(record_of(change, change.trace).checksum):
+            change = change._replace(trace=None)
+            entry = entry._replace(change=change, id=short_hash(entry.path, ascii(change))[:10])
+        found.append(entry)
+    return found
 
 
 def _is_private(change: Change) -> bool:

@@ -65,6 +65,7 @@ class Recorder:
         self.fates, self.filing = memory.records.fates.copy(), Filing(memory.archive, memory.today)
         self.made: list[Change] = []  # With their traces.
         self.touched: dict[str, Item] = {}  # By key.
+        self.guessed: list[tuple[Item, Item]] = []  # Rewordings by hand that only their place vouches for.
         self.day = memory.today  # Of what it finds listed.
         self.of_format_2: set[str] = (
             set()
@@ -111,6 +112,15 @@ class Recorder:
         if change.item.kind in LISTED:
             self._account_for(change)
         self._keep(change, change.trace)
+
+    def is_about_another(self, change: Change, trace: Trace) -> bool:
+        """Whether a hand has given the change a record whose keys are not those of the item that it names."""
+        if change.item.kind not in LISTED or not trace.keys or change.did in (REVERTED, RESTORED):
+            return False
+        if trace.tag.endswith(record_of(change, trace).checksum):
+            return False
+        self._account_for(change)
+        return set(trace.keys).isdisjoint(self.fates.keys_with(change.item))
 
     def write(
         self,
@@ -351,4 +361,8 @@ def _seen(change: Change, record: Record, fate: Fate, is_from_a_file: bool) -> t
         return tuple(sorted(r.tag for r in fate.records if r.writes[VALUE] in named))
     if change.item.kind == SESSION:
         return tuple(sorted(head.tag for head in fate.heads[VALUE]))
+    its_words = [r.tag for r in fate.records if TEXT in r.writes and r.wording.key == change.item.key]
+    if is_from_a_file and is_closing(change) and its_words:  # Likewise the wording.
+        later = {r.tag for r in fate.records if TEXT in r.writes} - set(its_words)
+        return tuple(sorted({*fate.seen(record.writes), *its_words} - later))
     return fate.seen([*record.writes, *([TEXT] if is_closing(change) else [])])

@@ -21,6 +21,7 @@ from git_alltoone.model.records import (
     AT,
     CHANGE,
     DOUBT,
+    NOTE_ID,
     RANK,
     STATE,
     SUCCESSOR,
@@ -70,7 +71,9 @@ def _writes(change: Change, trace: Trace) -> Iterator[tuple[str, str]]:
         yield AT, trace.at
     elif item.kind in (SETTING, SESSION):
         yield VALUE, "" if did == REMOVED else item.reason
-    elif not change.note:
+    elif change.note:
+        yield from [(NOTE_ID, change.id)] if did == ADDED else ()
+    else:
         yield from _of_a_new_item(change) if not trace.keys else ()
         yield from _wording(successor_of(change, item)) if did == REWORDED else ()
         if did == REOPENED:

@@ -62,7 +62,7 @@ def render(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str]:
     mark = seal_of(body, memory, texts, places or "")
     at = file.sealed_at if mark == file.seal else "".join(memory.header.updated.split())[:40]
     # A seal says that the files alone show all that the records do.
-    can_be_sealed = places is not None and memory.disputes._replace(orphans=()) == NO_DISPUTES
+    can_be_sealed = places is not None and memory.disputes._replace(orphans=(), guessed=()) == NO_DISPUTES
     seal = f"{SEAL}{mark} {at}".rstrip() + "\n" if can_be_sealed else ""
     return texts | {names.RECORDS: (body + seal).replace("\n", markdown.line_end(old[:200]))}
 

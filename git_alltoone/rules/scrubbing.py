@@ -1,10 +1,18 @@
 """Taking out of the records the words that must not stay."""
 
+from collections.abc import Callable
+
+from git_alltoone.formats.record_file import record_file
 from git_alltoone.formats.secrets import mask
+from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED
-from git_alltoone.model.records import FORGOTTEN, STATE, TEXT, short_hash
+from git_alltoone.model.names import Files
+from git_alltoone.model.records import FORGOTTEN, STATE, TEXT, Record, is_adopted, short_hash
 from git_alltoone.rules.fate import Fates
 from git_alltoone.rules.recorder import Recorder
+from git_alltoone.rules.records import Records
+
+_FREE_TEXT = ("detail", "cause", "fix", "description", "owner", "progress", "outcome", "rejected")
 
 
 def scrub(recorder: Recorder) -> None:
@@ -34,3 +42,21 @@ def _scrub(fates: Fates, key: str) -> None:
             writes[FORGOTTEN] = short_hash(record.wording.key)
         if writes != record.writes:
             fates.rewrite(record._replace(writes=writes))
+
+
+def forget_replaced(fates: Fates, records: Records, committed: Callable[[], Files]) -> None:
+    """A value that is replaced before any commit has it must reach none. It may be a password."""
+    new = [record for tag, record in fates.records.items() if record.saw and tag not in records.file.tags]
+    pairs = [(record, old) for record in new for old in map(fates.records.get, record.saw) if old]
+    if not (pairs := [(record, old) for record, old in pairs if _values(record) & _values(old)]):
+        return
+    known = record_file(committed().get(names.RECORDS, b"").decode(errors="replace")).tags
+    for record, old in pairs:
+        if old.tag not in known and not is_adopted(old.tag) and record.keys == (old.keys or (old.tag,)):
+            old = fates.records[old.tag]
+            fates.rewrite(old._replace(writes=old.writes | dict.fromkeys(_values(record) & _values(old), "")))
+
+
+def _values(record: Record) -> set[str]:
+    """The fields that hold free text, and of which the archive keeps no old version."""
+    return {name for name in record.writes if name.partition(" ")[0] in _FREE_TEXT}

@@ -104,7 +104,9 @@ def take_in(lines: Memory, parsed: ParsedFiles, baseline: Baseline | None = None
 
     recorder, orphans = record_edits(lines, parsed, baseline)
     memory = settled(recorder, is_whole=True)
-    return memory._replace(disputes=memory.disputes._replace(orphans=orphans))
+    return memory._replace(
+        disputes=memory.disputes._replace(orphans=orphans, guessed=tuple(recorder.guessed))
+    )
 
 
 def record_edits(
@@ -218,3 +220,10 @@ def dated(memory: Memory, parsed: ParsedFiles) -> Memory:
         for item in memory.hot
     )
     return memory._replace(hot=tuple(hot))
+
+
+def has_hand_edits(memory: Memory) -> bool:
+    """That have just got their records. With no records at all, every line is new to them."""
+    return memory.records.is_changed and 0 < len(memory.records.file.lines) < len(
+        memory.records.fates.records
+    )

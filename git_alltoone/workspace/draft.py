@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from git_alltoone.formats.secrets import HOW_TO_ALLOW, find_secrets
 from git_alltoone.formats.state import newer_format
 from git_alltoone.formats.text import decode
-from git_alltoone.gitio.trees import BASELINE
+from git_alltoone.gitio.trees import BASELINE, ask_files
+from git_alltoone.health.content import guessed_rewording
 from git_alltoone.model import names
 from git_alltoone.model.changes import SESSION, Change
 from git_alltoone.model.errors import Refusal
@@ -19,7 +20,7 @@ from git_alltoone.rules.memory import QUEUED, Memory
 from git_alltoone.rules.parsed_files import ParsedFiles, parse_files, same_stamp
 from git_alltoone.rules.render import render, render_hot, verify
 from git_alltoone.rules.stamps import headers_of, same_hot
-from git_alltoone.rules.take_in import Baseline, dated, read_lines, take_in
+from git_alltoone.rules.take_in import Baseline, dated, has_hand_edits, read_lines, take_in
 from git_alltoone.rules.texts import quoted
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.baseline import Past, ask_head, find_baseline
@@ -48,6 +49,7 @@ class Draft(NamedTuple):
     proposal: "Proposal | None" = None  # The change file to write. With none, the draft gathers.
     told: tuple[str, ...] = ()
     is_by_person: bool = False
+    committed_records: Callable[[], Files] = dict
     change_texts: Callable[[], Iterable[str]] = tuple  # Of the change files that wait.
 
     @property
@@ -64,7 +66,8 @@ class Draft(NamedTuple):
         told = [f"the {e.item.kind} {quoted(e.item.line, 80)} was {e.state}" for e in gone[:_NAMED]]
         if len(gone) > _NAMED:
             told.append(f"so were {len(gone) - _NAMED} more")
-        return [f"by a hand edit, {', '.join(told)}; the text is in {names.ARCHIVE}"] if gone else []
+        guesses = [guessed_rewording(*pair).message for pair in self.memory.disputes.guessed]
+        return [f"by a hand edit, {', '.join(told)}; the text is in {names.ARCHIVE}"] * bool(gone) + guesses
 
 
 class Written(NamedTuple):
@@ -94,9 +97,17 @@ def open_shared(project: Project, files: Files | None = None, after_merge: bool 
         raise newer_format(parsed.state.data)
     baseline = None if after_merge else find_baseline(project, files, parsed, head)
     lines = dated(read_lines(parsed, clock.today(), baseline), parsed)
+    memory = take_in(lines, parsed, baseline)
+    if project.repo and has_hand_edits(memory):
+        from git_alltoone.workspace.merged_edits import with_sides_recorded
+
+        if recorded := with_sides_recorded(project.repo, files):
+            files, settled = {**files, **recorded}, settled | recorded
+            lines = dated(read_lines(parsed := parse_files(files), clock.today(), baseline), parsed)
+            memory = take_in(lines, parsed, baseline)
     return Draft(
         files,
-        take_in(lines, parsed, baseline),
+        memory,
         Budget(parsed, settings, language(parsed, settings)),
         head,
         baseline,
@@ -104,6 +115,9 @@ def open_shared(project: Project, files: Files | None = None, after_merge: bool 
         unsaved=settled,
         is_by_person=project.is_by_person,
         change_texts=lambda: project.waiting.texts.values(),
+        committed_records=lambda: (
+            ask_files(project.repo, "HEAD", [names.RECORDS])()[1] if project.repo else {}
+        ),
     )
 
 
@@ -120,6 +134,10 @@ def finish(
     has_note = any(c.item.kind == SESSION for c in changes)  # It gets its version even if it folds at once.
     version = next_version(draft, packing) if has_note else 0
     memory, made = apply(draft.memory, changes, budget, os.urandom(8).hex(), clock.now(), version)
+    if memory.records.is_changed and not draft.proposal:
+        from git_alltoone.rules.scrubbing import forget_replaced
+
+        forget_replaced(memory.records.fates, memory.records, draft.committed_records)
     memory = budget.fold(memory)
     if refill or _has_freed_room(draft, memory):
         memory = budget.fold(budget.refill(memory))
@@ -135,7 +153,7 @@ def finish(
     texts = render(memory, parsed, budget.lang)
     changed = {name: text for name, text in texts.items() if text != parsed.texts.get(name)}
     verify(memory, changed)
-    _refuse_new_secrets(draft, changed)
+    _refuse_new_secrets(draft, memory, changed)
     files = _encoded(changed)
     for name, data in files.items():
         decode(name, data)  # A file that would be too large to read again is refused now.
@@ -171,10 +189,10 @@ def _has_freed_room(draft: Draft, memory: Memory) -> bool:
     return bool(memory.backlog) and any(item.key not in hot for kind in QUEUED for item in before.of(kind))
 
 
-def _refuse_new_secrets(draft: Draft, texts: dict[str, str]) -> None:
+def _refuse_new_secrets(draft: Draft, memory: Memory, texts: dict[str, str]) -> None:
     """A secret typed by hand must not spread to the twin, nor to the records."""
-    records, texts = draft.memory.records, {name: texts[name] for name in texts.keys() & set(BASELINE)}
-    if records.is_changed:  # It has taken in hand edits, or the lines of an earlier format.
+    records, texts = memory.records, {name: texts[name] for name in texts.keys() & set(BASELINE)}
+    if records.is_changed:
         new = (record for tag, record in records.fates.records.items() if tag not in records.file.tags)
         texts[names.RECORDS] = "\n\n".join(value for record in new for value in record.writes.values())
     for name in texts:

@@ -11,8 +11,8 @@ from contextlib import suppress
 
 from git_alltoone.formats.archive import plain_run
 from git_alltoone.formats.change_file import (
-    FIRST_LINE,
     file_name,
+    first_line,
     order_of,
     read_entries,
     without_entries,
@@ -57,7 +57,7 @@ class Proposal(NamedTuple):
         dated = [change._replace(date=change.date or clock.today()) for change in changes]
         traced = (change if change.trace else _traced(change, self.queue) for change in dated)
         lines = "".join(write_change(change, lang, self._is_repeat(change)) for change in traced)
-        return proposal._with_text(path, (proposal.text or FIRST_LINE) + lines)._replace(path=path)
+        return proposal._with_text(path, (proposal.text or first_line(path)) + lines)._replace(path=path)
 
     def _is_repeat(self, change: Change) -> bool:
         if change.trace and change.trace.keys:

@@ -12,7 +12,7 @@ from git_alltoone.model.settings import Settings
 from git_alltoone.rules.budget import Budget, language
 from git_alltoone.rules.memory import Memory
 from git_alltoone.rules.parsed_files import ParsedFiles, parse_files
-from git_alltoone.rules.take_in import read_lines, read_memory, take_in
+from git_alltoone.rules.take_in import has_hand_edits, read_lines, read_memory, take_in
 from git_alltoone.workspace import clock
 from git_alltoone.workspace.last_known import unformatted
 from git_alltoone.workspace.overlay import laid_over
@@ -63,9 +63,14 @@ def _as_written(files: tuple[tuple[str, bytes], ...], today: str) -> tuple[Parse
 
 def _of_shared(project: Project, files: Files, settings: Settings) -> Reading:
     parsed, memory = _as_written(tuple(files.items()), clock.today())
+    if project.repo and has_hand_edits(memory):
+        from git_alltoone.workspace.merged_edits import with_sides_recorded
+
+        files = {**files, **with_sides_recorded(project.repo, files)}
+        parsed, memory = _as_written(tuple(files.items()), clock.today())
     differences = parsed.differences()
     lone = by_key(item for d in differences for item in (*d.only_in_handoff, *d.only_in_twin))
-    if differences or (memory.records.is_changed and _has_hand_edits(memory)):
+    if differences or memory.disputes.doubtful or has_hand_edits(memory):
         from git_alltoone.workspace.baseline import ask_head, find_baseline  # Healthy memory needs no past.
 
         head = ask_head(project)()
@@ -78,9 +83,3 @@ def _of_shared(project: Project, files: Files, settings: Settings) -> Reading:
         memory = take_in(lines._replace(hot=(*lines.hot, *removed)), parsed, baseline)
     unsure = frozenset((*lone, *(item.key for item in memory.disputes.doubtful)))
     return Reading(files, parsed, memory, settings, language(parsed, settings), unsure)
-
-
-def _has_hand_edits(memory: Memory) -> bool:
-    """That the past could tell more of. With no records at all, every line is new to them."""
-    file = memory.records.file
-    return bool(memory.disputes.doubtful) or 0 < len(file.lines) < len(memory.records.fates.records)

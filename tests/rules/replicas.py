@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from git_alltoone.formats.change_file import FIRST_LINE, write_change
+from git_alltoone.formats.change_file import first_line, write_change
 from git_alltoone.merge.files import merge_files
 from git_alltoone.model import names
 from git_alltoone.model.changes import Change, Field
@@ -32,9 +32,8 @@ class State(NamedTuple):
         seed = str(number)
         direct = written(self.direct, plan, number, TIGHT, seed)[0]
         made = written(self.laid(), plan, number, TIGHT, seed)[1]
-        text = FIRST_LINE + "".join(write_change(change, "en") for change in made)
-        # Its number says nothing of its turn.
-        path = f"{names.CHANGES}/{number * 7919 % 101:06}-{number:08x}-x.txt"
+        path = f"{names.CHANGES}/{number * 7919 % 101:06}-{number:08x}-x.txt"  # Its number says nothing.
+        text = first_line(path) + "".join(write_change(change, "en") for change in made)
         return State(direct, self.proposed | ({path: text.encode()} if made else {}))
 
     def laid(self):

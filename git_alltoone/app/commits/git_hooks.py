@@ -42,7 +42,7 @@ def pre_commit(project: Project) -> list[Finding]:
         then = ", then commit with no paths, or name every changed memory file"
         findings = [f._replace(fix=f.fix + then) if f.fix == RESTAGE else f for f in findings]
     if is_healthy(findings):
-        record_staged_edits(project, repo, staged)
+        findings += record_staged_edits(project, repo, staged)
     if stamp and is_healthy(findings):
         Index(repo).replace(bumped)
         if pending := index_behind_partial_commit(repo):

@@ -5,15 +5,16 @@ from contextlib import suppress
 
 from git_alltoone.app.commits.gate import Staged
 from git_alltoone.formats.config import uses_pull_requests
-from git_alltoone.formats.record_file import write_body
 from git_alltoone.formats.text import with_lf
 from git_alltoone.gitio.commit_kind import is_of_all
 from git_alltoone.gitio.index import Index
 from git_alltoone.gitio.repo import Repo
+from git_alltoone.health.content import guessed_rewording
 from git_alltoone.model import names
-from git_alltoone.rules.listing import listing_of
+from git_alltoone.model.findings import Finding
+from git_alltoone.rules.edits_on_record import KEPT_BY_US, with_edits_on_record
 from git_alltoone.rules.parsed_files import if_readable, parse_files
-from git_alltoone.rules.scrubbing import scrub
+from git_alltoone.rules.scrubbing import forget_replaced
 from git_alltoone.rules.take_in import is_sealed, read_lines, record_edits
 from git_alltoone.store.lock import Busy
 from git_alltoone.workspace import clock
@@ -22,41 +23,34 @@ from git_alltoone.workspace.change_drafts import as_checked_out
 from git_alltoone.workspace.last_known import unformatted
 from git_alltoone.workspace.project import Project
 
-_KEPT_BY_US = (names.RECORDS, names.ARCHIVE)
 
-
-def record_staged_edits(project: Project, repo: Repo, staged: Staged) -> None:
+def record_staged_edits(project: Project, repo: Repo, staged: Staged) -> list[Finding]:
     """For the commit hook. It changes no list, and leaves a partial commit as the user made it."""
     files = staged.commit.files
     if (
         staged.is_replayed
         or not staged.parents
         or uses_pull_requests(files)
-        or not all(n in files for n in _KEPT_BY_US)
+        or not all(n in files for n in KEPT_BY_US)
     ):
-        return
+        return []
     parsed = if_readable(parse_files, files)
     if not parsed or parsed.state.is_newer or is_sealed(read_lines(parsed, ""), parsed):
-        return
+        return []
     if os.path.basename(repo.environment().get("GIT_INDEX_FILE", "index")) != "index" and not is_of_all(repo):
-        return
+        return []
     with suppress(Busy), project.locked(patience=1):
         found = project.read()
-        if any(with_lf(found.get(name, b"")) != with_lf(files[name]) for name in _KEPT_BY_US):
-            return  # A write that is not staged has recorded them.
+        if any(with_lf(found.get(name, b"")) != with_lf(files[name]) for name in KEPT_BY_US):
+            return []  # A write that is not staged has recorded them.
         files, committed = unformatted(project, names.shared(files), staged.parents[0].files)
         parsed = parse_files(files)
         baseline = find_baseline(project, files, parsed, Past(repo.head(), committed))
         recorder, orphans = record_edits(read_lines(parsed, clock.today(), baseline), parsed, baseline)
         if recorder.made and not orphans:  # Those are for `check` to name.
-            scrub(recorder)
-            memory = recorder.memory._replace(archive=recorder.filing.archive)
-            texts = {
-                names.RECORDS: write_body(
-                    memory.records.with_fates(recorder.fates).lines(), listing_of(memory)
-                ),
-                names.ARCHIVE: memory.archive.text(parsed.handoff.lang, ""),
-            }
-            new = {name: text.encode() for name, text in texts.items() if text != parsed.texts[name]}
+            forget_replaced(recorder.fates, recorder.memory.records, lambda: staged.parents[0].files)
+            new = with_edits_on_record(recorder, parsed)
             project.save(as_checked_out(new, found))
             Index(repo).replace(new)
+            return [guessed_rewording(*pair) for pair in recorder.guessed]
+    return []
