@@ -127,7 +127,12 @@ def _without_copied_records(entries: list[Entry], is_own_file: bool) -> list[Ent
     for entry in entries:
         change, earlier = entry.change, first.setdefault(entry.id, entry.change)
         is_copy = not is_own_file or (earlier is not change and not is_alike(earlier.item, change.item))
-        if change.trace and is_copy and not entry.id.endswith(record_of(change, change.trace).checksum):
+        # Only the checksum of an addition covers its words.
+        if (
+            (trace := change.trace)
+            and is_copy
+            and (trace.keys or not entry.id.endswith(record_of(change, trace).checksum))
+        ):
             change = change._replace(trace=None)
             entry = entry._replace(change=change, id=short_hash(entry.path, ascii(change))[:10])
         found.append(entry)
