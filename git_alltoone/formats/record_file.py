@@ -16,9 +16,10 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
+from git_alltoone.formats.secrets import Secret, find_secrets
 from git_alltoone.formats.text import BOM
 from git_alltoone.model.quick_typing import Any
-from git_alltoone.model.records import Record
+from git_alltoone.model.records import VALUE, Record
 
 TITLE = "# Kept by git alltoone: what was added, changed and closed. Don't edit this file.\n"
 SEAL, SETTING_LINE = "seal ", "setting "
@@ -108,4 +109,14 @@ def _record(row: Any) -> Record | None:
         "".join((tag, kind, keys, date, saw, *writes.values())).encode()  # All of them must be text.
     except (TypeError, ValueError, AttributeError):
         return None
+    if kind in ("goal", "session") and VALUE not in writes:
+        return None
     return Record._make((tag, kind, tuple(keys.split()), date, tuple(saw.split()), writes))
+
+
+def is_in_a_value(secret: Secret, text: str) -> bool:
+    """JSON's own quotes and escapes can make harmless words look like an assignment."""
+    line = text.split("\n")[secret.line - 1]
+    if record := read_record(line):
+        return any(map(find_secrets, record.writes.values()))
+    return not line.startswith(_LISTED)  # Those only repeat what the lists have.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
+from git_alltoone.formats.record_file import is_in_a_value
 from git_alltoone.formats.secrets import HOW_TO_ALLOW, Secret, find_secrets
 from git_alltoone.formats.state import newer_format
 from git_alltoone.model import names
@@ -78,7 +79,12 @@ def _secrets_in(name: str, data: bytes) -> list[Secret]:
     found, start, lines = list[Secret](), 0, 0
     while start < len(data):
         piece = data[start : data.find(entry, start + _PIECE) + 1 or len(data)]
-        found += (secret._replace(line=secret.line + lines) for secret in _secrets_of(piece))
+        own = (
+            s
+            for s in _secrets_of(piece)
+            if name != names.RECORDS or is_in_a_value(s, piece.decode(errors="replace"))
+        )
+        found += (secret._replace(line=secret.line + lines) for secret in own)
         start, lines = start + len(piece), lines + piece.count(b"\n")
     return found
 
@@ -142,6 +148,7 @@ def upkeep(
     disputes = memory.disputes
     found += [*map(_doubt, disputes.doubtful), *map(_rewordings, disputes.wordings)]
     found += [*(_rivalry(*pair) for pair in disputes.rivals), *map(_rival_answers, disputes.answers)]
+    found += (guessed_rewording(*pair) for pair in disputes.guessed)
     found += [_BAD_RECORD] if disputes.bad_lines else []
     found += _disputes(memory.hot)
     if memory.details:
@@ -252,3 +259,8 @@ def unmatched_change(path: str, change: Change) -> Finding:
     return Finding(
         "unmatched-change", WARNING, message, f"correct the words in {path}, or delete that change", path
     )
+
+
+def guessed_rewording(old: Item, new: Item) -> Finding:
+    message = f"{quoted(new.text)} stands where {quoted(old.text)} did, so it has that item's details"
+    return Finding("taken-as-reworded", WARNING, message, "if it is another item, close it and add it again")

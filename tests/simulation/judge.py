@@ -47,15 +47,14 @@ def parts(reason):
     return frozenset(filter(None, reason.split("; ")))
 
 
-def judge_briefing(resumed, record, has_priorities=False):
+def judge_briefing(resumed, record, pairs):
     """Like the other judges, it raises a `Fault` or counts what it has judged."""
     for finding in resumed["health"]["findings"]:
         if finding["level"] == "error":
             raise Fault("lockstep breaks", finding["message"])
     listed = listing(resumed)
     counts = judge_items(listed, record) + _judge_reasons(listed, record) + _judge_goal(resumed, record)
-    pairs = [pair for pair in record.order() if not (has_priorities and pair[0][0] == "task")]
-    return counts + _judge_order(listed, pairs) + _judge_warnings(resumed, record)
+    return counts + _judge_order(listed, list(pairs)) + _judge_warnings(resumed, record)
 
 
 def judge_items(listed, record):
@@ -98,8 +97,8 @@ def _judge_warnings(resumed, record):
     for item in record.open.values():
         if item.is_in_doubt:
             due.add(("closed-and-listed", item.key[1]))
-        if len(item.wordings) > 1:
-            due.update(("wording-disputed", text) for text in item.wordings)
+        if len(item.unclosed) > 1:
+            due.update(("wording-disputed", text) for text in item.unclosed)
     for item in record.closed:
         outcomes = {closing.writes[ENDED].outcome for closing in item.closings} - {""}
         if item.kind == "question" and len(outcomes) > 1:
@@ -136,7 +135,7 @@ def judge_gather(before, after):
     )
     for key in old:
         if old[key] != new[key]:
-            raise Fault("gathers that showed", "wrong goals", f"{key} was {old[key]}, and is {new[key]}")
+            raise Fault("gathers that showed", f"{key} was {old[key]}, and is {new[key]}")
     return Counter({"gathers judged": 1})
 
 
@@ -196,4 +195,4 @@ def _comings_and_goings(event):
     if TEXT in event.writes:
         yield event.writes[TEXT], True
     if event.of and event.writes.keys() & {TEXT, ENDED}:
-        yield event.text, event.writes.get(ENDED, "") is None
+        yield from ((text, event.writes.get(ENDED, "") is None) for text in event.wordings)
