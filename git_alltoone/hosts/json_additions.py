@@ -53,12 +53,15 @@ class Handler:
 
     keys: tuple[str, ...]
     item: Json
+    earlier: Json | None = None  # The item as an earlier release wrote it, which `add` brings up to date.
 
     def is_in(self, value: Any) -> bool:
         return isinstance(value, list) and _without_ours(value) != value
 
     def added(self, value: Any) -> Any:
-        return value if self.is_in(value) else [*_listed(value), self.item]
+        if not self.is_in(value):
+            return [*_listed(value), self.item]
+        return [self.item if self.earlier and entry == self.earlier else entry for entry in value]
 
     def removed(self, value: Any, was: Any) -> Any:
         return (_without_ours(value) or was) if self.is_in(value) else value

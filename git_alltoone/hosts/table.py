@@ -28,6 +28,7 @@ class Hooks(NamedTuple):
     timeout: tuple[str, int] = ("timeout", 30)
     longest_end: int = 0  # The host's limit on that timeout at a chat's end, if it has one.
     shows_stderr: bool = False  # Even of a hook that succeeds.
+    earlier_matcher: str = ""  # Of `edit`, in the wiring of an earlier release.
     cries_compaction: bool = False  # It sends that event at every turn, and nothing after a real one.
     sizes_at_stop: bool = False  # It gives the size of its window only when a turn ends.
 
@@ -124,6 +125,7 @@ _HOSTS = (
             ".gemini/settings.json",
             ("SessionStart", "BeforeAgent", "PreCompress", "AfterAgent", "SessionEnd"),
             edit=("AfterTool", "^(replace|write_file|invoke_agent)$"),  # BeforeTool takes no text.
+            earlier_matcher="^(replace|write_file)$",
             timeout=("timeout", 30_000),
             shows_stderr=True,
             cries_compaction=True,

@@ -91,9 +91,9 @@ def handlers(host: str, hooks: Hooks, in_package: bool = False) -> list[JsonSett
         timeout = hooks.longest_end if event == END and hooks.longest_end else hooks.timeout[1]
         handler = {"type": "command", "command": command, hooks.timeout[0]: timeout}
         matcher = {"matcher": hooks.edit[1]} if event == EDIT else {}
-        found.append(
-            Handler(("hooks", name), {**matcher, **({"hooks": [handler]} if hooks.grouped else handler)})
-        )
+        item = {**matcher, **({"hooks": [handler]} if hooks.grouped else handler)}
+        earlier = item | {"matcher": hooks.earlier_matcher} if matcher and hooks.earlier_matcher else None
+        found.append(Handler(("hooks", name), item, earlier))
     return found
 
 

@@ -159,6 +159,8 @@ def test_the_old_wiring_briefs_reminds_saves_and_serves(world, install):
     serve(project, talk, *server["args"][2:])
     for host in listed["hosts"]:
         del host["meter"]  # It says in prose what a host can do, and we may learn more.
+    # OpenCode 2 refuses the old plugin, so that one counts as wired only once it is added again.
+    project.tool("agents", "add", "opencode")
     assert lost(listed, project.json("agents", "list")) == []
 
 
