@@ -1,6 +1,6 @@
 """What a forgotten note or lesson leaves behind: a hash in a comment.
 
-The hash of its text keeps an import from bringing it back, and a note's id hides the copy that a merge brings.
+The hash of its text stops an import of it, and a note's id hides the copy that a merge brings.
 """
 
 import re

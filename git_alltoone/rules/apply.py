@@ -33,7 +33,7 @@ class Applied(NamedTuple):
 def apply(
     memory: Memory, changes: Iterable[Change], budget: Budget, seed: str, now: str = "", version: int = 0
 ) -> Applied:
-    """`seed` is random, and `now` the time. A session's entry names the `version` that memory is about to get.
+    """`seed` is random, and `now` the time. A session's entry names the `version` to come.
 
     The caller folds afterwards, and refills the room that was freed.
     """

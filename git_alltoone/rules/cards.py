@@ -46,6 +46,8 @@ class Cards:
     def waits(self, task: Item) -> list[Wait]:
         """What it comes after. A new item with the same words is another."""
         details = self.of(task)
+        if not self.wordings.live(task) and (fate := self.wordings.fate(task)):
+            details = self._memory.records.fates.details(fate)  # A closed task's card keeps the old words.
         tasks, questions = (Item(TASK, text) for text in details.after), details.questions
         return [self._wait(task, other) for other in (*tasks, *(Item(QUESTION, text) for text in questions))]
 

@@ -59,7 +59,7 @@ def read_queue(files: Files, reverts: Sequence[Revert] = ()) -> Queue:
 
 
 def _corrections(fates: "Fates", back: list[Entry]) -> Iterator[Entry]:
-    """Made in review, of a change that a stacked branch has landed first. A note takes the old one's place."""
+    """Made in review, of a change that a stacked branch has landed first. A note replaces the old one."""
     for entry in back:
         if entry.change.trace and fates.is_news(record_of(entry.change, entry.change.trace)):
             old = fates.records[entry.id].writes.get(NOTE_ID, "") if entry.id in fates.records else ""

@@ -131,7 +131,7 @@ class Recorder:
         is_filed: bool = False,
         is_rival: bool = False,
     ) -> None:
-        """With no fate, it makes an item. A rival has seen no other write. One that `is_filed` is in the archive."""
+        """With no fate, it makes an item. A rival saw no other write. What `is_filed` is in the archive."""
         day = self.memory.today if is_closing(change) else self.day
         change, item = change._replace(date=change.date or day), change.item
         keys = fate.keys if fate else () if item.kind in LISTED or change.note else (named_key(item),)

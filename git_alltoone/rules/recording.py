@@ -1,4 +1,4 @@
-"""From a change to its record. The change's words give the content, and its trace says whose and after what."""
+"""From a change to its record. Its words give the content, and its trace says whose and after what."""
 
 from collections.abc import Iterator
 

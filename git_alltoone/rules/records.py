@@ -1,4 +1,4 @@
-"""A memory's records: those that its file has, and those that were made since. They are read when asked for."""
+"""A memory's records: those of its file, and those made since. They are read when asked for."""
 
 from collections.abc import Iterator
 from functools import lru_cache

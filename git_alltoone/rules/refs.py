@@ -47,7 +47,7 @@ def find_live(memory: Memory, kind: str, ref: str) -> Item:
 
 
 def find_closed(memory: Memory, kind: str, ref: str) -> Item:
-    """A closed item also by a piece of its text. Where none matches, the open one, which has nothing to undo."""
+    """A closed item also by a piece of its text. Where none matches, it is the open one."""
     ref, live = ref.strip(), by_key(memory.live(kind))
     if not any(_is_whole(item, ref) for item in live.values()):
         endings = (

@@ -16,7 +16,7 @@ _FREE_TEXT = ("detail", "cause", "fix", "description", "owner", "progress", "out
 
 
 def scrub(recorder: Recorder) -> None:
-    """Of the items that it touched. One that is forgotten before any commit has it leaves no record at all."""
+    """Of the items that it touched. One that is forgotten before any commit leaves no record at all."""
     uncommitted = {key for c in recorder.made if c.trace and not c.is_committed for key in c.trace.keys}
     for key in recorder.touched:
         if key in uncommitted:

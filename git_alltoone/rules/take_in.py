@@ -58,7 +58,7 @@ def read_memory(parsed: ParsedFiles, today: str, baseline: Baseline | None = Non
 
 
 def read_lines(parsed: ParsedFiles, today: str, baseline: Baseline | None = None) -> Memory:
-    """What the files list, whatever the records say. With no baseline, twins that disagree give their union."""
+    """What the files list, whatever the records say. With no baseline, the twins give their union."""
     base = _agreed(baseline.parsed) if baseline else NOTHING
     if baseline and baseline.goal:
         base = base._replace(lists=base.lists | {GOAL: goal_list(baseline.goal)})
@@ -112,7 +112,7 @@ def take_in(lines: Memory, parsed: ParsedFiles, baseline: Baseline | None = None
 def record_edits(
     lines: Memory, parsed: ParsedFiles, baseline: Baseline | None, listing: list[str] | None = None
 ) -> tuple["Recorder", Items]:
-    """`listing` stands in for the one that the records have. Also gives the items whose details are orphans."""
+    """`listing` stands in for the records' own. Also gives the items whose details are orphans."""
     from git_alltoone.rules.hand_edits import Typed, record_hand_edits
     from git_alltoone.rules.migration import as_listed_before, day_of, disputed_before
     from git_alltoone.rules.recorder import Recorder
@@ -143,7 +143,7 @@ def record_edits(
 
 
 def _is_old_copy(lines: Memory) -> bool:
-    """Whether the hot files are from before the last write, as after a checkout. Nobody types microseconds."""
+    """Whether the hot files predate the last write, as after a checkout. Nobody types microseconds."""
     updated, sealed_at = lines.header.updated, lines.records.file.sealed_at
     return bool(re.search(r"\.\d{6}", updated) and sealed_at) and instant(updated) < instant(sealed_at)
 

@@ -68,13 +68,13 @@ class Wordings:
         return found
 
     def names(self, item: Item) -> tuple[str, ...]:
-        """By which another clone or work tree finds the item: its wordings, the latest first, and its keys."""
+        """By which another clone finds the item: its wordings, the latest first, and its keys."""
         fate = self._memory.records.fates.meant_by(item) if item.kind in _KINDS else None
         texts = (one.line if one.kind == DECISION else one.text for one in (item, *self.earlier(item)))
         return (*texts, *(KEY + key for key in (fate.keys if fate else ())))
 
     def named(self, kind: str, names: Iterable[str]) -> Item | None:
-        """The live item that somebody else knows by these names. Its words count only if its keys are unknown."""
+        """The live item that somebody knows by these names. Words count only if the keys are unknown."""
         names = list(names)
         texts = [Item(kind, name) for name in names if not name.startswith(KEY)]
         if len(texts) < len(names) and any(map(self.has_past, texts)):

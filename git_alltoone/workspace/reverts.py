@@ -1,4 +1,4 @@
-"""Commits that revert others. Once a change is gathered its file is gone, so git's own revert undoes nothing."""
+"""Commits that revert others. A gathered change has no file, so git's own revert undoes nothing."""
 
 import json
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Hand edits in a commit get their records there, while it is still known that somebody has just typed them."""
+"""Hand edits in a commit get their records there, while it is known that they were just typed."""
 
 import os
 from contextlib import suppress
