@@ -1,6 +1,6 @@
 """Changes a Markdown memory file's lists and leaves every other byte alone."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from git_alltoone.formats import decision_table, markdown, vocabulary
 from git_alltoone.formats.front_matter import with_header
@@ -34,8 +34,17 @@ from git_alltoone.model.items import (
 Place = tuple[int, int]  # A section, and a block in it.
 
 
-def rewrite(list_file: ListFile, lists: Mapping[str, Items], lang: str, header: Header | None = None) -> str:
-    """The file's text with these lists, and this header. Lists that are not named stay as they are."""
+def rewrite(
+    list_file: ListFile,
+    lists: Mapping[str, Items],
+    lang: str,
+    header: Header | None = None,
+    nested: Collection[str] = (),
+) -> str:
+    """The file's text with these lists, and this header. Lists that are not named stay as they are.
+
+    So do the lines under an item, which only one twin may have, unless its key is in `nested`.
+    """
     eol = markdown.line_end(list_file.text)
     for name in SECTIONS[list_file.name]:
         if Role(name) not in list_file.roles and by_key(lists.get(name, ())).keys() - by_key(
@@ -44,7 +53,7 @@ def rewrite(list_file: ListFile, lists: Mapping[str, Items], lang: str, header: 
             list_file = _with_section(list_file, name, lang, eol)
     edit = _Edit(list_file, lang, eol)
     for name, wanted in lists.items():
-        edit.set_list(name, wanted)
+        edit.set_list(name, wanted, nested)
     front = with_header(list_file.front, header) if header else list_file.front
     return front + edit.document().text()
 
@@ -116,7 +125,7 @@ class _Edit:
         self.replaced: dict[Place, Block] = {}
         self.inserted: dict[Place, list[Block]] = {}  # Above the block at that place.
 
-    def set_list(self, name: str, wanted: Items) -> None:
+    def set_list(self, name: str, wanted: Items, nested: Collection[str]) -> None:
         places = [place for place, entry in self.list_file.entries.items() if entry.list_name == name]
         first: dict[str, Place] = {}
         for place in places:
@@ -140,8 +149,9 @@ class _Edit:
                 continue
             place = first[key]
             was, block = self.list_file.entries[place].item, self._block(place)
-            if block.kind == BULLET and (self._differs(was, item) or was.detail != old[key].detail):
-                item = item._replace(detail=old[key].detail, date=was.date)
+            detail = item.detail if key in nested else old[key].detail
+            if block.kind == BULLET and (self._differs(was, item) or was.detail != detail):
+                item = item._replace(detail=detail, date=was.date)
                 block = self._bullet(item, block)._replace(gap=block.gap)
             if place in kept:
                 self.replaced[place] = block

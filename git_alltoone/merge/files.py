@@ -75,7 +75,8 @@ def _merge_list_files(name: str, base: str, ours: str, theirs: str) -> str:
     text = merge_layout(old, our, their, tie_break(our.view.header, their.view.header))
     if name not in SECTIONS:
         return with_leftovers(text, old, our, their)
-    view = merge_views(old.view if old else NOTHING, our.view, their.view)
+    # An entry that is missing from the backlog may only have moved up, so an edit of it is kept.
+    view = merge_views(old.view if old else NOTHING, our.view, their.view, keep_edited=name == names.BACKLOG)
     lists = {list_name: view.of(list_name) for list_name in SECTIONS[name] if list_name != HOW}
     draft = read_list_file(name, text)
     text = list_file_writer.rewrite(draft, lists, draft.lang, view.header if name == names.HANDOFF else None)

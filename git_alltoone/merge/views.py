@@ -36,9 +36,10 @@ def tie_break(ours: Header, theirs: Header, order: Callable[[T], str] = str) -> 
     return settle
 
 
-def merge_views(base: View, ours: View, theirs: View) -> View:
+def merge_views(base: View, ours: View, theirs: View, keep_edited: bool = False) -> View:
+    """`keep_edited` lets an item that one side changed survive the other's removing it."""
     lists = {
-        name: merge_items(base.of(name), ours.of(name), theirs.of(name))
+        name: merge_items(base.of(name), ours.of(name), theirs.of(name), keep_edited)
         for name in {**ours.lists, **theirs.lists}
     }
     goal = pick(base.goal, ours.goal, theirs.goal, tie_break(ours.header, theirs.header))
@@ -61,13 +62,15 @@ def merge_headers(base: Header, ours: Header, theirs: Header) -> Header:
     return Header(version, updated, *others)
 
 
-def merge_items(base: Items, ours: Items, theirs: Items) -> Items:
+def merge_items(base: Items, ours: Items, theirs: Items, keep_edited: bool = False) -> Items:
     old, our, their = by_key(base), by_key(ours), by_key(theirs)
+    sides = (our, their) if keep_edited else ()
+    edited = [key for side in sides for key, item in side.items() if _is_edited(old.get(key, item), item)]
     return tuple(
         _merge_item(old.get(key), our[key], their[key])
         if key in our and key in their
         else our.get(key) or their[key]
-        for key in merge_keys(list(old), list(our), list(their))
+        for key in merge_keys(list(old), list(our), list(their), edited)
     )
 
 
@@ -85,6 +88,11 @@ def merge_field(name: str, base: str, ours: str, theirs: str) -> str:
 
 def _next_stamp(ours: tuple[int, str], theirs: tuple[int, str]) -> tuple[int, str]:
     return max(ours[0], theirs[0]) + 1, max(ours[1], theirs[1], key=lambda text: (instant(text), text))
+
+
+def _is_edited(old: Item, new: Item) -> bool:
+    """A new date, or another spelling of the same key, is no edit."""
+    return new._replace(text=old.text, date=old.date) != old
 
 
 def _merge_item(base: Item | None, ours: Item, theirs: Item) -> Item:

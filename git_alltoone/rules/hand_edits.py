@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from git_alltoone.formats.details_file import as_named, as_one_value, values_of
+from git_alltoone.formats.item_lines import has_lines
 from git_alltoone.formats.order import longest_rising
 from git_alltoone.formats.secrets import mask
 from git_alltoone.model import names
@@ -74,6 +75,10 @@ class _HandEdits:
         self._lines = lines_by_words(self._memory, self._folded)
         places = reversed(places_of(self._memory, self._folded).items())
         self._places = {item.key: place for place, items in places for item in items}
+        for line in self._memory.backlog:  # Written under in the backlog, while another clone moved it up.
+            shown, listed = self._lines[line.key], self._listing.values(BACKLOG + line.key, "detail")
+            if not has_lines(shown.detail, line.detail) and value_hash(line.detail) not in listed:
+                self._lines[line.key] = shown._replace(detail=shown.detail + line.detail)
         self._is_new: set[str] = set()  # The words that got their first record here.
         self._renamed: dict[str, Item] = {}  # By the words of a line that was retyped: what it said before.
 
@@ -151,9 +156,10 @@ class _HandEdits:
         """Also where its records are lost, since then the line decides."""
         if self._fates.live(line) or is_rival_goal(line):
             return False
-        # A merge keeps a lesson that one side took out and the other changed. The listing has the change.
-        is_changed = line.kind == LESSON and any(
-            value_hash(v) in self._listing.line_values(line, COLD, n) for n, v in fields_of(line).items()
+        # A merge keeps a cold line that one side took out and the other changed. The listing has the change.
+        place = self._places.get(line.key, HOT)
+        is_changed = place != HOT and any(
+            value_hash(v) in self._listing.values(place + line.key, n) for n, v in fields_of(line).items()
         )
         return not ((is_changed or self._listing.has(line)) and self._fates.keys_with(line))
 

@@ -57,6 +57,7 @@ class Memory(NamedTuple):
     triggers: tuple[str, ...]
     today: str
     disputes: Disputes = NO_DISPUTES
+    renested: frozenset[str] = frozenset()  # The words of the items under which the records have other lines.
     # Of the hot and the waiting items. Empty while the records are unread: then the lists are in order.
     ranks: Mapping[str, float] = {}
 

@@ -109,7 +109,7 @@ def _list_file(list_file: ListFile, memory: Memory, lang: str) -> str:
     header = memory.header if list_file.name == names.HANDOFF else None
     if header and same_time(header.updated, list_file.view.header.updated):
         header = header._replace(updated=list_file.view.header.updated)
-    return list_file_writer.rewrite(list_file, _lists(list_file.name, memory), lang, header)
+    return list_file_writer.rewrite(list_file, _lists(list_file.name, memory), lang, header, memory.renested)
 
 
 def _state(memory: Memory, parsed: ParsedFiles) -> str:

@@ -70,12 +70,15 @@ def _with_lines(
     )
     unlisted = dict.fromkeys(live.keys() - listed.keys())
     renamed: dict[str, Fate | None] = {}
+    renested = set(memory.renested)
 
     def now(line: Item) -> Item | None:
         """A reworded item takes the place of its old line."""
         key = line.key
         if key in live:
-            return _as_recorded(line, live[key])
+            recorded = _as_recorded(line, live[key])
+            renested.update([key] if recorded.detail != line.detail else [])
+            return recorded
         if (words is not None and key not in words) or not (keys := fates.keys_with(line)):
             return line
         if key not in renamed:
@@ -115,6 +118,7 @@ def _with_lines(
         hot=(*memory.hot, *(fate.item for fate in missing if fate.wording.kind == DECISION)),
         backlog=(*memory.backlog, *(fate.item for fate in missing if fate.wording.kind in QUEUED)),
         lessons=(*memory.lessons, *(fate.item for fate in missing if fate.wording.kind == LESSON)),
+        renested=frozenset(renested),
         spent=without(memory.spent, opened & live.keys()),
     )
     return _in_their_places(memory, fates, made, unlisted.keys())

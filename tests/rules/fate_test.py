@@ -12,6 +12,7 @@ from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
 from git_alltoone.rules.compare import compare
 from git_alltoone.rules.fields import changed
 from git_alltoone.rules.refs import find_closed
+from tests.formats.memories import write
 from tests.formats.texts import FUZZ
 from tests.rules.replicas import State, change, entry, goal, memory_of, set_field, task, tasks_in
 
@@ -250,3 +251,10 @@ def test_a_replaced_role_stays_replaced_when_a_merge_brings_it_joined_to_another
     ours = start.after(lambda _: [changed(plans, role="new")], 3)
     direct, proposed = ours.merged(twice.after(change(task("Dig"), "added"), 4), start).views()
     assert direct == proposed and direct["others"][0][2] == "new; other"
+
+
+def test_what_was_typed_under_a_waiting_task_survives_its_move_up(base):
+    backlog = base.direct["context/backlog.md"].replace(b"Three\n", b"Three\n  - by Friday\n")
+    typed = base._replace(direct=base.direct | {"context/backlog.md": backlog})
+    merged = typed.merged(played(base, ACTIONS["done"], 20), base).direct
+    assert "Three\n  - by Friday\n" in write(merged, lambda _: [])["handoff.md"].decode()

@@ -98,7 +98,7 @@ def test_the_longest_lists_that_we_make_are_translated_to_their_end(lang):
     ("template", "value"),
     [
         *(
-            ('the task "{}" is listed, but context/archive.md says that it was closed', text)
+            ('the task "{}" is listed, but may have been closed: see context/archive.md', text)
             for text in ("task", "the goal is empty", ".env is missing", 'a 5" disk, so it is skipped')
         ),
         ('only handoff.md has "{}", "b" and 2 more', 'say "the hooks, the goal" and 3 more'),
@@ -108,7 +108,7 @@ def test_the_longest_lists_that_we_make_are_translated_to_their_end(lang):
         ("git fetch failed: {}", "fatal: path 'a' does not exist"),
         ("git fetch failed: {}", "error: bad; the object is missing, or file"),
         ("memory is saved in its files, but git did not commit it:\n{}", "lint: a.py is empty\nerror"),
-        ("git alltoone {}, or keep it with: git alltoone repair --keep-merge", "todo add 'a or the hooks'"),
+        ("ask the user which holds, then run: git alltoone {}", "todo add 'a or the hooks'"),
     ],
 )
 def test_a_text_a_path_a_command_and_what_git_says_stay_as_they_are(lang, template, value):

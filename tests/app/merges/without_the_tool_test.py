@@ -107,3 +107,12 @@ def test_a_setting_that_was_taken_back_stays_so_after_a_squash_and_a_merge(proje
     assert project.json("config")["limits.tasks"] == value
     do(project, "todo add Next")
     assert "30" not in project.read("context/config.json")
+
+
+def test_lines_typed_under_an_item_outlive_being_turned_into_a_change(team):
+    do(team, "todo add Alpha", "decide Oak --why lasts", "gather")
+    team.edit("handoff.md", "Alpha\n", "Alpha\n  - by Friday\n")
+    team.edit("context/decisions-active.md", "lasts\n", "lasts\n  - from the yard\n")
+    do(team, "pack", "gather")
+    assert "Alpha\n  - by Friday\n" in team.read("handoff.md")
+    assert "lasts\n  - from the yard\n" in team.read("context/decisions-active.md")
