@@ -177,9 +177,13 @@ class Fates:
         return self._known[key]
 
     def whole(self, key: str) -> Fate | None:
-        """With the other open items that have its words."""
-        fate = self.of(key)
-        return self.live(fate.wording) or fate if fate and fate.is_open else fate
+        """With the other open items that have its words, or with those that were closed as one with it."""
+        if not (fate := self.of(key)) or fate.is_open:
+            return fate and (self.live(fate.wording) or fate)
+        others = map(self.of, dict.fromkeys((key, *(k for closing in fate.closings for k in closing.keys))))
+        return as_one(
+            [other for other in others if other and not other.is_open and other.wording == fate.wording]
+        )
 
     def live(self, item: Item) -> Fate | None:
         if item.kind not in LISTED:

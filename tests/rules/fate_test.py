@@ -9,10 +9,11 @@ import pytest
 from git_alltoone.model import names
 from git_alltoone.model.changes import Change
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
+from git_alltoone.rules.cards import Cards
 from git_alltoone.rules.compare import compare
 from git_alltoone.rules.fields import changed
 from git_alltoone.rules.refs import find_closed
-from tests.formats.memories import write
+from tests.formats.memories import memory_of, write
 from tests.formats.texts import FUZZ
 from tests.rules.replicas import State, change, entry, goal, memory_of, set_field, task, tasks_in
 
@@ -258,3 +259,15 @@ def test_what_was_typed_under_a_waiting_task_survives_its_move_up(base):
     typed = base._replace(direct=base.direct | {"context/backlog.md": backlog})
     merged = typed.merged(played(base, ACTIONS["done"], 20), base).direct
     assert "Three\n  - by Friday\n" in write(merged, lambda _: [])["handoff.md"].decode()
+
+
+def test_a_task_that_two_clones_added_keeps_all_its_details_when_it_is_closed(base):
+    new = task("New")
+    sides = [
+        played(base, [change(new, "added"), set_field(new, name, "x")], first)
+        for name, first in (("owner", 20), ("description", 30))
+    ]
+    closed = played(sides[0].merged(sides[1], base), [change(new, "done")], 40)
+    for files in (closed.direct, closed.laid()):
+        details = Cards(memory_of(files)).of(new)
+        assert (details.owner, details.description) == ("x", "x")

@@ -16,7 +16,7 @@ from git_alltoone.model import names
 from git_alltoone.model.changes import CHANGED, NEXT, SESSION, SETTING, Change
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import WARNING, Finding
-from git_alltoone.model.items import GOAL, TASK, by_key
+from git_alltoone.model.items import GOAL, REWORDED, TASK, by_key, successor
 from git_alltoone.rules.compare import compare
 from git_alltoone.rules.gathering import as_gathered
 from git_alltoone.rules.parsed_files import parse_files
@@ -86,8 +86,10 @@ def _aftermath(project: Project, repo: Repo) -> Aftermath:
 def _counts(changes: list[Change], goal: str) -> list[str]:
     """What came and went on the other side is no news here."""
     listed = [change for change in changes if change.item.kind not in (GOAL, SESSION, SETTING)]
-    new = by_key(change.item for change in listed if change.did in OPENING)
-    closed = by_key(change.item for change in listed if change.did not in (*OPENING, CHANGED, NEXT))
+    reworded = [change for change in listed if change.did == REWORDED]
+    wordings = by_key(item for c in reworded for item in (c.item, successor(c.item, c.successor)))
+    new = by_key(c.item for c in listed if c.did in OPENING and c.item.key not in wordings)
+    closed = by_key(change.item for change in listed if change.did not in (*OPENING, CHANGED, NEXT, REWORDED))
     parts = [f"the goal is {quoted(goal)}"] if any(change.item.kind == GOAL for change in changes) else []
     for verb, one, other in (("new", new, closed), ("closed", closed, new)):
         kinds = [item.kind for key, item in one.items() if key not in other]
