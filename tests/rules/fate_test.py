@@ -15,7 +15,7 @@ from git_alltoone.rules.fields import changed
 from git_alltoone.rules.refs import find_closed
 from tests.formats.memories import memory_of, write
 from tests.formats.texts import FUZZ
-from tests.rules.replicas import State, change, entry, goal, memory_of, set_field, task, tasks_in
+from tests.rules.replicas import State, change, entry, goal, set_field, task, tasks_in
 
 WORDS = ("Dig", "Сеять", "浇水", "Reap")
 
