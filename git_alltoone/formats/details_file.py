@@ -40,8 +40,18 @@ class DetailsFile:
 
     def named(self, item: Item) -> list[Card]:
         """The cards with the item's words. A task that comes up again has one for each time."""
+        return [
+            card for card in map(self.with_key, self.keys_named(item)) if card and card.item.key == item.key
+        ]
+
+    def keys_named(self, item: Item) -> list[str]:
+        """Like `named`, without parsing those that are as they were stored."""
         keys = dict.fromkeys((*self._stored.keys_named(item.key), *self._names.get(item.key, ())))
-        return [card for card in map(self.with_key, keys) if card and card.item.key == item.key]
+        return [
+            key
+            for key in keys
+            if not (card := self._changed.get(key)) or (card.item.key == item.key and not card.is_empty)
+        ]
 
     def with_key(self, key: str) -> Card | None:
         card = self._changed.get(key) or self._stored.card(key)

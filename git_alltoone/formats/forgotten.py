@@ -13,17 +13,20 @@ def mark_of(text: str) -> str:
     return digest(text.encode(errors="surrogatepass"), size=6)
 
 
-def with_mark(file_text: str, mark: str) -> str:
+def with_mark(file_text: str, mark: str, tag: str = "") -> str:
+    """A `tag` gives each forgetting a line of its own, so that a revert of one leaves the other."""
     if mark in marks_in(file_text):
         return file_text
     end = line_end(file_text)
     above = file_text.rstrip("\r\n") + end + end if file_text else ""
-    return f"{above}<!-- forgotten {mark} -->{end}"
+    return f"{above}<!-- forgotten {f'{mark} {tag}'.strip()} -->{end}"
 
 
 def marks_in(file_text: str) -> set[str]:
-    return set(re.findall(r"(?m)^\s*<!-- forgotten (\w+) -->", file_text) if "<!-- f" in file_text else ())
+    return set(
+        re.findall(r"(?m)^\s*<!-- forgotten (\w+)[ \w]*-->", file_text) if "<!-- f" in file_text else ()
+    )
 
 
 def without_mark(file_text: str, mark: str) -> str:
-    return re.sub(rf"(?m)(?:^[ \t\r]*\n)?^<!-- forgotten {mark} -->[ \t\r]*\n?", "", file_text)
+    return re.sub(rf"(?m)(?:^[ \t\r]*\n)?^<!-- forgotten {mark}\b[ \w]*-->[ \t\r]*\n?", "", file_text)

@@ -126,6 +126,11 @@ def remove(text: str, ids: Collection[str], usual: str = FACT) -> str:
     return document._replace(sections=tuple(sections)).text()
 
 
+def without_forgotten(text: str, usual: str = FACT) -> str:
+    """For a reader that doesn't `parse` all of it."""
+    return remove(text, marks, usual) if (marks := marks_in(text)) else text
+
+
 def without_notes(text: str, usual: str = FACT) -> str:
     """Its headings and comments, which are no notes."""
     document = markdown.parse(text)

@@ -87,5 +87,5 @@ def _with_notes(name: str, text: str, changes: Sequence[Change]) -> str:
             if (
                 note.at and change.is_committed and note.scope != PRIVATE
             ):  # Without a time, it may be typed anew.
-                text = with_mark(text, note.id)
+                text = with_mark(text, note.id, change.trace.tag if change.trace else "")
     return text

@@ -109,7 +109,7 @@ class _HandEdits:
             self._listing.values(GOAL, VALUE),
         )
         is_typed = (
-            value_hash(goal) not in listed and (len(listed) < 2 or goal not in known)
+            value_hash(goal) not in listed and (goal not in known or (len(listed) < 2 and not rivals))
             if goal
             else bool(listed)
         )
@@ -340,10 +340,10 @@ class _HandEdits:
             )
             fields += _typed_value(own, name, value, listed, self._namesakes(line))
         cards = cards_of(self._memory.details, self._fates, own, line)
-        if cards or (
-            names.DETAILS not in self._typed.missing
-            and any(" " in n or n in Details._fields for n in own.heads)
-        ):
+        # The card of an open item that is listed as closed is from a side that had not seen it reopened.
+        is_stale = not is_new and any(map(self._listing.has_closed_card, own.keys))
+        has_details = any(" " in name or name in Details._fields for name in own.heads)
+        if not is_stale and (cards or (has_details and names.DETAILS not in self._typed.missing)):
             owners = (
                 {*own.keys, line.id, *(card.key for card in cards)}
                 if line.kind not in LISTED

@@ -45,10 +45,11 @@ def listing_of(memory: Memory) -> list[str]:
             lines += _fields(place + item.key, fields_of(item).items())
     listed = lines_by_words(memory, folded)
     for named in by_key(memory.details.items()).values():
-        for card in (
-            memory.details.named(named) if named.key in listed or named.kind in (NOTE, CONVENTION) else ()
-        ):
-            lines += _fields(card.key, values_of(card.details))
+        if named.key in listed or named.kind in (NOTE, CONVENTION):
+            cards = memory.details.named(named)
+            lines += (line for card in cards for line in _fields(card.key, values_of(card.details)))
+        else:  # A closed item's card is listed as a whole, since there may be many.
+            lines += (f"{COLD} card {key}" for key in memory.details.keys_named(named))
     return lines
 
 
@@ -93,6 +94,9 @@ class Listing:
 
     def has(self, item: Item, *places: str) -> bool:
         return any(line_of(place, item) in self._places for place in places or (HOT, BACKLOG, COLD))
+
+    def has_closed_card(self, key: str) -> bool:
+        return f"{COLD} card {key}" in self._places
 
     def position(self, item: Item) -> int | None:
         """Among the hot and the waiting items."""

@@ -11,6 +11,7 @@ from git_alltoone.model import names
 from git_alltoone.model.changes import SETTING, Change
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
+from git_alltoone.model.records import Trace
 from git_alltoone.model.settings import SETTINGS
 from git_alltoone.rules.apply import is_for_memory
 from git_alltoone.workspace import clock
@@ -118,7 +119,7 @@ def _apply_to_files(project: Project, changes: Sequence[Change]) -> dict[NoteFil
     folder = shown(project)
     for change in changes:
         file = note_file_of(project, change) or NoteFile(folder, file_of(change))
-        groups.setdefault(file, []).append(change)
+        groups.setdefault(file, []).append(change._replace(trace=Trace(os.urandom(6).hex())))
     tracked = {file.name for file in groups if not file.is_private}
     if tracked == {names.CONFIG}:
         refuse_newer({names.STATE: project.files.read(names.STATE) or b""})

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from git_alltoone.model import names
-from git_alltoone.model.changes import Change
+from git_alltoone.model.changes import Change, Field
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
 from git_alltoone.rules.cards import Cards
 from git_alltoone.rules.compare import compare
@@ -271,3 +271,9 @@ def test_a_task_that_two_clones_added_keeps_all_its_details_when_it_is_closed(ba
     for files in (closed.direct, closed.laid()):
         details = Cards(memory_of(files)).of(new)
         assert (details.owner, details.description) == ("x", "x")
+
+
+def test_an_outcome_that_reopening_took_back_stays_gone_after_a_force_push(base):
+    closed = played(base, [change(TWO, "done", fields=(Field("outcome", "", "shipped"),))], 20)
+    reopened = played(closed, [change(TWO, "reopened", fields=(Field("outcome", "shipped", ""),))], 21)
+    assert closed.merged(reopened, base).views() == reopened.views()

@@ -8,7 +8,7 @@ from git_alltoone.model import names
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import WARNING, Finding
 from git_alltoone.model.items import LESSON, Items, by_key
-from git_alltoone.model.notes import PRIVATE, Note, visible_to
+from git_alltoone.model.notes import CONVENTION, PRIVATE, Note, visible_to
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.rules.memory import Memory
 from git_alltoone.workspace.global_memory import GUIDES, lessons_in, open_global
@@ -63,6 +63,8 @@ def _with_notes(long_term: LongTerm, project: Project, reader: str) -> LongTerm:
     older = imported = 0
     for note_file in reversed(months):
         data = note_file.folder.read(note_file.name) or b""
+        if b"<!-- forgotten" in data:
+            data = notes.without_forgotten(data.decode(errors="replace")).encode()
         sourced = data.count(b" ref=")
         imported += sourced - data.count(b" ref=opening]")
         own = data.count(b"\n- ") + data.startswith(b"- ") - sourced
@@ -79,6 +81,10 @@ def _with_notes(long_term: LongTerm, project: Project, reader: str) -> LongTerm:
 
 def conventions_in(text: str, reader: str) -> list[str]:
     """Each once, though two clones may both have recorded it."""
+    if "<!-- forgotten" in text:
+        from git_alltoone.formats.notes import without_forgotten
+
+        text = without_forgotten(text, CONVENTION)
     lines = prose.statements(text) if text else []
     if any(line.startswith("[") for line in lines):
         from git_alltoone.formats.notes import unlabelled

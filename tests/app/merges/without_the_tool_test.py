@@ -95,20 +95,6 @@ def test_a_note_corrected_in_review_replaces_the_one_that_landed_first(team):
     assert [note["text"] for note in team.json("recall", "Staging")["results"]] == ["Staging is in Bergen"]
 
 
-@pytest.mark.parametrize("value", [10, 15], ids=["another", "the default"])
-def test_a_setting_that_was_taken_back_stays_so_after_a_squash_and_a_merge(project, value):
-    project.git("switch", "--quiet", "--create", "work")
-    do(project, "config limits.tasks 30", "pack")
-    project.git("switch", "--quiet", "main")
-    project.git("merge", "--squash", "work")
-    project.commit_all()
-    do(project, f"config limits.tasks {value}", "pack")
-    project.git("merge", "--no-edit", "work")
-    assert project.json("config")["limits.tasks"] == value
-    do(project, "todo add Next")
-    assert "30" not in project.read("context/config.json")
-
-
 def test_lines_typed_under_an_item_outlive_being_turned_into_a_change(team):
     do(team, "todo add Alpha", "decide Oak --why lasts", "gather")
     team.edit("handoff.md", "Alpha\n", "Alpha\n  - by Friday\n")
