@@ -5,6 +5,8 @@ import os
 from contextlib import suppress
 from functools import cached_property
 
+from git_alltoone.formats.record_file import SEAL
+from git_alltoone.formats.text import size_limit
 from git_alltoone.model import bounds, names
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Unreadable
@@ -60,7 +62,15 @@ def laid_over(project: Project, files: Files) -> tuple[Files, bool, list[Finding
 
 def shown(project: Project) -> Folder:
     """For reading one file, by its name or its path."""
-    return ShownFolder(project) if project.waiting.size else project.files
+    return ShownFolder(project) if project.waiting.size or _may_have_stale_lines(project) else project.files
+
+
+def _may_have_stale_lines(project: Project) -> bool:
+    """As after a merge, which leaves the records with no seal."""
+    with suppress(Unreadable):
+        records = project.files.read(names.RECORDS, size_limit(names.RECORDS))
+        return bool(records and f"\n{SEAL}".encode() not in records)
+    return False
 
 
 class ShownFolder(Folder):
