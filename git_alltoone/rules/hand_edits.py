@@ -10,7 +10,6 @@ from itertools import groupby
 from git_alltoone.formats.details_file import as_named, as_one_value, values_of
 from git_alltoone.formats.item_lines import has_lines
 from git_alltoone.formats.order import longest_rising
-from git_alltoone.formats.secrets import mask
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, CHANGED, NEXT, NOTE, REMOVED, Change, Field
 from git_alltoone.model.details import LISTS, NO_DETAILS, YES, Details
@@ -22,7 +21,6 @@ from git_alltoone.model.items import (
     GOAL,
     GOAL_DISPUTE,
     LESSON,
-    OPEN,
     QUESTION,
     REOPENED,
     REPLACED,
@@ -41,7 +39,7 @@ from git_alltoone.model.items import (
 from git_alltoone.model.notes import CONVENTION
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.records import DOUBT, LATER_RANKS, TEXT, UNSEEN, VALUE, Record, is_adopted
-from git_alltoone.rules.fate import LISTED, WAITS, Fate, Fates, joined, named_key
+from git_alltoone.rules.fate import LISTED, WAITS, Fate, Fates, named_key
 from git_alltoone.rules.fields import fields_of
 from git_alltoone.rules.likeness import is_alike, shares_a_word, shares_most
 from git_alltoone.rules.listing import BACKLOG, COLD, HOT, Listing, lines_by_words, places_of, value_hash
@@ -49,6 +47,7 @@ from git_alltoone.rules.memory import QUEUED, oldest_first
 from git_alltoone.rules.migration import first_goal
 from git_alltoone.rules.recorder import Recorder, goals_of
 from git_alltoone.rules.settle import cards_of
+from git_alltoone.rules.typed_fields import typed_entries, typed_value
 
 _MOST_RETYPED = 200  # Each is compared with every new line.
 
@@ -338,7 +337,7 @@ class _HandEdits:
             listed = self._listing.line_values(
                 self._renamed.get(line.key, line), self._places.get(line.key, HOT), name
             )
-            fields += _typed_value(own, name, value, listed, self._namesakes(line))
+            fields += typed_value(own, name, value, listed, self._namesakes(line))
         cards = cards_of(self._memory.details, self._fates, own, line)
         # The card of an open item that is listed as closed is from a side that had not seen it reopened.
         is_stale = not is_new and any(map(self._listing.has_closed_card, own.keys))
@@ -358,10 +357,10 @@ class _HandEdits:
                 )
                 texts = list(dict.fromkeys(text for field, text in values if field == name))
                 if name in LISTS:
-                    fields += _typed_entries(name, texts, self._spellings(own, name), listed)
+                    fields += typed_entries(name, texts, self._spellings(own, name), listed)
                 else:
                     typed = [text for text in texts if value_hash(text) not in listed] or texts
-                    fields += _typed_value(own, name, as_one_value(name, typed), listed, own.records)
+                    fields += typed_value(own, name, as_one_value(name, typed), listed, own.records)
         if fields:
             self._recorder.write(Change(line, CHANGED, fields=tuple(fields)), fate)
 
@@ -377,52 +376,6 @@ class _HandEdits:
     def _namesakes(self, line: Item) -> Iterator[Record]:
         for key in self._fates.keys_with(line):
             yield from self._fates.stored(key)
-
-
-def _typed_value(fate: Fate, name: str, value: str, listed: set[str], past: Iterable[Record]) -> list[Field]:
-    recorded = fate.value(name) or (OPEN if name == "status" else "")
-    if value.split() == recorded.split():
-        return []
-    past = list(past)
-    is_listed = value_hash(value) in listed if value.strip() else not listed
-    if is_listed and not (value.strip() and _is_migrated_twice(fate, name, value, listed, past)):
-        return []
-    if len(listed) > 1:  # A merge has joined them, which is no edit.
-        merged = [r.writes[name] for r in past if name in r.writes and value_hash(r.writes[name]) in listed]
-        if merged and _parts(value) == _parts(joined(name, merged)):
-            return []
-        # One side may have listed a value that was joined already, and that no record has.
-        written = {part for r in past for part in _parts(r.writes.get(name, ""))}
-        is_any_joined = len(set(merged)) < len(listed)
-        if merged and is_any_joined and {*_parts(" ".join(merged))} < {*_parts(value)} <= written:
-            return []
-    return [Field(name, recorded, value)]
-
-
-def _is_migrated_twice(fate: Fate, name: str, value: str, listed: set[str], past: list[Record]) -> bool:
-    """Branches that were migrated apart each made a first record, and only the lines' merge had a base."""
-    if not any(map(is_adopted, fate.keys)):
-        return False
-    if len(heads := fate.heads.get(name, ())) > 1:
-        return len(listed) > 1 and any(not head.saw for head in heads)
-    written = {value_hash(record.writes[name]) for record in past if name in record.writes}
-    return written.isdisjoint((value_hash(value), value_hash(mask(value))))
-
-
-def _parts(value: str) -> list[str]:
-    return sorted(set(value.replace(";", " ").split()))
-
-
-def _typed_entries(
-    name: str, texts: list[str], recorded: dict[str, set[str]], listed: set[str]
-) -> list[Field]:
-    cut = (
-        text
-        for text, spellings in recorded.items()
-        if spellings.isdisjoint(texts) and not listed.isdisjoint(map(value_hash, spellings))
-    )
-    typed = (text for text in texts if text not in recorded and value_hash(text) not in listed)
-    return [*(Field(name, text, "") for text in cut), *(Field(name, "", text) for text in typed)]
 
 
 def _ranks(known: list[float | None], fates: Fates) -> list[float]:
