@@ -332,12 +332,13 @@ class _HandEdits:
         if not fate and line.kind in LISTED:
             return
         own = fate or Fate((named_key(line),), line, (), {}, (), True)
+        is_merged = not self._memory.records.file.seal
         is_new, fields = line.key in self._is_new or not fate, list[Field]()
         for name, value in fields_of(line).items() if line.kind in LISTED else ():
             listed = self._listing.line_values(
                 self._renamed.get(line.key, line), self._places.get(line.key, HOT), name
             )
-            fields += typed_value(own, name, value, listed, self._namesakes(line))
+            fields += typed_value(own, name, value, listed, self._namesakes(line), is_merged)
         cards = cards_of(self._memory.details, self._fates, own, line)
         # The card of an open item that is listed as closed is from a side that had not seen it reopened.
         is_stale = not is_new and any(map(self._listing.has_closed_card, own.keys))
@@ -360,7 +361,9 @@ class _HandEdits:
                     fields += typed_entries(name, texts, self._spellings(own, name), listed)
                 else:
                     typed = [text for text in texts if value_hash(text) not in listed] or texts
-                    fields += typed_value(own, name, as_one_value(name, typed), listed, own.records)
+                    fields += typed_value(
+                        own, name, as_one_value(name, typed), listed, own.records, is_merged
+                    )
         if fields:
             self._recorder.write(Change(line, CHANGED, fields=tuple(fields)), fate)
 

@@ -10,7 +10,9 @@ from git_alltoone.rules.fate import Fate, joined
 from git_alltoone.rules.listing import value_hash
 
 
-def typed_value(fate: Fate, name: str, value: str, listed: set[str], past: Iterable[Record]) -> list[Field]:
+def typed_value(
+    fate: Fate, name: str, value: str, listed: set[str], past: Iterable[Record], is_merged: bool
+) -> list[Field]:
     recorded = fate.value(name) or (OPEN if name == "status" else "")
     if value.split() == recorded.split():
         return []
@@ -22,11 +24,12 @@ def typed_value(fate: Fate, name: str, value: str, listed: set[str], past: Itera
         merged = [r.writes[name] for r in past if name in r.writes and value_hash(r.writes[name]) in listed]
         if merged and _parts(value) == _parts(joined(name, merged)):
             return []
-        # One side may have listed a value that was joined already, and that no record has.
-        written = {part for r in past for part in _parts(r.writes.get(name, ""))}
-        is_any_joined = len(set(merged)) < len(listed)
-        if merged and is_any_joined and {*_parts(" ".join(merged))} < {*_parts(value)} <= written:
-            return []
+    # Merge after merge may join values that were joined already, or replaced since. No record has the whole.
+    written = {r.writes[name] for r in past if r.writes.get(name)}
+    pieces = [parts for parts in map(_parts, written) if {*parts} <= {*_parts(value)}]
+    is_of_pieces = sorted({part for parts in pieces for part in parts}) == _parts(value) not in pieces
+    if (is_merged or len(listed) > 1) and value.strip() and is_of_pieces:
+        return []
     return [Field(name, recorded, value)]
 
 
