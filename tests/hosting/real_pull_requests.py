@@ -45,13 +45,12 @@ TASKS = [
     *(
         "Fix the build",
         "Publish the API",
-        "Rotate keys monthly",
         "Rotate keys weekly",
         "Send receipts as PDF",
     ),
     *("Stay", "Write the changelog", "Отправить счёт", "导出报表"),
 ]
-WARNINGS = ["answer-disputed", "closed-and-listed", "decision-disputed"]
+WARNINGS = ["answer-disputed", "closed-and-listed", "decision-disputed", "wording-disputed"]
 
 
 def work_on(clone, name, commands):
