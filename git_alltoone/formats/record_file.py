@@ -81,6 +81,11 @@ def record_file(text: str) -> RecordFile:
     return RecordFile(text)
 
 
+def has_seal(data: bytes) -> bool:
+    """Whether it fits or not. A merge that takes from both sides leaves none."""
+    return data.rfind(f"\n{SEAL}".encode()) >= 0
+
+
 def read_record(line: str) -> Record | None:
     try:
         return _record(json.loads(line))

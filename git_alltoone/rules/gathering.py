@@ -7,7 +7,7 @@ from git_alltoone.formats import notes
 from git_alltoone.formats.change_file import Entry
 from git_alltoone.formats.config import settings_in
 from git_alltoone.formats.json_text import canonical
-from git_alltoone.formats.record_file import SEAL
+from git_alltoone.formats.record_file import has_seal
 from git_alltoone.formats.state import TRIGGERS
 from git_alltoone.formats.text import decode_merged
 from git_alltoone.model import names
@@ -54,7 +54,7 @@ def _as_gathered(state: tuple[tuple[str, bytes], ...], today: str) -> Files:
 
 def _needs_settling(files: Files) -> bool:
     """Only a merge leaves lines that the records overrule. It also leaves no seal."""
-    return names.RECORDS in files and f"\n{SEAL}".encode() not in files[names.RECORDS]
+    return names.RECORDS in files and not has_seal(files[names.RECORDS])
 
 
 def lay_over(files: Files, queue: Queue, today: str, with_months: bool = True) -> Laid:

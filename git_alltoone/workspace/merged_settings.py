@@ -1,6 +1,6 @@
 """config.json as the records have it, where a merge has brought an old value back."""
 
-from git_alltoone.formats.record_file import SEAL, SETTING_LINE
+from git_alltoone.formats.record_file import SETTING_LINE, has_seal
 from git_alltoone.formats.text import decode_merged
 from git_alltoone.model import names
 from git_alltoone.model.names import Files
@@ -9,7 +9,7 @@ from git_alltoone.model.names import Files
 def with_recorded_settings(files: Files) -> dict[str, bytes]:
     """The files that change. Only a merge, which leaves no seal, can make any."""
     config, records = files.get(names.CONFIG, b""), files.get(names.RECORDS, b"")
-    if f"\n{SEAL}".encode() in records[-200:] or f"\n{SETTING_LINE}".encode() not in records:
+    if has_seal(records) or f"\n{SETTING_LINE}".encode() not in records:
         return {}
     from git_alltoone.rules.apply_to_text import apply_to_text
     from git_alltoone.rules.recorded_settings import overruled, relisted

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from functools import cached_property
 
-from git_alltoone.formats.record_file import SEAL
+from git_alltoone.formats.record_file import has_seal
 from git_alltoone.formats.text import size_limit
 from git_alltoone.model import bounds, names
 from git_alltoone.model.digest import digest
@@ -69,7 +69,7 @@ def _may_have_stale_lines(project: Project) -> bool:
     """As after a merge, which leaves the records with no seal."""
     with suppress(Unreadable):
         records = project.files.read(names.RECORDS, size_limit(names.RECORDS))
-        return bool(records and f"\n{SEAL}".encode() not in records)
+        return bool(records and not has_seal(records))
     return False
 
 
