@@ -12,8 +12,8 @@ from git_alltoone.formats.change_file import first_line
 from git_alltoone.model.changes import ADDED, LATER, Change, note_change
 from git_alltoone.model.items import DECISION, DONE, LESSON, TASK, Item
 from git_alltoone.model.notes import Note
-from git_alltoone.workspace.project import find_project
-from git_alltoone.workspace.writing import write
+from git_alltoone.project.project import find_project
+from git_alltoone.saving.write import write
 
 
 def years(folder: Path, count: int) -> None:

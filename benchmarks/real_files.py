@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from git_alltoone.formats import json_text, markdown, state
+from git_alltoone.formats.decoding import decode
 from git_alltoone.formats.lessons import with_lessons
 from git_alltoone.formats.list_file import read_list_file
 from git_alltoone.formats.list_file_writer import rewrite
-from git_alltoone.formats.text import decode
 from git_alltoone.model import names
 from git_alltoone.model.errors import Unreadable
 

@@ -9,7 +9,7 @@ from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from git_alltoone.workspace.project import Project
+    from git_alltoone.project.project import Project
 
 
 class Call:
@@ -54,9 +54,9 @@ class Call:
     def project(self) -> "Project":
         """The project around the current folder, with its missing hooks and driver installed."""
         # The driver and `help` need none of this.
-        from git_alltoone.app.commits.install import auto_install
         from git_alltoone.cli.terminal import tell
-        from git_alltoone.workspace.project import find_project
+        from git_alltoone.project.install_hooks import auto_install
+        from git_alltoone.project.project import find_project
 
         project = find_project()
         if installed := auto_install(project):

@@ -48,7 +48,7 @@ def run(args: list[str]) -> int:
         while args[:1] == ["-C"]:
             if len(args) < 2:
                 raise WrongUsage("-C needs a folder")
-            from git_alltoone.gitio.repo import change_folder  # The driver is spared the import.
+            from git_alltoone.git.repo import change_folder  # The driver is spared the import.
 
             change_folder(args[1])
             args = args[2:]

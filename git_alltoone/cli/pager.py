@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 
-from git_alltoone.gitio.repo import Repo
+from git_alltoone.git.repo import Repo
 
 
 @contextmanager

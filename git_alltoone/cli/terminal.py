@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterable
 from functools import cache
 
-from git_alltoone.formats.escaping import printable
-from git_alltoone.formats.secrets import mask
 from git_alltoone.model.findings import ERROR, Finding
+from git_alltoone.text.escaping import printable
+from git_alltoone.text.secrets import mask
 
 _RED, _YELLOW = 31, 33
 
@@ -33,7 +33,7 @@ def as_json_text(value: object, indent: int | None = 2) -> str:
 @cache
 def language() -> str:
     """Of messages. It is looked up when there first is one."""
-    from git_alltoone.workspace.language import language_at
+    from git_alltoone.project.language import language_at
 
     return language_at()
 

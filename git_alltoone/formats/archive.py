@@ -9,10 +9,10 @@ from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from git_alltoone.formats import markdown, vocabulary
-from git_alltoone.formats.escaping import unescape
 from git_alltoone.formats.item_lines import read_fields, read_line, write_fields, write_line
 from git_alltoone.formats.list_file_writer import nested
 from git_alltoone.model.items import FILE, TASK, Closed, Item
+from git_alltoone.text.escaping import unescape
 
 Span = tuple[int, int]
 

@@ -11,10 +11,9 @@ import re
 from collections.abc import Iterator
 
 from git_alltoone.formats import notes, vocabulary
-from git_alltoone.formats.escaping import escape, printable, unescape
 from git_alltoone.formats.item_lines import read_line, write_line
 from git_alltoone.formats.json_text import canonical
-from git_alltoone.formats.records import Record, fields_of, read_records, split_label, write_field
+from git_alltoone.formats.nested_fields import Record, fields_of, read_records, split_label, write_field
 from git_alltoone.formats.state import TRIGGERS
 from git_alltoone.model import bounds, names
 from git_alltoone.model.changes import (
@@ -52,6 +51,7 @@ from git_alltoone.model.notes import CONVENTION, FACT
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.records import Trace, short_hash
 from git_alltoone.model.settings import SETTINGS, WORKFLOW
+from git_alltoone.text.escaping import escape, printable, unescape
 
 # Earlier releases don't know this line, so they skip the file and don't gather half of it.
 _FORMAT = "# format 3"

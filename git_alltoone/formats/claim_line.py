@@ -6,8 +6,8 @@ desk on main, 2026-03-01T10:00:00Z, clone 5f0c2a91
 import re
 import time
 
-from git_alltoone.formats.dates import instant
-from git_alltoone.model.sharing import Claim
+from git_alltoone.model.claims import Claim
+from git_alltoone.text.dates import instant
 
 
 def write_claim(claim: Claim) -> str:

@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
+from git_alltoone.formats.decoding import BOM, decode_merged
 from git_alltoone.formats.json_text import Json, read_object, rewrite
-from git_alltoone.formats.text import BOM, decode_merged
 from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.names import Files

@@ -1,11 +1,11 @@
 """The table of decisions in handoff.md, whatever other columns it has been given."""
 
 from git_alltoone.formats import vocabulary
-from git_alltoone.formats.escaping import escape_cell, unescape_cell
 from git_alltoone.formats.item_lines import is_struck_out
 from git_alltoone.formats.markdown import is_placeholder, read_row
 from git_alltoone.model.items import DECISION, Item
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.text.escaping import escape_cell, unescape_cell
 
 
 class Columns(NamedTuple):

@@ -13,11 +13,11 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
 from git_alltoone.formats import markdown, vocabulary
-from git_alltoone.formats.escaping import escape, unescape
 from git_alltoone.formats.item_lines import join_parts, read_line, write_line
-from git_alltoone.formats.records import fields_of, read_records, write_field
+from git_alltoone.formats.nested_fields import fields_of, read_records, write_field
 from git_alltoone.model.details import LISTS, PRIORITIES, Card, Details
 from git_alltoone.model.items import DECISION, Item
+from git_alltoone.text.escaping import escape, unescape
 
 Span = tuple[int, int]
 

@@ -3,10 +3,10 @@
 import re
 
 from git_alltoone.formats import vocabulary
-from git_alltoone.formats.dates import split_date
-from git_alltoone.formats.escaping import escape, escape_code, unescape, unescape_code
 from git_alltoone.formats.markdown import is_placeholder, split_lines, unwrap
 from git_alltoone.model.items import DECISION, FILE, LESSON, OPEN, QUESTION, Item
+from git_alltoone.text.dates import split_date
+from git_alltoone.text.escaping import escape, escape_code, unescape, unescape_code
 
 # In the order of trust: we write the first.
 _DASHES = (" — ", "——", "—", " – ", " -- ", " - ")

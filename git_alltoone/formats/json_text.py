@@ -3,8 +3,8 @@
 import json
 import re
 
+from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.markdown import line_end
-from git_alltoone.formats.text import BOM
 from git_alltoone.model import bounds
 from git_alltoone.model.errors import NotJson, Unreadable
 from git_alltoone.model.quick_typing import Any, NamedTuple

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from git_alltoone.formats import markdown, vocabulary
-from git_alltoone.formats.escaping import escape, unescape
+from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.item_lines import as_one, read_fields, read_line, write_fields, write_line
 from git_alltoone.formats.list_file_writer import assemble, join, nested
 from git_alltoone.formats.markdown import BULLET, Block, Section
 from git_alltoone.formats.prose_lessons import spelt_lessons, split_label
-from git_alltoone.formats.text import BOM
 from git_alltoone.model.items import LESSON, Item, Items
+from git_alltoone.text.escaping import escape, unescape
 
 
 def read_lessons(text: str) -> Items:

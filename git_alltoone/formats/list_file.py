@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from git_alltoone.formats import decision_table, markdown, vocabulary
 from git_alltoone.formats.decision_table import Columns
+from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.front_matter import read_header, split_front
 from git_alltoone.formats.item_lines import as_one, is_struck_out, read_line, says_nothing
 from git_alltoone.formats.markdown import BULLET, PARAGRAPH, ROW, Block, Document, Section
-from git_alltoone.formats.text import BOM
 from git_alltoone.model import names
 from git_alltoone.model.items import (
     DECISION,

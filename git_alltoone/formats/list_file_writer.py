@@ -14,7 +14,6 @@ from git_alltoone.formats.list_file import (
     table_columns,
 )
 from git_alltoone.formats.markdown import BULLET, PARAGRAPH, ROW, Block, Document, Section
-from git_alltoone.formats.order import longest_rising
 from git_alltoone.model import names
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import (
@@ -30,6 +29,7 @@ from git_alltoone.model.items import (
     Items,
     by_key,
 )  # fmt: skip
+from git_alltoone.text.order import longest_rising
 
 Place = tuple[int, int]  # A section, and a block in it.
 

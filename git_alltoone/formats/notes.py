@@ -12,10 +12,10 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from git_alltoone.formats import markdown
-from git_alltoone.formats.escaping import escape, unescape, unescape_start
 from git_alltoone.formats.forgotten import marks_in
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import FACT, KINDS, MOODS, PRIVATE, SCOPES, WORK, Note
+from git_alltoone.text.escaping import escape, unescape, unescape_start
 
 _TIME = r"\d{4}-\d\d-\d\d(?:[\sT]\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?"
 _WORD = rf"(?:{'|'.join(KINDS + SCOPES)}|[a-z]+=[^\s\]]*)"

@@ -2,9 +2,9 @@
 
 from git_alltoone import wording
 from git_alltoone.formats import markdown
-from git_alltoone.formats.escaping import unescape
 from git_alltoone.formats.list_file import HOW, ListFile, is_placeholder, is_table_head
 from git_alltoone.model.settings import LANGUAGES
+from git_alltoone.text.escaping import unescape
 
 
 def statements(text: str) -> list[str]:

@@ -3,8 +3,8 @@
 import re
 
 from git_alltoone.formats import markdown, vocabulary
-from git_alltoone.formats.escaping import unescape
 from git_alltoone.model.items import LESSON, Item
+from git_alltoone.text.escaping import unescape
 
 SYMPTOM, CAUSE, FIX = _FIELDS = ("symptom", "cause", "fix")
 

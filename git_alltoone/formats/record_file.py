@@ -16,10 +16,10 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
-from git_alltoone.formats.secrets import Secret, find_secrets
-from git_alltoone.formats.text import BOM
+from git_alltoone.formats.decoding import BOM
 from git_alltoone.model.quick_typing import Any
 from git_alltoone.model.records import VALUE, Record
+from git_alltoone.text.secrets import Secret, find_secrets
 
 TITLE = "# Kept by git alltoone: what was added, changed and closed. Don't edit this file.\n"
 SEAL, SETTING_LINE = "seal ", "setting "

@@ -1,1 +1,1 @@
-"""Pure checks: the text of the memory files in, findings out."""
+"""`check` and `repair`."""

@@ -9,8 +9,8 @@ import zlib
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.marked_block import has_block, with_block, without_block
-from git_alltoone.formats.text import BOM
 from git_alltoone.model.errors import Unreadable
 
 SERVER = "alltoone"

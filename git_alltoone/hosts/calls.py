@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from git_alltoone.hosts.records import count_at, record_of, text_at, value_at
+from git_alltoone.hosts.loose_json import count_at, record_of, text_at, value_at
 from git_alltoone.hosts.table import GUESTS, PROMPT, Host
 from git_alltoone.hosts.tokens import Fill
 

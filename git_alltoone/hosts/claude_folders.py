@@ -7,7 +7,7 @@ from contextlib import suppress
 from glob import escape, glob
 from pathlib import Path
 
-from git_alltoone.hosts.records import record_of, text_at
+from git_alltoone.hosts.loose_json import record_of, text_at
 from git_alltoone.hosts.table import HOSTS
 from git_alltoone.model.errors import Refusal
 

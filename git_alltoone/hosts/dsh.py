@@ -10,8 +10,8 @@ from pathlib import Path
 
 import yaml
 
+from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.marked_block import with_block
-from git_alltoone.formats.text import BOM
 from git_alltoone.hosts.additions import SERVER, Addition, Block, OwnFile, unparsable
 from git_alltoone.hosts.table import HOSTS
 from git_alltoone.hosts.wiring import plugin_code

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.json_text import Json, read_object
-from git_alltoone.formats.text import BOM
 from git_alltoone.hosts.additions import unparsable
 from git_alltoone.hosts.json_edits import edited, without_comments, without_last_commas
-from git_alltoone.hosts.records import text_at, value_at
+from git_alltoone.hosts.loose_json import text_at, value_at
 from git_alltoone.hosts.table import COMMENTS, LAST_COMMAS
 from git_alltoone.model.errors import Unreadable
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from git_alltoone.hosts.loose_json import record_of
 from git_alltoone.hosts.messages import answered, folder_of, time_of, typed
 from git_alltoone.hosts.recent_chats import ChatFile
-from git_alltoone.hosts.records import record_of
 from git_alltoone.model.quick_typing import NamedTuple
 
 _BLOCK = 2**18

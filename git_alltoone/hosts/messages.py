@@ -3,8 +3,8 @@
 import re
 from datetime import UTC, datetime
 
-from git_alltoone.formats.text import BOM
-from git_alltoone.hosts.records import Record, text_at, value_at
+from git_alltoone.formats.decoding import BOM
+from git_alltoone.hosts.loose_json import Record, text_at, value_at
 from git_alltoone.model.quick_typing import Any
 
 # What Claude Code files under the user's name, though the user never typed it.

@@ -7,7 +7,7 @@ from typing import Any
 
 from git_alltoone.hosts.additions import SERVER, Addition, LeftAlone, OwnFile, unparsable
 from git_alltoone.hosts.json_additions import HOOK_VERB
-from git_alltoone.hosts.records import text_at, value_at
+from git_alltoone.hosts.loose_json import text_at, value_at
 from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Refusal
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from git_alltoone.hosts.records import Record, count_at, record_of, value_at
+from git_alltoone.hosts.loose_json import Record, count_at, record_of, value_at
 
 # The last count is usually in the first of these; one long tool result may push it further back.
 _TAILS = (64 * 1024, 2 * 1024 * 1024)

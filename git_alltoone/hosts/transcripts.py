@@ -10,8 +10,8 @@ from io import BufferedIOBase
 from itertools import islice
 from typing import NamedTuple
 
+from git_alltoone.hosts.loose_json import record_of
 from git_alltoone.hosts.messages import folder_of, time_of, typed
-from git_alltoone.hosts.records import record_of
 from git_alltoone.hosts.table import HOSTS
 
 if sys.version_info >= (3, 14):

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from git_alltoone.formats.archive import ROLE
 from git_alltoone.formats.item_lines import with_part
 from git_alltoone.importers.found import LIVE, Found, FoundItem
+from git_alltoone.memory.details import Cards, fields_between, set_details
+from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import ADDED, Change
 from git_alltoone.model.details import NO_DETAILS, Details
 from git_alltoone.model.errors import NeedsYes
@@ -22,9 +24,7 @@ from git_alltoone.model.items import (
     by_key,
 )
 from git_alltoone.model.notes import Note
-from git_alltoone.rules.cards import Cards, fields_between, set_details
-from git_alltoone.rules.memory import Memory
-from git_alltoone.rules.texts import quoted
+from git_alltoone.text.cleaning import quoted
 
 
 class Adopted(NamedTuple):

@@ -2,7 +2,6 @@
 
 import re
 
-from git_alltoone.formats.dates import DAY
 from git_alltoone.importers import records
 from git_alltoone.importers.found import LIVE, UNCLEAR, Found, FoundItem, Source
 from git_alltoone.importers.headings import ASIDE
@@ -10,6 +9,7 @@ from git_alltoone.importers.outline import Part, own_fields, read_outline
 from git_alltoone.importers.prose import read_prose
 from git_alltoone.model.items import SUPERSEDED
 from git_alltoone.model.notes import Note
+from git_alltoone.text.dates import DAY
 
 
 def read_adrs(sources: list[Source], format_name: str = "adr") -> Found:

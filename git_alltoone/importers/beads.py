@@ -4,7 +4,6 @@ import json
 import re
 
 from git_alltoone.formats import json_text
-from git_alltoone.formats.dates import day_in, instant
 from git_alltoone.formats.json_text import Json
 from git_alltoone.importers import cues
 from git_alltoone.importers.found import LIVE, UNCLEAR, Found, Source
@@ -14,6 +13,7 @@ from git_alltoone.model.details import LAST, PRIORITIES, Details
 from git_alltoone.model.errors import NotJson, Refusal
 from git_alltoone.model.items import DONE
 from git_alltoone.model.notes import Note
+from git_alltoone.text.dates import day_in, instant
 
 _NOT_WORK = ("message", "event", "agent", "role", "rig", "gate", "decision")
 _WAITS = ("blocks", "conditional-blocks", "waits-for")  # Other links, such as to a parent, hold nothing up.

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from git_alltoone.formats import markdown
-from git_alltoone.formats.dates import day_in
 from git_alltoone.formats.front_matter import find_front, read_fields
 from git_alltoone.importers import dsh
 from git_alltoone.importers.loose_notes import cut, entries, markdown_files
@@ -16,6 +15,7 @@ from git_alltoone.importers.note_fields import checked, read_text
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import LESSON, Item
 from git_alltoone.model.notes import FACT, PRIVATE, WORK, Note
+from git_alltoone.text.dates import day_in
 
 _TYPE = re.compile(r"""(?im)(?:^|[{,])\s*type:\s*["']?(\w+)""")
 _PERSONAL_NAME = re.compile(

@@ -2,9 +2,9 @@
 
 import re
 
-from git_alltoone.formats.dates import DAY, day_in
 from git_alltoone.importers.found import LIVE, UNCLEAR
 from git_alltoone.model.items import DONE, DROPPED
+from git_alltoone.text.dates import DAY, day_in
 
 DONE_WORDS = (
     r"done|completed?|finished|closed|resolved|answered|fixed|shipped|released|merged|implemented|delivered|"

@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from git_alltoone.formats.dates import note_time
 from git_alltoone.importers.note_fields import checked, read_text
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import KINDS, MOODS, SCOPES, WORK, Note
+from git_alltoone.text.dates import note_time
 
 _EXAMPLE = '{"text": "Deploys stop on Fridays", "kind": "convention", "at": "2026-03-01T14:05:00+03:00"}'
 

@@ -3,8 +3,6 @@
 import re
 
 from git_alltoone.formats import markdown
-from git_alltoone.formats.dates import day_in, iso_date, split_date
-from git_alltoone.formats.escaping import unescape
 from git_alltoone.formats.item_lines import read_line
 from git_alltoone.importers import cues
 from git_alltoone.importers.found import LIVE, UNCLEAR, FoundItem
@@ -23,6 +21,8 @@ from git_alltoone.model.items import (
     TASK,
     Item,
 )
+from git_alltoone.text.dates import day_in, iso_date, split_date
+from git_alltoone.text.escaping import unescape
 
 # A longer text gives its opening to the item, and the whole to a note.
 _LONGEST, _LONGEST_GOAL = 500, 200

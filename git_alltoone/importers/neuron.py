@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from git_alltoone.formats.dates import note_time
 from git_alltoone.importers.dsh import dsh_home
 from git_alltoone.importers.note_fields import checked
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import GROUP, KINDS, PRIVATE, SUPERSEDED_BY, WORK, Note
+from git_alltoone.text.dates import note_time
 
 
 def usual_path() -> str:

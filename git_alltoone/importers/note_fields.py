@@ -3,11 +3,11 @@
 import sys
 from contextlib import nullcontext
 
-from git_alltoone.formats.secrets import find_secrets
-from git_alltoone.formats.text import BOM, decode
+from git_alltoone.formats.decoding import BOM, decode
 from git_alltoone.model import bounds
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import Note
+from git_alltoone.text.secrets import find_secrets
 
 
 def read_text(path: str) -> str:

@@ -7,10 +7,10 @@ from functools import reduce
 from typing import NamedTuple
 
 from git_alltoone.formats import markdown
-from git_alltoone.formats.dates import DAY
 from git_alltoone.formats.front_matter import find_front, read_fields
 from git_alltoone.formats.markdown import BULLET, PARAGRAPH, ROW, VERBATIM, Block
 from git_alltoone.importers import cues
+from git_alltoone.text.dates import DAY
 
 _FIELD = r"[*_]{0,2}([^\W\d_][\w /'’-]{0,40}?)[*_]{0,2} ?(?::[*_]{0,2}(?:\s+|$)|：[*_]{0,2}\s*)(.*)"
 _FENCE = r"(?ms)^[ \t]*(```|~~~).*?^[ \t]*\1[`~]*[ \t]*$\n?"

@@ -5,7 +5,6 @@ import textwrap
 from collections.abc import Sequence
 
 from git_alltoone.formats import markdown
-from git_alltoone.formats.dates import day_in
 from git_alltoone.formats.markdown import BULLET, PARAGRAPH, ROW, Block
 from git_alltoone.importers import cues, headings, records
 from git_alltoone.importers.found import LIVE, UNCLEAR, Found, FoundItem, Source, words
@@ -38,6 +37,7 @@ from git_alltoone.model.items import (
     TASK,
 )
 from git_alltoone.model.notes import Note
+from git_alltoone.text.dates import day_in
 
 _DEEPEST = 8
 _EMPTY_BOX = rf"(?:[{cues.OPEN_MARKS}]\ufe0f?|\**TODO\**:\**) *"

@@ -3,13 +3,13 @@
 import re
 from functools import reduce
 
-from git_alltoone.formats.dates import DAY, day_in, split_date
 from git_alltoone.formats.markdown import BULLET
 from git_alltoone.importers import cues
 from git_alltoone.importers.found import LIVE, UNCLEAR, FoundItem
 from git_alltoone.importers.lines import decision
 from git_alltoone.importers.outline import Part, continued, opening, own_fields, split_field, statements
 from git_alltoone.model.items import DONE, DROPPED, REVOKED, SUPERSEDED
+from git_alltoone.text.dates import DAY, day_in, split_date
 
 _NUMBER = (
     r"\[?(?:(?:adr|decision|решение|决策)[ _#-]*\d*\]? ?[:：]|"

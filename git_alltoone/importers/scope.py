@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from git_alltoone.formats.dates import day_in
 from git_alltoone.importers import cues
 from git_alltoone.importers.found import LIVE, UNCLEAR
 from git_alltoone.importers.headings import ASIDE, FOCUS, PROSE, heading_role
 from git_alltoone.model.items import DECISION, DONE, QUESTION, TASK
+from git_alltoone.text.dates import day_in
 
 
 class Scope(NamedTuple):

@@ -2,7 +2,6 @@
 
 import re
 
-from git_alltoone.formats.dates import day_in
 from git_alltoone.formats.markdown import BULLET, PARAGRAPH, ROW, Block, read_bullet
 from git_alltoone.importers import cues, headings, records
 from git_alltoone.importers.found import LIVE, UNCLEAR, FoundItem
@@ -11,6 +10,7 @@ from git_alltoone.importers.lines import goal, read_entries
 from git_alltoone.importers.outline import Part, block_text, opening, own_fields, split_field
 from git_alltoone.importers.scope import Scope
 from git_alltoone.model.items import DECISION, GOAL, QUESTION, RESOLVED, TASK
+from git_alltoone.text.dates import day_in
 
 
 def section_entries(part: Part, outer: Scope, scope: Scope) -> list[FoundItem]:

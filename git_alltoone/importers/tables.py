@@ -3,11 +3,11 @@
 import re
 
 from git_alltoone.formats import markdown
-from git_alltoone.formats.escaping import unescape_cell
 from git_alltoone.importers import cues, records
 from git_alltoone.importers.found import LIVE, FoundItem
 from git_alltoone.importers.lines import read_entries
 from git_alltoone.model.items import DECISION, DONE, FILE, QUESTION, RESOLVED, TASK
+from git_alltoone.text.escaping import unescape_cell
 
 _WORK = r"task|todo|step|action|feature|milestone|задача|шаг|任务|事项|功能"
 _SUBJECT = rf"{_WORK}|what|item|title|question|lesson|path|file|что|вопрос|файл|путь|内容|问题|文件"

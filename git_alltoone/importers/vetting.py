@@ -1,11 +1,11 @@
 """What an importer found, held to the rules for any text on its way into memory."""
 
-from git_alltoone.formats.secrets import HOW_TO_ALLOW, find_secrets
 from git_alltoone.importers.found import Found, FoundItem
 from git_alltoone.model import bounds
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import GOAL
 from git_alltoone.model.notes import Note
+from git_alltoone.text.secrets import HOW_TO_ALLOW, find_secrets
 
 _TITLE = 600  # Characters of a long note's first line that each of its parts repeats.
 

@@ -5,19 +5,23 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from git_alltoone.app.commits import sync
-from git_alltoone.app.daily import about, check, items, marks, scratch
-from git_alltoone.app.daily import confirm as confirming
-from git_alltoone.app.longterm import curating, recall
-from git_alltoone.app.mending import optimize, repair
-from git_alltoone.app.mending import to_changes as converting
-from git_alltoone.app.past import history, why
-from git_alltoone.app.workflow import ci, gather
+from git_alltoone.briefing import about, scratch
+from git_alltoone.decisions import commands as items
+from git_alltoone.decisions import confirm as confirming
+from git_alltoone.decisions import pins
+from git_alltoone.health import check, repair
+from git_alltoone.health import to_changes as converting
+from git_alltoone.history import log as history
+from git_alltoone.history import why
 from git_alltoone.mcp_server.tools import Answer, Confirm, Ref, Tools
 from git_alltoone.model.errors import NeedsYes
 from git_alltoone.model.findings import health_json
 from git_alltoone.model.notes import PRIVATE
-from git_alltoone.rules.texts import quoted
+from git_alltoone.pull_requests import ci, gather
+from git_alltoone.recall import promote_forget, queries
+from git_alltoone.sync import sync
+from git_alltoone.text.cleaning import quoted
+from git_alltoone.upkeep import optimize
 
 
 class AdvancedTools(Tools):
@@ -40,11 +44,11 @@ class AdvancedTools(Tools):
 
     def pin(self, ref: Ref) -> str:
         """Keep an item or a note in every briefing."""
-        return self.told(marks.pin(self.project(), ref))
+        return self.told(pins.pin(self.project(), ref))
 
     def unpin(self, ref: Ref) -> str:
         """Let the briefing cut it again."""
-        return self.told(marks.unpin(self.project(), ref))
+        return self.told(pins.unpin(self.project(), ref))
 
     def confirm(self, ref: Ref) -> str:
         """Clear the mark on an item or a note that may be out of date, once it is known to hold still."""
@@ -115,27 +119,27 @@ class AdvancedTools(Tools):
     def story(self, day: str = "") -> Answer:
         """One day's notes and decisions in order. The day is YYYY-MM-DD; today by default."""
         with self.library() as library:
-            day, entries = recall.story(library, day)
-        return {"day": day, "results": list(map(recall.document_json, entries))}
+            day, entries = queries.story(library, day)
+        return {"day": day, "results": list(map(queries.document_json, entries))}
 
     def stats(self) -> Answer:
         """Counts of what recall searches."""
         with self.library() as library:
-            return recall.stats(library)
+            return queries.stats(library)
 
     def tidy(self, dry_run: bool = False) -> Answer:
         """Sink the notes that have faded. An exact query still finds them."""
         with self.library() as library:
-            return {name: len(notes) for name, notes in recall.tidy(library, dry_run)._asdict().items()}
+            return {name: len(notes) for name, notes in queries.tidy(library, dry_run)._asdict().items()}
 
     def promote(self, ref: Ref) -> str:
         """Copy a lesson or a note from the project to the global memory."""
         with self.library() as library:
-            document, is_new = curating.promote(library, ref)
+            document, is_new = promote_forget.promote(library, ref)
         return f"{'Promoted' if is_new else 'Global already'}: {quoted(document.text)}"
 
     def forget(self, ref: Ref, confirm: Confirm = False) -> str:
         """Remove a note or a lesson. Needs confirm."""
         with self.library() as library:
-            copies, notices = curating.forget(library, ref, confirm)
+            copies, notices = promote_forget.forget(library, ref, confirm)
         return self.answer(f"Removed from {' and '.join(copy.source for copy in copies)}", *notices)

@@ -6,15 +6,27 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from git_alltoone.app.daily import claiming, items, listing, opening, resume, tasks
-from git_alltoone.app.daily.handover import leave_outside, pack_with_handover
-from git_alltoone.app.longterm import lessons, notes, recall
+from git_alltoone.briefing import opening, resume
+from git_alltoone.briefing.opening_text import Handover
+from git_alltoone.decisions import commands as items
 from git_alltoone.mcp_server.tools import Answer, Confirm, Everywhere, Mood, Ref, Scope, Tools
 from git_alltoone.model.errors import Refusal
-from git_alltoone.rules.opening import Handover
-from git_alltoone.rules.texts import quoted
-from git_alltoone.workspace import packing
-from git_alltoone.workspace.global_memory import GlobalMemory
+from git_alltoone.project.global_memory import GlobalMemory
+from git_alltoone.recall import lessons, notes, queries
+from git_alltoone.saving import pack as packing
+from git_alltoone.sync.handover import leave_outside, pack_with_handover
+from git_alltoone.tasks import claiming, listing
+from git_alltoone.tasks.commands import (
+    Edit,
+    add_task,
+    drop_task,
+    edit_task,
+    finish_task,
+    move_first,
+    note_progress,
+    reopen_task,
+)
+from git_alltoone.text.cleaning import quoted
 
 Kind = Literal["fact", "event", "convention", "preference", "quote", "feeling", "self", "lesson"]
 
@@ -42,10 +54,10 @@ class EverydayTools(Tools):
         A note may use other words than your query, so give synonyms and translations (English, Russian,
         Chinese) in also. kind alone lists the newest. hops=1 adds linked items."""
         with self.library() as library:
-            hits = recall.recall(
+            hits = queries.recall(
                 library, query, limit, [kind] if kind else [], hops=hops, other_phrasings=also
             )
-            return recall.results_json(library, hits) | {"left_out": library.problems}
+            return queries.results_json(library, hits) | {"left_out": library.problems}
 
     def remember(
         self,
@@ -100,13 +112,13 @@ class EverydayTools(Tools):
         project = self.project()
         given = {"detail": detail, "priority": "" if priority is None else str(priority), "owner": owner}
         texts = {name: value for name, value in given.items() if value or name in clear}
-        edit = tasks.Edit(**texts, after=tuple(after), not_after=tuple(not_after))
+        edit = Edit(**texts, after=tuple(after), not_after=tuple(not_after))
         if action == "add":
-            return self.told(tasks.add_task(project, text, place == "first", place == "later", edit))
+            return self.told(add_task(project, text, place == "first", place == "later", edit))
         if action == "edit":
-            return self.told(tasks.edit_task(project, ref, text or None, edit))
+            return self.told(edit_task(project, ref, text or None, edit))
         if action == "note":
-            return self.told(tasks.note_progress(project, ref, text))
+            return self.told(note_progress(project, ref, text))
         if action == "list":
             return "\n".join(listing.listing(project).lines(ready)) or "None"
         ref, outcome = (ref, text) if ref else (text, "")
@@ -119,10 +131,10 @@ class EverydayTools(Tools):
         if action == "show":
             return listing.show_task(project, ref).text()
         if action == "reopen":
-            return self.told(tasks.reopen_task(project, ref))
+            return self.told(reopen_task(project, ref))
         if action == "move":
-            return self.told(tasks.move_first(project, ref))
-        return self.told((tasks.finish_task if action == "done" else tasks.drop_task)(project, ref, outcome))
+            return self.told(move_first(project, ref))
+        return self.told((finish_task if action == "done" else drop_task)(project, ref, outcome))
 
     def decide(
         self,

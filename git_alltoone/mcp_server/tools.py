@@ -5,17 +5,17 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from git_alltoone.app.commits.install import auto_install
-from git_alltoone.app.daily.items import Outcome
-from git_alltoone.app.longterm.library import Library
-from git_alltoone.formats.secrets import mask
-from git_alltoone.gitio.repo import records, repo_around
+from git_alltoone.decisions.commands import Outcome
+from git_alltoone.git.repo import records, repo_around
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import PRIVATE, visible_to
+from git_alltoone.project.global_memory import project_or_global, set_up_global
+from git_alltoone.project.install_hooks import auto_install
+from git_alltoone.project.language import language_at
+from git_alltoone.project.project import NoMemory, Project, find_project, locate
+from git_alltoone.recall.library import Library
+from git_alltoone.text.secrets import mask
 from git_alltoone.wording import translated
-from git_alltoone.workspace.global_memory import project_or_global, set_up_global
-from git_alltoone.workspace.language import language_at
-from git_alltoone.workspace.project import NoMemory, Project, find_project, locate
 
 Answer = dict[str, object]
 Scope = Literal["work", "group", "private"]

@@ -4,11 +4,11 @@ import re
 from functools import partial
 
 from git_alltoone.formats import json_text, list_file_writer, markdown, state
+from git_alltoone.formats.conflict_markers import first_marker, versions
+from git_alltoone.formats.decoding import BOM, decode, decode_merged
+from git_alltoone.formats.formatters import in_one_spelling
 from git_alltoone.formats.json_text import Json, canonical
 from git_alltoone.formats.list_file import HOW, SECTIONS, read_list_file
-from git_alltoone.formats.markers import first_marker, versions
-from git_alltoone.formats.respelling import in_one_spelling
-from git_alltoone.formats.text import BOM, decode, decode_merged
 from git_alltoone.merge.layout import merge_layout
 from git_alltoone.merge.leftovers import with_leftovers
 from git_alltoone.merge.lists import pick

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from git_alltoone import wording
 from git_alltoone.formats import vocabulary
-from git_alltoone.formats.escaping import escape
 from git_alltoone.formats.list_file import ListFile, is_placeholder, is_table_head, read_list_file
 from git_alltoone.formats.markdown import ROW, is_table_rule
 from git_alltoone.model.settings import LANGUAGES
+from git_alltoone.text.escaping import escape
 
 # Two clones may have run `init` in different languages. Our own title is nothing that they typed.
 _TITLED = ("decisions", "questions", "backlog", "archive", "lessons", "conventions")

@@ -5,8 +5,8 @@ The result depends on nothing but the three sequences of keys, and not on which 
 
 from collections.abc import Callable, Iterable, Sequence
 
-from git_alltoone.formats.order import longest_rising
 from git_alltoone.model.quick_typing import TypeVar
+from git_alltoone.text.order import longest_rising
 
 T = TypeVar("T")
 

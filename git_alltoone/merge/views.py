@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from git_alltoone.formats.dates import instant
 from git_alltoone.formats.item_lines import join_parts
 from git_alltoone.merge.lists import merge_keys, pick
 from git_alltoone.model.items import (
@@ -18,6 +17,7 @@ from git_alltoone.model.items import (
     goal_list,
 )  # fmt: skip
 from git_alltoone.model.quick_typing import TypeVar
+from git_alltoone.text.dates import instant
 
 T = TypeVar("T")
 

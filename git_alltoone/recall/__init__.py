@@ -1,1 +1,1 @@
-"""Search over everything remembered. `engine.Engine` is the way in."""
+"""Notes, lessons and the global memory: writing them, and finding them again."""

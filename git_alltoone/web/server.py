@@ -9,7 +9,7 @@ from collections.abc import Callable
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from git_alltoone.model.errors import Refusal
-from git_alltoone.web.guards import ADDRESS, Door
+from git_alltoone.web.access import ADDRESS, Door
 from git_alltoone.web.site import make_site
 
 

@@ -10,21 +10,16 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.local import LocalProxy
 from werkzeug.wrappers import Response as Answer
 
-from git_alltoone.app.daily.resumed import Broken
+from git_alltoone.briefing import page as now
+from git_alltoone.briefing.model import Broken
+from git_alltoone.decisions import page as items
+from git_alltoone.history import page as history
 from git_alltoone.model.errors import Refusal
-from git_alltoone.web import (
-    actions,
-    forms,
-    guards,
-    history,
-    items,
-    now,
-    recall,
-    settings,
-    tasks,
-    text,
-    upkeep,
-)
+from git_alltoone.recall import page as recall
+from git_alltoone.settings import page as settings
+from git_alltoone.tasks import page as tasks
+from git_alltoone.upkeep import page as upkeep
+from git_alltoone.web import access, actions, forms, text
 from git_alltoone.web.visit import Visit, Visits, as_refusal, page, visit
 
 _FORM_BYTES = 1024 * 1024
@@ -32,7 +27,7 @@ _FORM_BYTES = 1024 * 1024
 _REFUSED = "Refused. Open the whole address that `git alltoone ui` printed; it is new at every start.\n"
 
 
-def make_site(root: str, door: guards.Door) -> Flask:
+def make_site(root: str, door: access.Door) -> Flask:
     site = Flask(__name__)
     site.config.update(MAX_CONTENT_LENGTH=_FORM_BYTES, MAX_FORM_MEMORY_SIZE=_FORM_BYTES)
     site.jinja_options = {
@@ -73,7 +68,7 @@ def make_site(root: str, door: guards.Door) -> Flask:
 
     @site.after_request
     def protect(response: Response) -> Response:
-        response.headers.update(guards.HEADERS)
+        response.headers.update(access.HEADERS)
         return response
 
     @site.url_defaults

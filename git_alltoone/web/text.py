@@ -10,8 +10,8 @@ from importlib.resources import files
 from flask import request
 from markupsafe import Markup
 
-from git_alltoone.formats.secrets import mask
-from git_alltoone.gitio.history_objects import in_local_zone
+from git_alltoone.git.history_objects import in_local_zone
+from git_alltoone.text.secrets import mask
 
 # Control characters, halves of a character, and what would turn the rest of a line around.
 _UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

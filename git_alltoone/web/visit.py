@@ -8,16 +8,16 @@ from urllib.parse import quote, urlencode
 
 from flask import g, render_template, request, url_for
 
-from git_alltoone.app.daily.resume import resume_either
-from git_alltoone.app.daily.resumed import Broken, Resumed
-from git_alltoone.formats.secrets import mask
+from git_alltoone.briefing.model import Broken, Resumed
+from git_alltoone.briefing.resume import resume_either
 from git_alltoone.model.errors import MovedOn, Refusal
 from git_alltoone.model.findings import Finding
+from git_alltoone.project.language import language_at
+from git_alltoone.project.project import KeptByOpenCode, Project, find_project
+from git_alltoone.text.secrets import mask
 from git_alltoone.web import forms
 from git_alltoone.web.text import words
 from git_alltoone.wording import translated
-from git_alltoone.workspace.language import language_at
-from git_alltoone.workspace.project import KeptByOpenCode, Project, find_project
 
 
 class Done(NamedTuple):

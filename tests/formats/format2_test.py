@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from git_alltoone.changes.overlay import lay_over
+from git_alltoone.changes.waiting import read_queue
+from git_alltoone.memory.task_board import board_of
 from git_alltoone.merge.files import merge_files
 from git_alltoone.model import names
 from git_alltoone.model.changes import Change
 from git_alltoone.model.items import DONE, LESSON, TASK, Item
-from git_alltoone.rules.board import board_of
-from git_alltoone.rules.gathering import lay_over
-from git_alltoone.rules.queue import read_queue
 from tests.formats.format1_test import fields
 from tests.formats.memories import TODAY, memory_of, write
 

@@ -11,17 +11,17 @@ from pathlib import Path
 import pytest
 
 from git_alltoone.formats import config, notes, prose
+from git_alltoone.formats.decoding import decode
+from git_alltoone.formats.formatters import in_one_spelling
 from git_alltoone.formats.front_matter import split_front
 from git_alltoone.formats.list_file import HOW, SECTIONS, read_list_file
-from git_alltoone.formats.respelling import in_one_spelling
-from git_alltoone.formats.text import decode
+from git_alltoone.memory.parsed_files import faults, parse_files
 from git_alltoone.merge.files import merge_file, merge_files, without_markers
 from git_alltoone.model import names
 from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import DECISION, FILE, GOAL, LESSON, QUESTION, TASK, Item
 from git_alltoone.model.settings import DEFAULTS
-from git_alltoone.rules.parsed_files import faults, parse_files
 from tests.formats.memories import fresh, memory_of, write
 from tests.formats.texts import FUZZ, LINES, PIECES
 

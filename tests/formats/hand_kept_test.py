@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from git_alltoone.formats.dates import iso_date
 from git_alltoone.formats.list_file import read_list_file
+from git_alltoone.memory.parsed_files import parse_files
 from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import DECISION, FILE, LESSON, PAUSED, QUESTION, RESOLVED, TASK, Item
 from git_alltoone.model.names import BACKLOG, DECISIONS, HANDOFF, HOT, QUESTIONS, STATE
-from git_alltoone.rules.parsed_files import parse_files
+from git_alltoone.text.dates import iso_date
 from tests.formats.memories import memory_of, write
 
 PROJECT = {

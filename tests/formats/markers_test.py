@@ -2,7 +2,7 @@
 
 import pytest
 
-from git_alltoone.formats.markers import first_marker, versions
+from git_alltoone.formats.conflict_markers import first_marker, versions
 from git_alltoone.merge.files import without_markers
 from git_alltoone.model.errors import Unreadable
 

@@ -1,14 +1,14 @@
 """Memory files as the write verbs leave them, without a repository."""
 
 from git_alltoone.formats.templates import empty_file
+from git_alltoone.memory import render
+from git_alltoone.memory.apply import apply
+from git_alltoone.memory.budget import Budget
+from git_alltoone.memory.load import read_memory
+from git_alltoone.memory.parsed_files import parse_files
 from git_alltoone.model import names
 from git_alltoone.model.settings import DEFAULTS
-from git_alltoone.rules import render
-from git_alltoone.rules.apply import apply
-from git_alltoone.rules.budget import Budget
-from git_alltoone.rules.parsed_files import parse_files
-from git_alltoone.rules.recording import is_closing
-from git_alltoone.rules.take_in import read_memory
+from git_alltoone.records.new_record import is_closing
 
 TODAY = "2026-03-01"
 

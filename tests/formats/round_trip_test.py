@@ -5,12 +5,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from git_alltoone.formats.archive import ROLE, Archive
-from git_alltoone.formats.escaping import escape, unescape
+from git_alltoone.formats.decoding import BOM, decode_merged
 from git_alltoone.formats.lessons import read_lessons, with_lessons
 from git_alltoone.formats.list_file import HOW, SECTIONS, read_list_file
 from git_alltoone.formats.list_file_writer import rewrite, verify
 from git_alltoone.formats.templates import empty_file
-from git_alltoone.formats.text import BOM, decode_merged
 from git_alltoone.model import names
 from git_alltoone.model.items import (
     DECISION,
@@ -31,6 +30,7 @@ from git_alltoone.model.items import (
     Closed,
     Item,
 )
+from git_alltoone.text.escaping import escape, unescape
 from tests.formats.texts import FRONT, documents, examples, languages, lines, optional_texts, texts
 
 DAY = "2026-03-01"

@@ -3,9 +3,9 @@
 import pytest
 import yaml
 
-from tests.app.workflow.branches import branch, waiting
 from tests.hosting.gitea import Runner, program, until
 from tests.hosting.jobs import CHECK, GATHER, checkout, evaluated, run_actions, run_gitlab
+from tests.pull_requests.branches import branch, waiting
 from tests.world import FROM_WHEELS, SOURCE
 
 BOTH_WAYS = pytest.mark.parametrize("options", [(), ("--protected",)], ids=["pushing", "protected"])

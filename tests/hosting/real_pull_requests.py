@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from tests.app.workflow.branches import do, listed, waiting
 from tests.hosting.gitea import until
 from tests.hosting.jobs import GATHER, checkout, run_actions
+from tests.pull_requests.branches import do, listed, waiting
 
 BASE = (
     *(f"todo add '{task}'" for task in ("Add retry", "Send receipts", "Rotate keys", "Trim logs", "Stay")),

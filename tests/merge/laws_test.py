@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
+from git_alltoone.memory.parsed_files import parse_files
 from git_alltoone.merge.files import merge_file, merge_files
 from git_alltoone.model import names
 from git_alltoone.model.changes import Change
@@ -23,8 +24,7 @@ from git_alltoone.model.items import (
     Item,
 )
 from git_alltoone.model.settings import DEFAULTS, LANGUAGES
-from git_alltoone.rules.fields import changed
-from git_alltoone.rules.parsed_files import parse_files
+from git_alltoone.records.item_fields import changed
 from tests.formats.memories import fresh, memory_of, write
 from tests.formats.texts import FUZZ, PIECES
 

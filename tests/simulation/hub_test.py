@@ -1,7 +1,9 @@
 import pytest
 
-from git_alltoone.rules import gathering, recorder
-from git_alltoone.workspace import change_drafts, waiting
+from git_alltoone.changes import overlay
+from git_alltoone.memory import recorder
+from git_alltoone.project import change_files
+from git_alltoone.saving import change_drafts
 from tests.simulation.hub import HubHistory
 from tests.simulation.judge import Fault
 from tests.simulation.record import record_of
@@ -39,7 +41,7 @@ def test_the_hub_has_no_driver_and_the_simulator_notices_a_conflict(start):
 
 
 def test_the_simulator_notices_a_revert_that_a_gather_has_made_void(start, monkeypatch):
-    monkeypatch.setattr(waiting, "find_reverts", lambda *_: [])
+    monkeypatch.setattr(change_files, "find_reverts", lambda *_: [])
     history = start(HubHistory)
     clone = history.clones[0]
     add(history, clone)
@@ -67,7 +69,7 @@ def test_the_simulator_notices_a_closing_that_beats_an_addition_it_never_saw(sta
 
 def test_the_simulator_notices_a_gather_that_shows(start, monkeypatch):
     def skipping(files, queue, *args, **options):
-        return gathering.lay_over(files, queue._replace(entries=queue.entries[:-1]), *args, **options)
+        return overlay.lay_over(files, queue._replace(entries=queue.entries[:-1]), *args, **options)
 
     history = start(HubHistory)
     for text in ("Dig", "Sow"):

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from tests import busy
-from tests.app.agents.host import CONFIGS, Host
-from tests.app.commits.native_test import add_by_hand, committed
-from tests.app.commits.neighbours_test import assert_we_guard, hooks_of
+from tests.agents.host import CONFIGS, Host
+from tests.githooks.native_test import add_by_hand, committed
+from tests.githooks.neighbours_test import assert_we_guard, hooks_of
 from tests.mcp_server.server_test import serve
 from tests.upgrade.releases import EARLIER, TODAY, Install, lost
 from tests.world import TOKEN, World

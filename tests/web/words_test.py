@@ -1,9 +1,9 @@
 import re
 
-from git_alltoone.app.daily.about import WAYS
+from git_alltoone.briefing.about import WAYS
 from git_alltoone.model.settings import LANGUAGES
-from git_alltoone.recall.documents import SEARCHED_KINDS
-from git_alltoone.web.settings import GROUPS
+from git_alltoone.search.documents import SEARCHED_KINDS
+from git_alltoone.settings.page import GROUPS
 from git_alltoone.web.text import words
 from tests.world import SOURCE
 

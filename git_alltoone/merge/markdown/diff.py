@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from git_alltoone.formats.order import longest_rising
+from git_alltoone.text.order import longest_rising
 
 Pairs = list[tuple[int, int]]
 

@@ -1,11 +1,11 @@
 """Lays out the merged entries under one parent: their order, and the blank lines between them."""
 
-from git_alltoone.formats.dates import day_in
 from git_alltoone.formats.markdown import BULLET, ROW, VERBATIM
 from git_alltoone.merge.lists import merge_keys, pick
 from git_alltoone.merge.markdown.match import Links, match_additions, match_both
 from git_alltoone.merge.markdown.tree import FRONT_MATTER, Node
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.text.dates import day_in
 
 
 class Versions(NamedTuple):

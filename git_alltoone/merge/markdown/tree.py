@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from git_alltoone.formats import markdown
-from git_alltoone.formats.dates import DAY
 from git_alltoone.formats.front_matter import find_front
 from git_alltoone.formats.markdown import BULLET, PARAGRAPH, ROW, VERBATIM, split_lines
 from git_alltoone.merge.markdown.text import unnumbered
+from git_alltoone.text.dates import DAY
 
 SECTION, LOG_ENTRY, TABLE, FRONT_MATTER = "section", "log entry", "table", "front matter"
 

@@ -1,0 +1,80 @@
+"""Wiring agents' hosts."""
+
+import os
+
+from git_alltoone.agents import add_remove
+from git_alltoone.cli.call import Call, verb
+from git_alltoone.cli.terminal import show, show_json, tell_all
+from git_alltoone.hosts.table import HOSTS, Host, host_named
+from git_alltoone.project.project import is_initialised, locate
+
+
+@verb(
+    "agents add HOST... [--global] [--yes]",
+    "Wire hosts to this memory, or bring their wiring up to date; --global installs the skill for every "
+    f"folder. Hosts: {', '.join(HOSTS)}",
+)
+def add(call: Call) -> None:
+    hosts = _hosts(call)
+    is_global = call.flag("--global") or not any(host.skills for host in hosts)
+    project = None if is_global else call.project()
+    done = add_remove.add(project, hosts)
+    _show(done, "Wired already")
+    for host in hosts:
+        if host.next_step and done.written and not is_global:
+            show(f"Next, in {host.title}: {host.next_step}")
+    if not all(map(os.path.isabs, done.written)):
+        show("Commit these files to wire every clone. The hooks do nothing without the tool")
+
+
+@verb("agents remove HOST... [--global]", "Take out what agents add wrote, and nothing else")
+def remove(call: Call) -> None:
+    hosts, project = _hosts(call), locate()
+    is_here = is_initialised(project) or any(
+        s.in_project for s in add_remove.standings(project) if s.host in hosts
+    )
+    here = project if is_here and not call.flag("--global") else None
+    _show(add_remove.remove(here, hosts), "Nothing to remove")
+    for standing in add_remove.standings(project):
+        if here and standing.for_user and standing.host in hosts:
+            show(
+                f"The skill for every folder stays: git alltoone agents remove {standing.host.name} --global"
+            )
+
+
+@verb("agents list [--json]", "Show which hosts are seen here, which are wired, and what each can count")
+def list_hosts(call: Call) -> None:
+    standings, notices = add_remove.listing(locate())
+    if call.flag("--json"):
+        rows = [
+            {
+                "name": host.name,
+                "seen": seen,
+                "wired": wired,
+                "global": for_user,
+                "outdated": outdated,
+                "meter": host.meter,
+            }
+            for host, seen, wired, for_user, outdated in standings
+        ]
+        show_json({"hosts": rows})
+        return
+    show(f"{'HOST':10}{'SEEN':6}{'WIRED':17}CONTEXT METER")
+    for host, seen, wired, for_user, outdated in standings:
+        places = ", ".join(
+            place for place, is_there in (("project", wired), ("global", for_user)) if is_there
+        )
+        where = "outdated" if outdated else places or "no"
+        show(f"{host.name:10}{'yes' if seen else 'no':6}{where:17}{host.meter}")
+    tell_all(notices)
+
+
+def _hosts(call: Call) -> list[Host]:
+    typed = [name for word in call.values("HOST") for name in word.split(",") if name.strip()] or [""]
+    return list({host.name: host for host in map(host_named, typed)}.values())
+
+
+def _show(done: add_remove.Rewired, otherwise: str) -> None:
+    lines = [*(f"Wrote {name}" for name in done.written), *(f"Deleted {name}" for name in done.deleted)]
+    show("\n".join(lines) or otherwise)
+    tell_all(done.notices)

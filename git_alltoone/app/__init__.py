@@ -1,1 +1,0 @@
-"""Use cases, in groups. They return values and raise Refusal; they never print."""

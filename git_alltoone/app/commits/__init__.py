@@ -1,1 +1,0 @@
-"""Memory on its way into commits and to other clones: the hooks, their checks, and `sync`."""

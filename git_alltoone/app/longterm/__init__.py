@@ -1,1 +1,0 @@
-"""Notes, lessons and the global memory: writing them, and finding them again."""

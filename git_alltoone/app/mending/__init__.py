@@ -1,1 +1,0 @@
-"""Putting memory right: `repair` and `optimize`."""

@@ -1,1 +1,0 @@
-"""Git's merges: the driver, the audit of past merges, and finishing one that stopped."""

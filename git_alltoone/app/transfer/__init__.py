@@ -1,1 +1,0 @@
-"""Other tools' memory in, and ours out."""

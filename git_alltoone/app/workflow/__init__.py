@@ -1,1 +1,0 @@
-"""The pull-requests workflow as a whole: switching to it and back, and gathering."""

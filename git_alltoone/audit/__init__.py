@@ -1,0 +1,1 @@
+"""The search of past merges for a side that was dropped."""

@@ -1,0 +1,96 @@
+"""Merges that are already in history, done again to see whether they dropped a side."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+
+from git_alltoone.audit.merge import Merge
+from git_alltoone.audit.past_merges import base_files, settled_at
+from git_alltoone.audit.recent_history import RECENT, merges_among
+from git_alltoone.audit.squashes import find_copies
+from git_alltoone.checks.dropped_side import (
+    Dropped,
+    dropped_side,
+    expected_merge,
+    holdings,
+    settled,
+    still_dropped,
+)
+from git_alltoone.checks.files import REPAIR
+from git_alltoone.checks.quick_audit import adds_nothing
+from git_alltoone.git.repo import Repo
+from git_alltoone.memory.parsed_files import if_readable
+from git_alltoone.merge.files import merge_files
+from git_alltoone.model import names
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.findings import ERROR, Finding
+from git_alltoone.model.items import Item
+from git_alltoone.model.names import Files
+from git_alltoone.project.project import Project
+from git_alltoone.text.cleaning import quoted
+
+
+def find_suspects(project: Project, repo: Repo, commits: Sequence[list[str]]) -> list[Merge]:
+    """Of commits with their parents: those that dropped a side, oldest first."""
+    suspects = []
+    copies = find_copies(repo, [commit for commit, *_ in commits[:RECENT]])
+    for merge in reversed(merges_among(project, repo, commits, copies)):
+        with suppress(Refusal):  # A partial clone may lack the files.
+            if dropped_by(repo, merge):
+                suspects.append(merge)
+    return suspects
+
+
+def dropped_by(repo: Repo, merge: Merge) -> Dropped:
+    if not merge.base:
+        difference = repo.ask("diff-tree", "-r", merge.ours, merge.theirs, "--", *names.PATHSPECS)()
+        if difference is None:
+            raise Refusal(f"this clone lacks the sides of {merge.commit[:10]}", "git fetch --refetch")
+        if not difference:
+            return Dropped([], [])
+    base, ours, theirs, actual = _versions(repo, merge)
+    if merge.is_guessed and not adds_nothing(ours, theirs, actual):
+        return Dropped([], [])  # It is work of its own, and not a choice between these two sides.
+    return dropped_side(base, ours, theirs, actual)
+
+
+def unmended(repo: Repo, suspects: Iterable[Merge], now: Files) -> list[tuple[Merge, Dropped]]:
+    """The merges whose loss still shows in `now`."""
+    return still_showing({merge: dropped_by(repo, merge) for merge in suspects}, now)
+
+
+def still_showing(
+    losses: Mapping[Merge, tuple[list[Item], list[Item]]], now: Files
+) -> list[tuple[Merge, Dropped]]:
+    if not (losses and (held := if_readable(holdings, now))):
+        return []
+    found = [(merge, still_dropped(Dropped(*loss), held)) for merge, loss in losses.items()]
+    return [(merge, dropped) for merge, dropped in found if dropped]
+
+
+def finding_of(merge: Merge, dropped: Dropped) -> Finding:
+    parts = [
+        f"{verb} {_some(items)}"
+        for verb, items in zip(("lost", "brought back"), dropped, strict=True)
+        if items
+    ]
+    message = f"the merge {merge.commit[:10]} dropped one side of memory: it {' and '.join(parts)}"
+    message += f". If that was meant, say so with: {REPAIR} --keep-merge"
+    return Finding("dropped-side", ERROR, message, REPAIR, merge.commit)
+
+
+def mend(repo: Repo, merge: Merge, now: Files) -> dict[str, bytes]:
+    """`now` with what the merge dropped, and with all that its author and later commits did."""
+    base, ours, theirs, actual = _versions(repo, merge)
+    whole = merge_files(settled(base), actual, expected_merge(base, ours, theirs))
+    return {**now, **merge_files(actual, now, whole)}
+
+
+def _versions(repo: Repo, merge: Merge) -> tuple[Files, Files, Files, Files]:
+    ours, theirs, actual = (settled_at(repo, at) for at in (merge.ours, merge.theirs, merge.commit))
+    base = settled_at(repo, merge.base) if merge.base else base_files(repo, [merge.ours], merge.theirs)
+    return base, ours, theirs, actual
+
+
+def _some(items: list[Item]) -> str:
+    rest = f" and {len(items) - 3} more" if len(items) > 3 else ""
+    return ", ".join(f"the {item.kind} {quoted(item.text, 80)}" for item in items[:3]) + rest

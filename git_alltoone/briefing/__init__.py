@@ -1,0 +1,1 @@
+"""What an agent is told: `resume`, the opening of a chat, and `about`."""

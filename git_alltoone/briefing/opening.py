@@ -1,0 +1,86 @@
+"""The few words that a chat opens with."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from git_alltoone import wording
+from git_alltoone.briefing.model import Resumed
+from git_alltoone.briefing.opening_text import REF, Handover, from_text, is_overtaken, render
+from git_alltoone.briefing.resume import resume_either
+from git_alltoone.formats import notes
+from git_alltoone.memory.sessions import last_sessions
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.notes import PRIVATE, SELF, Note, visible_to
+from git_alltoone.project.global_memory import open_global
+from git_alltoone.project.note_files import NoteFile, private_note_files, tracked_note_files
+from git_alltoone.project.project import NoMemory, Project
+from git_alltoone.text.dates import instant
+
+_STALE_SECONDS = 7 * 86_400  # Memory that moved on this long after the note knows better where we are.
+
+
+def opening(project: Project, resumed: Resumed) -> str:
+    """At most 250 characters, for the reader of `resumed`. Memory fills in what no note says."""
+    memory = resumed.reading.memory
+    note = latest([project], f"ref={REF}", resumed.reader)
+    last = last_sessions(memory)
+    sessions = list(filter(resumed.is_of_this_branch, resumed.sessions))
+    if note and (
+        is_overtaken(note.thread, last)
+        or not any(map(resumed.is_of_this_branch, last or [{}]))
+        or instant(memory.header.updated) - instant(note.at) > _STALE_SECONDS
+    ):
+        note = None
+    handover = from_text(note.text) if note else Handover()
+    step = task.item.text + resumed.answers(task, 100) if (task := resumed.shared.board.next) else ""
+    if not (handover.topic or handover.progress.strip("…")):
+        logged = "; ".join(entry["note"] for entry in sessions if entry.get("note"))
+        handover = handover._replace(progress=logged or step or resumed.say("no_next"))
+    if not handover.ask:
+        is_told = step in ("", handover.progress)
+        handover = handover._replace(
+            ask=resumed.say("ask") if is_told else resumed.say("ask_step", step=step)
+        )
+    identity = latest([project, open_global()], SELF, resumed.reader)
+    who = (memory.header.project, identity.text if identity else memory.goal)
+    return render(who, handover, note.mood if note else 0, resumed.reading.lang)
+
+
+def opening_here(find: Callable[[], Project], reader: str) -> str:
+    """Of the project that `find` gives. Outside any, of the global memory, if that has something to say."""
+    try:
+        return opening(*resume_either(find, reader))
+    except NoMemory:
+        identity, note = (latest([open_global()], word, reader) for word in (SELF, f"ref={REF}"))
+        if not (identity or note):
+            raise
+    from git_alltoone.project.defaults import language_of  # A project names its language.
+
+    handover = from_text(note.text) if note else Handover()
+    who = identity.text if identity else ""
+    lang = language_of(" ".join([who, *handover]))
+    nobody, nowhere, ask = wording.phrases(lang, "opening.outside")
+    if not (handover.topic or handover.progress.strip("…")):
+        handover = handover._replace(progress=nowhere)
+    return render([who or nobody], handover._replace(ask=handover.ask or ask), note.mood if note else 0, lang)
+
+
+def latest(owners: list[Project], word: str, reader: str) -> Note | None:
+    """By its time, since a merge orders two clones' notes by their text. The first owner with one wins."""
+    for owner in owners:
+        found: list[Note] = []
+        with suppress(Refusal, OSError):
+            found += _of_last_month(tracked_note_files(owner), word, reader)
+        with suppress(Refusal, OSError):
+            found += _of_last_month(private_note_files(owner), word, reader) if reader == PRIVATE else ()
+        if found:
+            return max(reversed(found), key=lambda note: instant(note.at))
+    return None
+
+
+def _of_last_month(note_files: list[NoteFile], word: str, reader: str) -> list[Note]:
+    for note_file in sorted(note_files, key=lambda note_file: note_file.month, reverse=True):
+        labelled = notes.labelled(note_file.folder.read(note_file.name) or b"", word)
+        if found := [note for note in labelled if note.scope in visible_to(reader)]:
+            return found
+    return []

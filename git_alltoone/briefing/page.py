@@ -1,0 +1,110 @@
+"""The screens that show memory as it stands: Now, one item in full, and the briefing."""
+
+from flask import Blueprint, request
+
+from git_alltoone.agents.hooks import for_a_chat
+from git_alltoone.briefing.layout import CAP, Briefing
+from git_alltoone.briefing.model import Resumed
+from git_alltoone.briefing.opening import opening
+from git_alltoone.briefing.resume import laid_out
+from git_alltoone.memory.limits import Gauge, gauges
+from git_alltoone.memory.refs import NoMatch, find_any
+from git_alltoone.model.changes import NOTE
+from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, TASK, Closed, Item, by_key
+from git_alltoone.model.notes import CONVENTION
+from git_alltoone.pull_requests.gather import waiting_changes
+from git_alltoone.tasks.picture import draw
+from git_alltoone.web.visit import page, visit
+
+pages = Blueprint("now", __name__)
+
+
+@pages.get("/")
+def show() -> str:
+    here = visit()
+    resumed = here.sight.resumed or here.healthy()
+    reading, board = resumed.reading, resumed.shared.board
+    budgets: dict[str, list[Gauge]] = {}
+    for gauge in () if here.sight.absence else gauges(reading.memory, reading.parsed.texts, reading.settings):
+        budgets.setdefault(gauge.path, []).append(gauge)
+    unstarted = [task for task in board.tasks if not (task.claim or task.closed_in)]
+    return _page(
+        "now.html",
+        resumed,
+        groups={
+            "started": [task for task in board.tasks if task.claim and not task.closed_in],
+            "ready": [task for task in unstarted if not task.waits_for],
+            "blocked": [task for task in unstarted if task.waits_for],
+            "closed_elsewhere": [task for task in board.tasks if task.closed_in],
+        },
+        picture=draw(board.tasks, here.limit("drawn", 12)),
+        pinned=_pinned(resumed),
+        ungathered=[] if here.sight.absence else waiting_changes(here.project()),
+        budgets=budgets,
+        tightest_of=lambda some: max(some, key=lambda gauge: gauge.used / gauge.limit),
+    )
+
+
+@pages.get("/item")
+def show_item() -> str:
+    """An old id leads to the item's present wording, and a closed item says how it ended."""
+    here = visit()
+    resumed = here.sight.resumed or here.healthy()
+    try:
+        found = find_any(
+            resumed.reading.memory, (TASK, DECISION, QUESTION, FILE, LESSON), request.args.get("id", "")
+        )
+    except NoMatch:
+        return _page("item.html", resumed, item=None)
+    item, board = found.item if isinstance(found, Closed) else found, resumed.shared.board
+    return _page(
+        "item.html",
+        resumed,
+        item=item,
+        can_change=not (isinstance(found, Closed) or here.sight.absence),
+        can_reopen=not here.sight.absence,
+        ending=found if isinstance(found, Closed) else None,
+        task=board.task(item) if item.kind == TASK else None,
+        picture=draw(board.tasks, here.limit("drawn", 12), around=item),
+    )
+
+
+@pages.get("/briefing")
+def show_briefing() -> str:
+    """As `resume` prints it, or as the hook gives it to a new chat."""
+    here = visit()
+    resumed = here.sight.resumed or here.healthy()
+    by_hook = request.args.get("by") == "hook" and not here.sight.absence
+    if not by_hook:
+        briefing = laid_out(resumed)
+    elif resumed.reading.settings["session_start"] == "opening":
+        briefing = Briefing(opening(here.project(), resumed), [])
+    else:
+        briefing = for_a_chat(here.project(), resumed)
+    return page(
+        "briefing.html", briefing=briefing, by_hook=by_hook, size=len(briefing.text.encode()), cap=CAP
+    )
+
+
+def _page(template: str, resumed: Resumed, **values: object) -> str:
+    memory = resumed.reading.memory
+    return page(
+        template,
+        resumed=resumed,
+        memory=memory,
+        board=resumed.shared.board,
+        next_step=resumed.shared.board.next,
+        in_backlog=by_key(memory.backlog),
+        **values,
+    )
+
+
+def _pinned(resumed: Resumed) -> list[Item]:
+    """A note is known by its card alone."""
+    cards = resumed.shared.board.cards
+    items = (c.item for c in resumed.reading.memory.details.cards() if c.details.pinned)
+    return [
+        item
+        for item in by_key(items).values()
+        if cards.wordings.live(item) or item.kind in (NOTE, CONVENTION)
+    ]

@@ -1,0 +1,235 @@
+"""The briefing's sections, and what each line in them is worth."""
+
+from collections.abc import Sequence
+
+from git_alltoone import wording
+from git_alltoone.briefing.layout import EVERYTHING, PINNED, Line, Section, clipped
+from git_alltoone.briefing.model import Resumed
+from git_alltoone.formats import prose
+from git_alltoone.health.check import BEHIND
+from git_alltoone.memory.task_board import Task
+from git_alltoone.model.changes import NOTE
+from git_alltoone.model.claims import STARTED, Deed
+from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
+from git_alltoone.model.notes import CONVENTION
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.settings import LANGUAGES
+from git_alltoone.project import clock
+from git_alltoone.recall.for_briefing import NEWEST_LESSONS
+from git_alltoone.text.secrets import mask
+
+
+class Worth(NamedTuple):
+    """Of a list's lines. Each is worth less than the last, so that no long list crowds the others out."""
+
+    first: float
+    step: float
+    least: float
+
+    def at(self, place: int) -> float:
+        return max(self.first - self.step * place, self.least) - place / 1000
+
+
+_URGENT = Worth(95, 4, 20)  # Warnings, and where the work stands.
+_OTHERS = Worth(85, 3, 5)
+_DECISIONS = Worth(80, 0.5, 50)
+_RULES = Worth(75, 1, 40)  # Conventions, questions and free text.
+_TASKS = Worth(78, 2.5, 25)
+_KNOWLEDGE = Worth(65, 3, 20)  # Lessons, notes and key files.
+_BEARING = 82  # Of an item that bears on the next step or the files in play.
+_GUESSED = 10
+
+_MOST_LINES = 200  # Of one section. No more could fit.
+_MOST_BEARING = 5
+_ELSEWHERE = 10
+_DETAIL = 1500  # Bytes.
+_TODO_LIST = "git alltoone todo list"
+
+
+def sections_of(resumed: Resumed) -> list[Section]:
+    say, memory, long_term = resumed.say, resumed.reading.memory, resumed.long_term
+    maker, board, work = _Maker(resumed), resumed.shared.board, resumed.work
+    step, chat = board.next, resumed.previous_chat
+    rest = [task for task in board.tasks if task is not step and not task.closed_in]
+    here = [task for task in rest if task.claim and (task.is_mine or task.claim.branch == work.branch)]
+    away = [d for d in resumed.shared.elsewhere if d.did != STARTED or d.where != work.branch]
+    unread = [] if resumed.others.is_whole else [say("unread")]
+    unread += (
+        say("lacking", where=_for_shell(home), count=len(deeds), text=clipped(deeds[0].item.text, 60))
+        for home, deeds in resumed.shared.lacking.items()
+    )
+    own = set(conventions := resumed.conventions)
+    files = [f"{state} {path}" for path, state in work.dirty.items()]
+    dirty = [", ".join(files[at : at + 8]) for at in range(0, min(len(files), 24), 8)]
+    commits = [f"{clock.minute(when)}: {subject}" for when, subject in work.commits]
+    dirty += [] if work.is_listed else [say("unlisted")]
+    return [
+        maker.about_next(),
+        _texts(
+            say("last_session"), [resumed.session_line(entry) for entry in resumed.sessions], _URGENT, 1000
+        ),
+        _texts(say("open_chat" if chat.may_be_open else "previous_chat"), chat.lines, _URGENT, 950),
+        _texts(say("dirty"), dirty, _URGENT)._replace(command="git status", beyond=len(files[24:])),
+        _texts(say("commits"), commits, _OTHERS, 160)._replace(command="git log", beyond=work.more_commits),
+        maker.tasks("tasks", here, _URGENT),
+        _texts(say("elsewhere"), [*unread, *map(maker.deed, away)], _OTHERS, 320, _ELSEWHERE),
+        maker.tasks("ready", [task for task in rest if task.is_ready], _TASKS),
+        maker.tasks("blocked", [task for task in rest if task.waits_for and not task.claim], _TASKS),
+        maker.items("decisions", memory.live(DECISION)[::-1], _DECISIONS),
+        maker.items("questions", memory.live(QUESTION), _RULES, "git alltoone question list"),
+        maker.lessons(),
+        maker.items("bearing", long_term.lessons, Worth(_BEARING, 1, 0)),
+        maker.items("conventions", [Item(CONVENTION, text) for text in conventions], _RULES),
+        _texts(
+            say("global_conventions"), [text for text in long_term.conventions if text not in own], _RULES
+        ),
+        maker.notes(),
+        maker.files(),
+        _texts(say("notes"), prose.remarks(*resumed.reading.parsed.list_files), _RULES),
+        _texts(say("guides"), [long_term.guides] if long_term.guides else [], _URGENT),
+        _texts(say("more_memory"), _more_memory(resumed), _URGENT),
+        _texts(
+            say("scratch"), [line for line in resumed.scratch.splitlines() if line.strip()], _OTHERS
+        )._replace(command="git alltoone scratch"),
+        _warnings(resumed),
+    ]
+
+
+def task_tail(resumed: Resumed, task: Task) -> str:
+    say, details, marks = resumed.say, task.details, []
+    if details.priority:
+        marks.append(f"P{details.priority}")
+    if details.owner:
+        marks.append(say("owner", name=details.owner))
+    if task.claim:
+        marks.append(say("by_you") if task.is_mine else say("by", who=task.claim.who))
+        marks += [say("advice")] if task.claim.clone else []
+    if task.waits_for:
+        waits = [f"{clipped(other.text, 80)} [{other.id}]" for other in task.waits_for[:3]]
+        waits += [say("more", count=len(task.waits_for) - 3)] if task.waits_for[3:] else []
+        marks.append(say("waits", items="; ".join(waits)))
+    return (
+        resumed.tail(task.item) + (f" ({clipped(', '.join(marks))})" if marks else "") + resumed.answers(task)
+    )
+
+
+class _Maker:
+    def __init__(self, resumed: Resumed) -> None:
+        self._resumed, self._say = resumed, resumed.say
+        self._cards, step = resumed.shared.board.cards, resumed.shared.board.next
+        files = (path.rpartition("/")[2].rpartition(".")[0] for path in list(resumed.work.dirty)[:20])
+        self._in_play = " ".join(
+            [step.item.text if step else "", *files, step.description if step else ""]
+        ).strip()
+
+    def about_next(self) -> Section:
+        if not (task := self._resumed.shared.board.next):
+            return Section("", [])
+        lines = [Line(" ".join(task.details.description.split()), _URGENT.first, limit=_DETAIL)]
+        notes = task.details.progress[-_MOST_LINES:]
+        lines += (
+            Line(self._say("progress", text=text), _URGENT.at(len(notes) - 1 - at))
+            for at, text in enumerate(notes)
+        )
+        command = f"git alltoone todo show {task.item.id}"
+        return Section(self._say("about_next"), [line for line in lines if line.text], command)
+
+    def tasks(self, key: str, tasks: list[Task], worth: Worth) -> Section:
+        lines = []
+        for at, task in enumerate(tasks):
+            if at < _MOST_LINES or task.details.pinned:
+                text, value = self._resumed.line(task.item), PINNED if task.details.pinned else worth.at(at)
+                if task.claim and task.details.progress:
+                    text += f" — {self._say('progress', text=task.details.progress[-1])}"
+                lines.append(Line(text, value, task_tail(self._resumed, task)))
+        return Section(self._say(key), lines, _TODO_LIST, len(tasks) - len(lines))
+
+    def items(self, key: str, items: Sequence[Item], worth: Worth, command: str = EVERYTHING) -> Section:
+        bearing, lines = self._bearing(items), []
+        for at, item in enumerate(items):
+            value = max(worth.at(at), _BEARING if item in bearing else 0)
+            if self._cards.of(item).pinned:
+                lines.append(Line(self._resumed.line(item), PINNED, self._resumed.tail(item), 1000))
+            elif at < _MOST_LINES or item in bearing:
+                lines.append(Line(self._resumed.line(item), value, self._resumed.tail(item)))
+        return Section(self._say(key), lines, command, len(items) - len(lines))
+
+    def lessons(self) -> Section:
+        shown = {lesson.key for lesson in self._resumed.long_term.lessons}
+        lessons = [lesson for lesson in self._resumed.reading.memory.live(LESSON) if lesson.key not in shown]
+        worth = _KNOWLEDGE._replace(first=_KNOWLEDGE.first + NEWEST_LESSONS)
+        return self.items("lessons", lessons[::-1], worth, "git alltoone recall --kind lesson")
+
+    def notes(self) -> Section:
+        """A pinned note is shown however old it is, since its card has its text."""
+        long_term, memory = self._resumed.long_term, self._resumed.reading.memory
+        dates = {note.text: note.day for note in long_term.notes}
+        recent = [Item(NOTE, note.text) for note in long_term.notes]
+        carded = (item for item in memory.details.items() if item.kind == NOTE and item.text not in dates)
+        items = [*(item for item in carded if self._cards.of(item).pinned), *recent]
+        section = self.items("remembered", items, _KNOWLEDGE, "git alltoone recall WORDS")
+        lines = [
+            line._replace(text=f"[{dates[item.text]}] {line.text}") if dates.get(item.text) else line
+            for item, line in zip(items, section.lines, strict=False)
+        ]
+        return section._replace(lines=lines, beyond=section.beyond + long_term.older_notes)
+
+    def files(self) -> Section:
+        """Those that `init` guessed come last."""
+        roles = {
+            wording.phrase(lang, f"role.{role}") for lang in LANGUAGES for role in ("readme", "manifest")
+        }
+        files = self._resumed.reading.memory.live(FILE)
+        guessed = [file for file in files if file.reason in roles and not self._cards.of(file).pinned]
+        section = self.items("files", [file for file in files if file not in guessed], _KNOWLEDGE)
+        lines = (Line(self._resumed.line(file), _GUESSED, self._resumed.tail(file)) for file in guessed)
+        return section._replace(lines=[*section.lines, *lines])
+
+    def deed(self, deed: Deed) -> str:
+        text = deed.item.line if deed.item.kind == DECISION else deed.item.text
+        if deed.did == STARTED:
+            marks = [deed.remark] if deed.remark != deed.where else []
+            marks += [self._say("advice")] if deed.is_advice else []
+            text += f" [{deed.item.id}]" + (f" ({', '.join(marks)})" if marks else "")
+        elif deed.remark:
+            text += f" → {deed.remark}"
+        return wording.phrase(self._resumed.reading.lang, f"deed.{deed.did}", where=deed.where, text=text)
+
+    def _bearing(self, items: Sequence[Item]) -> list[Item]:
+        if len(items) <= _MOST_BEARING or not self._in_play:
+            return []
+        from git_alltoone.text.overlap import bearing_on  # Short lists have nothing to choose from.
+
+        return bearing_on(self._in_play, items, _MOST_BEARING)
+
+
+def _texts(
+    title: str, texts: Sequence[str], worth: Worth, limit: int = 500, most: int = _MOST_LINES
+) -> Section:
+    lines = [Line(text, worth.at(at), limit=limit) for at, text in enumerate(texts[:most])]
+    return Section(title, lines, beyond=len(texts) - len(lines))
+
+
+def _for_shell(branch: str) -> str:
+    """A remote chooses its branches' names, and an agent may paste the command."""
+    import shlex  # Few briefings need it.
+
+    return shlex.quote(branch)
+
+
+def _warnings(resumed: Resumed) -> Section:
+    lang, lines = resumed.reading.lang, []
+    width = 2 if lang == "ru" else 1  # The same words take twice the bytes.
+    for finding in (finding for finding in resumed.findings if finding.code != BEHIND):
+        message, fix = (wording.translated(lang, mask(text)) for text in (finding.message, finding.fix))
+        lines.append(f"{clipped(message, 320 * width)} ({resumed.say('fix')}: {fix})")
+    return _texts(resumed.say("warnings"), lines, _URGENT, 500 * width)._replace(command="git alltoone check")
+
+
+def _more_memory(resumed: Resumed) -> list[str]:
+    long_term, lines = resumed.long_term, []
+    if long_term.topics:
+        lines.append(resumed.say("topics", topics=clipped(", ".join(long_term.topics), 300)))
+    if long_term.imported:
+        lines.append(resumed.say("imported", count=long_term.imported))
+    return lines

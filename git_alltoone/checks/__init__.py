@@ -1,0 +1,1 @@
+"""The text of the memory files in, findings out. Pure."""

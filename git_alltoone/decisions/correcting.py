@@ -1,0 +1,26 @@
+"""Correcting a question, a key file or a lesson where it stands. It keeps its place and its details."""
+
+from git_alltoone.decisions.commands import Outcome, Planned, carry_out, existing_path
+from git_alltoone.memory.memory import Memory
+from git_alltoone.memory.refs import find_live, refuse_taken_words
+from git_alltoone.model.changes import Change
+from git_alltoone.model.items import FILE, REWORDED
+from git_alltoone.project.project import Project
+from git_alltoone.records.item_fields import changed, fields_of, with_fields
+from git_alltoone.text.cleaning import clean
+
+
+def correct(project: Project, kind: str, ref: str, text: str, **fields: str) -> Outcome:
+    """`fields` are a key file's role, or a lesson's cause and fix."""
+    text = existing_path(project, text) if kind == FILE else clean(text, f"the {kind}")
+    values = {name: clean(value, f"the {name}", required=kind == FILE) for name, value in fields.items()}
+
+    def plan(memory: Memory) -> Planned:
+        old = find_live(memory, kind, ref)
+        edited = {name: value for name, value in values.items() if fields_of(old)[name] != value}
+        changes, item = [changed(old, **edited)] if edited else [], with_fields(old, edited)
+        new = item._replace(text=text)
+        refuse_taken_words(memory, old, new)
+        return new, changes + ([Change(item, REWORDED, new.line)] if new != item else [])
+
+    return carry_out(project, "corrected", plan)

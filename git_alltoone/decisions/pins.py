@@ -1,0 +1,59 @@
+"""Marks that the user sets on an item or a note of any kind, such as a pin."""
+
+from collections.abc import Callable
+
+from git_alltoone.decisions.commands import Outcome, Planned, carry_out
+from git_alltoone.formats import notes
+from git_alltoone.memory.details import Cards, set_details
+from git_alltoone.memory.memory import Memory
+from git_alltoone.memory.refs import NoMatch, already_closed, find_among, find_any
+from git_alltoone.model.changes import NOTE, note_change
+from git_alltoone.model.details import YES, Details
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, TASK, Closed, Item, by_key
+from git_alltoone.model.notes import CONVENTION, WORK
+from git_alltoone.project.note_files import tracked_note_files
+from git_alltoone.project.project import Project
+from git_alltoone.text.cleaning import quoted
+from git_alltoone.text.fragments import has_fragment, starts_id
+
+
+def pin(project: Project, ref: str) -> Outcome:
+    return mark(project, ref, "pinned", lambda _, details: details._replace(pinned=YES))
+
+
+def unpin(project: Project, ref: str) -> Outcome:
+    return mark(project, ref, "unpinned", lambda _, details: details._replace(pinned=""))
+
+
+def mark(project: Project, ref: str, did: str, edit: Callable[[Item, Details], Details]) -> Outcome:
+    def plan(memory: Memory) -> Planned:
+        item = _find(project, memory, ref)
+        old = Cards(memory).of(item)
+        return item, set_details(item, old, edit(item, old))
+
+    return carry_out(project, did, plan)
+
+
+def _find(project: Project, memory: Memory, ref: str) -> Item:
+    """A note is looked for only where no item matches. Its card names it by its text, for all to see."""
+    try:
+        found = find_any(memory, (DECISION, TASK, QUESTION, FILE, LESSON), ref)
+    except NoMatch:
+        if (card := memory.details.with_id(ref.strip())) and card.item.kind in (NOTE, CONVENTION):
+            return card.item  # Also where the note itself was deleted by hand.
+        held = (
+            note for file in tracked_note_files(project) for note in notes.parse(file.body(), file.usual_kind)
+        )
+        ref = ref.strip()
+        matching = (
+            n for n in held if n.scope == WORK and (starts_id(n.id, ref) or has_fragment(n.text, ref))
+        )
+        items = list(by_key(note_change(note).item for note in matching).values())
+        if note := items[0] if len(items) == 1 else find_among(items, ref):
+            return note
+        fix = "find its id with: git alltoone recall WORDS"
+        raise Refusal(f"no item, and no note that everybody sees, matches {quoted(ref)}", fix) from None
+    if isinstance(found, Closed):
+        raise already_closed(found)
+    return found

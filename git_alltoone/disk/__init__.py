@@ -1,0 +1,1 @@
+"""Locked, all-or-nothing files."""

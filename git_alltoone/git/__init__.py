@@ -1,0 +1,1 @@
+"""Every call of the git program, and pygit2."""

@@ -1,0 +1,97 @@
+"""Git's objects, read through one `git cat-file` that stays open."""
+
+import re
+import subprocess
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+
+from git_alltoone.git.history_objects import Commit, Missing, moment, subject_of
+from git_alltoone.git.repo import Repo
+from git_alltoone.model import names
+
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
+
+
+class GitObjects:
+    def __init__(self, repo: Repo, remote: str = "") -> None:
+        """`remote` is where a partial clone gets what it lacks."""
+        self._repo = repo
+        self._remote = remote
+        self._env: dict[str, str] = {}
+        self._reader: subprocess.Popen[bytes] | None = None
+
+    def walk(self, tip: str) -> Iterator[str]:
+        if self._remote:
+            self._fetch_memory(tip)
+        return iter(self._repo.must("rev-list", "--date-order", tip, "--").decode().split())
+
+    def commit(self, commit_id: str) -> Commit:
+        head, _, message = self._read(commit_id).partition(b"\n\n")
+        text = head.decode(errors="replace")
+        author = re.search(r"(?m)^author (.*?) ?<[^<>\n]*> (-?\d{1,18}) ([+-])(\d\d)(\d\d)", text)
+        name, seconds, sign, hours, minutes = author.groups() if author else ("", "0", "+", "0", "0")
+        time = moment(int(seconds), int(sign + hours) * 60 + int(sign + minutes))
+        parents = tuple(re.findall(r"(?m)^parent (\w+)$", text))
+        return Commit(commit_id, text.split()[1], parents, name, time, subject_of(message))
+
+    def tree(self, tree_id: str, only: Collection[str] = ()) -> dict[str, str]:
+        entries = re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(tree_id) // 2), self._read(tree_id))
+        found = (
+            (name.decode(errors="replace") + ("/" if int(mode) == 40000 else ""), at)
+            for mode, name, at in entries
+            if mode != b"160000"
+        )
+        return {name: at.hex() for name, at in found if not only or name in only}
+
+    def blob(self, blob_id: str) -> bytes:
+        return self._read(blob_id)
+
+    def changed_paths(self, old: str, new: str) -> list[str]:
+        options = ("-r", "-z", "--name-only", "--no-renames", "--no-commit-id", "--root")
+        done = self._repo.run("diff-tree", *options, *filter(None, (old, new)), "--", env=self._env)
+        if done.code:
+            raise Missing(new)
+        return sorted(done.out.decode(errors="replace").split("\0")[:-1])
+
+    def close(self) -> None:
+        if self._reader:
+            with suppress(OSError):
+                self._reader.communicate()
+            self._reader = None
+
+    def _read(self, object_id: str) -> bytes:
+        self._reader = self._reader or subprocess.Popen(
+            ["git", "-C", self._repo.root, "cat-file", "--batch"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=self._repo.environment(self._env),
+        )
+        assert self._reader.stdin and self._reader.stdout
+        with suppress(OSError):
+            self._reader.stdin.write(f"{object_id}\n".encode())
+            self._reader.stdin.flush()
+            head = self._reader.stdout.readline().split()
+            if len(head) == 3 and len(data := self._reader.stdout.read(int(head[2]) + 1)) > int(head[2]):
+                return data[:-1]
+        self.close()
+        self._env = _OFFLINE  # A remote that failed once is not waited for again.
+        raise Missing(object_id)
+
+    def _fetch_memory(self, tip: str) -> None:
+        """In one request. Left to itself, git would make one for each version of each file."""
+        options = ("--objects", "--missing=print", "--full-history")
+        listed = self._repo.run("rev-list", *options, tip, "--", *names.PATHSPECS, env=_OFFLINE).out
+        if wanted := [line[1:] for line in listed.splitlines() if line.startswith(b"?")]:
+            quietly = ("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--no-auto-gc")
+            fetch = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", *quietly, "--filter=blob:none")
+            if self._repo.run(*fetch, "--stdin", "--", self._remote, stdin=b"\n".join(wanted) + b"\n").code:
+                self.close()
+                self._env = _OFFLINE
+
+
+def promisor_remote(repo: Repo) -> str:
+    """Empty unless this is a partial clone."""
+    keys = repo.text("config", "--name-only", "--get-regexp", r"^remote\..*\.promisor$", "true").split("\n")
+    remote = keys[0].removeprefix("remote.").removesuffix(".promisor")
+    return remote or repo.text("config", "extensions.partialClone")

@@ -1,0 +1,65 @@
+"""Where the current branch pulls from and pushes to, and what is there now."""
+
+import re
+
+from git_alltoone.git.repo import Outcome, Repo
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.quick_typing import NamedTuple
+
+
+class RemoteBranch(NamedTuple):
+    remote: str
+    ref: str  # The branch's name on the remote.
+    address: str  # What it is fetched from: the remote, or its `pushurl`.
+    tracking: str = ""  # Our copy of it. A bare or single-branch clone keeps none.
+
+    @property
+    def name(self) -> str:
+        return without_login(self.remote)
+
+
+class Route(NamedTuple):
+    branch: str
+    upstream: RemoteBranch
+    target: RemoteBranch  # The same, unless the user pushes to a fork or under another name.
+
+
+def route(repo: Repo) -> Route:
+    """Like git, we don't push a branch to one of another name unless the user's settings say so."""
+    if not (own := repo.text("symbolic-ref", "--quiet", "HEAD")):
+        raise Refusal("HEAD is on no branch, so it has no upstream", "git switch -c BRANCH")
+    branch = own.removeprefix("refs/heads/")
+    remote, ref = (repo.text("config", f"branch.{branch}.{key}") for key in ("remote", "merge"))
+    if remote in ("", ".") or not ref:
+        fix = "git push --set-upstream REMOTE HEAD" if repo.text("remote") else "git remote add origin URL"
+        raise Refusal(f"the branch {branch} has no upstream on a remote", fix)
+    ref = ref if ref.startswith("refs/") else f"refs/heads/{ref}"
+    upstream = RemoteBranch(remote, ref, remote, repo.text("for-each-ref", "--format=%(upstream)", own))
+    pushed_to = repo.text("for-each-ref", "--format=%(push:remotename)", own) or remote
+    default = repo.text("config", "push.default")
+    if pushed_to != remote or default == "current":
+        ref = own
+    elif ref != own and default not in ("upstream", "tracking"):
+        message = f"{branch} follows {ref} of {upstream.name}, which has another name"
+        raise Refusal(message, f"git push --set-upstream {upstream.name} HEAD")
+    address = repo.text("config", "--get-all", f"remote.{pushed_to}.pushurl").partition("\n")[0] or pushed_to
+    target = RemoteBranch(pushed_to, ref, address)
+    return Route(branch, upstream, upstream if target == upstream._replace(tracking="") else target)
+
+
+def fetch(repo: Repo, branch: RemoteBranch) -> tuple[Outcome, str]:
+    """With the branch's newest commit, which is empty if the remote has no such branch."""
+    if branch.tracking:
+        return repo.run("fetch", "--quiet", "--", branch.address), repo.commit_id(branch.tracking)
+    # FETCH_HEAD won't do for the answer: an editor may be fetching in the background.
+    done = repo.run("ls-remote", "--", branch.address, branch.ref)
+    rows = (line.partition("\t") for line in done.out.decode(errors="surrogateescape").splitlines())
+    tip = next((commit for commit, _, ref in rows if ref == branch.ref), "")
+    if tip and not repo.commit_id(tip):
+        done = repo.run("fetch", "--quiet", "--", branch.address, branch.ref)
+    return done, tip and repo.commit_id(tip)
+
+
+def without_login(address: str) -> str:
+    """A remote may be given as an address, and that may hold a token."""
+    return re.sub(r"^(https?://)[^/]*@", r"\1", address)

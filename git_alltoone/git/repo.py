@@ -1,0 +1,256 @@
+"""A git work tree, and the git program run in it."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+from functools import cache
+
+from git_alltoone.git.version import GET_GIT, git_is_missing, too_old
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.quick_typing import NamedTuple
+
+# What a file or folder in the git directory says is under way.
+OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+
+_MANY_FILES = 20_000
+
+# A question takes no lock that the user's git could trip over, and never waits for the network.
+QUIETLY = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
+
+# Git sets these for its hooks and aliases, and they outrank `git -C`. We name a repository by its folder.
+_WHICH_REPOSITORY = (
+    "GIT_DIR",
+    "GIT_COMMON_DIR",
+    "GIT_WORK_TREE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_PREFIX",
+    "GIT_INTERNAL_SUPER_PREFIX",
+    "GIT_CONFIG",
+)
+# These hold for the repository that we were started in, and for no other.
+_PARTS_OF_REPOSITORY = (
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_QUARANTINE_PATH",
+    "GIT_GRAFT_FILE",
+    "GIT_SHALLOW_FILE",
+    "GIT_NO_REPLACE_OBJECTS",
+    "GIT_REPLACE_REF_BASE",
+    "GIT_NAMESPACE",
+    "GIT_ATTR_SOURCE",
+)
+
+# Waits for git, and gives its output, or None if it failed.
+Answer = Callable[[], bytes | None]
+Env = Mapping[str, str]
+
+_asked_ahead: dict[tuple[str, tuple[str, ...]], Answer] = {}
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: bytes
+    err: str
+
+    @property
+    def said(self) -> str:
+        lines = f"{self.out.decode(errors='replace')}\n{self.err}".splitlines()
+        return "\n".join(line for line in lines if line.strip() and not line.startswith("hint:"))
+
+
+class Repo(NamedTuple):
+    root: str
+    git_dir: str  # This work tree's own.
+    common_dir: str  # Shared by the clone's work trees.
+
+    def run(self, *args: str, stdin: bytes = b"", env: Env | None = None) -> Outcome:
+        import subprocess  # Slow to import, so questions on the quick paths go through `ask`.
+
+        environment = self.environment(env)
+        try:
+            done = subprocess.run(self._command(args), input=stdin, capture_output=True, env=environment)
+        except FileNotFoundError:
+            raise git_is_missing() from None
+        return Outcome(done.returncode, done.stdout, done.stderr.decode(errors="replace"))
+
+    def must(self, *args: str, stdin: bytes = b"", env: Env | None = None) -> bytes:
+        done = self.run(*args, stdin=stdin, env=env)
+        if done.code:
+            failure = f"git {args[0]} failed: {done.err.strip()}"
+            if complaint := self.version_complaint():
+                raise Refusal(f"{complaint}\n{failure.splitlines()[0]}", GET_GIT)
+            raise Refusal(failure, "mend what git says, and try again")
+        return done.out
+
+    def read(self, *args: str, stdin: bytes = b"", env: Env | None = None) -> bytes:
+        """Like `must`, for what may be run twice. Only a failure costs the import of subprocess."""
+        found = self.ask(*args, stdin=stdin, env=env)()
+        return self.must(*args, stdin=stdin, env=env) if found is None else found
+
+    def ask_ahead(self, *args: str) -> Answer:
+        """Like `ask`, and the next to ask the same gets this answer, with no second git."""
+        answer = _asked_ahead[self.root, args] = cache(self.ask(*args))
+        return answer
+
+    def forget_asked_ahead(self) -> None:
+        for key in [key for key in _asked_ahead if key[0] == self.root]:
+            _asked_ahead.pop(key)()
+
+    def ask(self, *args: str, stdin: bytes = b"", env: Env | None = None, most: int | None = None) -> Answer:
+        """Starts a question, so that git works while we do.
+
+        `stdin` must fit in a pipe, unless git reads all of it before it answers.
+        After `most` bytes the answer is cut short, and git is stopped.
+        """
+        if ready := _asked_ahead.pop((self.root, args), None):
+            return ready
+        env = {**QUIETLY, **(env or {})}
+        if sys.platform == "win32":
+            done = self.run(*args, stdin=stdin, env=env)
+            return lambda: None if done.code else done.out[:most]
+        (source, feed), (tap, sink) = os.pipe(), os.pipe()
+        wiring = [
+            (os.POSIX_SPAWN_DUP2, source, 0),
+            (os.POSIX_SPAWN_DUP2, sink, 1),
+            (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+        ]
+        try:
+            process = os.posix_spawnp("git", self._command(args), self.environment(env), file_actions=wiring)
+        except FileNotFoundError:
+            os.close(feed)
+            os.close(tap)
+            raise git_is_missing() from None
+        finally:
+            os.close(source)
+            os.close(sink)
+        _send(feed, stdin)
+
+        def answer() -> bytes | None:
+            with open(tap, "rb") as pipe:
+                out = pipe.read(most)
+            return None if os.waitpid(process, 0)[1] and len(out) != most else out
+
+        return answer
+
+    def text(self, *args: str) -> str:
+        """The answer to a question; empty if git has none."""
+        return os.fsdecode(self.ask(*args)() or b"").strip("\n")
+
+    def commit_id(self, revision: str) -> str:
+        return self.text("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+
+    def head(self) -> str:
+        """Empty before the first commit. A git that won't open the repository is not taken for that."""
+        if not (found := self.commit_id("HEAD")):
+            self.must("rev-parse", "--git-dir")
+        return found
+
+    def version_complaint(self) -> str:
+        """Empty if git is new enough. Asking takes a process, so the quick paths do it only on a failure."""
+        return too_old(self.text("version"))
+
+    def environment(self, extra: Env | None = None) -> dict[str, str]:
+        """For a git that is to work on this repository, whichever one our caller was working on."""
+        dropped = set(_WHICH_REPOSITORY)
+        if any(name in os.environ for name in _PARTS_OF_REPOSITORY) and not self._is_the_callers():
+            dropped.update(_PARTS_OF_REPOSITORY)
+        # These would change what our pathspecs mean.
+        dropped.update(name for name in os.environ if name.endswith("_PATHSPECS"))
+        return {name: value for name, value in os.environ.items() if name not in dropped} | dict(extra or {})
+
+    @property
+    def is_large(self) -> bool:
+        """Whether git needs longer to look at every file of the work tree than a briefing takes."""
+        try:
+            with open(os.path.join(self.git_dir, "index"), "rb") as index:
+                return int.from_bytes(index.read(12)[8:]) > _MANY_FILES
+        except OSError:
+            return False
+
+    def has(self, name: str) -> bool:
+        return os.path.exists(os.path.join(self.git_dir, name))
+
+    @property
+    def operation(self) -> str:
+        """The merge, rebase, cherry-pick or revert that is waiting to be concluded."""
+        found = next((operation for name, operation in OPERATIONS.items() if self.has(name)), "")
+        # With reftable, these two are references and no files.
+        if not found and os.path.isdir(os.path.join(self.common_dir, "reftable")):
+            heads = ("CHERRY_PICK_HEAD", "REVERT_HEAD")
+            return next((OPERATIONS[name] for name in heads if self.commit_id(name)), "")
+        return found
+
+    def _is_the_callers(self) -> bool:
+        """Whether the variables that we inherited are about this repository."""
+        here = repo_around(".")
+        if not (here and self.git_dir):
+            return False
+        # A hook may have changed folder before it started us. Then its variables name another git directory.
+        named = (os.environ.get("GIT_DIR", ""), os.path.dirname(os.environ.get("GIT_INDEX_FILE", "")))
+        folders = (here.git_dir, *(os.path.join(here.root, name) for name in named if name))
+        git_dirs = (folder for folder in folders if os.path.isfile(os.path.join(folder, "HEAD")))
+        return all(os.path.samefile(folder, self.git_dir) for folder in git_dirs)
+
+    def _command(self, args: tuple[str, ...]) -> list[str]:
+        return ["git", "-C", self.root, *args]
+
+
+def open_repo(root: str) -> Repo | None:
+    """The repository whose work tree has its top at `root`. Starting git to ask would take longer."""
+    git_dir = os.path.join(root, ".git")
+    if os.path.isfile(git_dir):
+        git_dir = os.path.join(root, _first_line(git_dir).removeprefix("gitdir: "))
+    if not os.path.isfile(os.path.join(git_dir, "HEAD")):
+        return None
+    pointer = os.path.join(git_dir, "commondir")
+    common_dir = os.path.join(git_dir, _first_line(pointer)) if os.path.isfile(pointer) else git_dir
+    return Repo(root, os.path.normpath(git_dir), os.path.normpath(common_dir))
+
+
+def repo_around(folder: str) -> Repo | None:
+    """The nearest repository whose work tree holds this folder."""
+    top = os.path.abspath(folder)
+    while not (repo := open_repo(top)) and top != os.path.dirname(top):
+        top = os.path.dirname(top)
+    return repo
+
+
+def change_folder(folder: str) -> None:
+    """Where that leads into another repository, git's variables for the one that we leave stay behind."""
+    inherited = [name for name in _PARTS_OF_REPOSITORY if name in os.environ]
+    if inherited and repo_around(".") != repo_around(os.path.realpath(folder)):
+        for name in inherited:
+            del os.environ[name]
+    os.chdir(folder)
+
+
+def branch_with(repo: Repo, path: str) -> str:
+    """The most recent local branch that has this file."""
+    options = ("--count=10", "--sort=-committerdate", "--format=%(refname:short)", "refs/heads")
+    branches = repo.text("for-each-ref", *options).split()
+    return next((name for name in branches if repo.text("ls-tree", f"refs/heads/{name}", "--", path)), "")
+
+
+def records(output: bytes | None) -> list[str]:
+    """The parts of an output asked for with -z."""
+    return os.fsdecode(output or b"").split("\0")[:-1]
+
+
+def _send(descriptor: int, data: bytes) -> None:
+    try:
+        with open(descriptor, "wb") as pipe:
+            pipe.write(data)
+    except BrokenPipeError:
+        return  # Git has given up, and its exit code will say so.
+
+
+def _first_line(path: str) -> str:
+    with open(path, "rb") as file:
+        return os.fsdecode(file.readline(4096)).strip()

@@ -1,0 +1,100 @@
+"""The memory files as commits hold them."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from git_alltoone.formats.users_own_files import without_foreign
+from git_alltoone.git.repo import Repo, records
+from git_alltoone.model import names
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.names import Files
+from git_alltoone.model.quick_typing import TypeVar
+
+T = TypeVar("T")
+
+# What hand edits are found against.
+BASELINE = (*names.HOT, names.BACKLOG, names.LESSONS)
+_PIPE = 4096  # Bytes that fit in any pipe.
+_RECENT = 1000  # Commits of memory.
+
+
+def ask_baseline(repo: Repo, revision: str = "HEAD") -> Callable[[], tuple[str, Files]]:
+    return ask_files(repo, revision, (*names.HOT, *names.COLD, names.DETAILS))
+
+
+def ask_files(repo: Repo, revision: str, wanted: Iterable[str]) -> Callable[[], tuple[str, Files]]:
+    """The commit's id, with those of these files that it has. Both are empty if there is no such commit."""
+    paths = list(wanted)
+    paths += [names.HANDOFF_IN_CAPITALS] if names.HANDOFF in paths else []
+    asked = [revision, *(f"{revision}:{path}" for path in paths)]
+    answer = repo.ask("cat-file", "--batch", stdin="\n".join(asked).encode() + b"\n")
+
+    def files() -> tuple[str, Files]:
+        commit, *blobs = _objects(answer() or b"") or [None]
+        found = {path: blob[1] for path, blob in zip(paths, blobs, strict=False) if blob}
+        return commit[0] if commit else "", by_name(found)
+
+    return files
+
+
+def added_lines(repo: Repo, tip: str, known: str = "") -> dict[str, list[str]]:
+    """For each memory file, the lines that the newest commits which `known` lacks have added to it."""
+    options = ("--patch", "--unified=0", "--format=", "--no-prefix", "--no-color", "--no-renames")
+    plainly = ("--no-ext-diff", "--no-textconv", f"--max-count={_RECENT}")
+    span = (tip, f"^{known}") if known else (tip,)
+    patch = repo.ask("log", *options, *plainly, *span, "--", *names.PATHSPECS)() or b""
+    found: dict[str, list[str]] = {}
+    name = None
+    for line in patch.decode(errors="replace").split("\n"):
+        if line.startswith("diff --git "):
+            name = names.memory_name(line.rpartition(" ")[2])
+        elif name and line.startswith("+") and not line.startswith("+++ "):
+            found.setdefault(name, []).append(line[1:])
+    return found
+
+
+def files_at(repo: Repo, revision: str, fetch: bool = True) -> dict[str, bytes]:
+    """`fetch` lets a partial clone get what it lacks from its remote."""
+    paths = (*names.MEMORY, names.HANDOFF_IN_CAPITALS, names.NOTES, names.CHANGES, names.LEDGER)
+    listing = records(repo.read("ls-tree", "-r", "-z", "--full-tree", revision, "--", *paths))
+    ids = {path: head.split()[2] for head, _, path in (entry.partition("\t") for entry in listing)}
+    return read_blobs(repo, by_name(ids), fetch)
+
+
+def read_blobs(repo: Repo, ids: Mapping[str, str], fetch: bool = True) -> dict[str, bytes]:
+    if not ids:
+        return {}
+    asked, env = "\n".join(ids.values()).encode() + b"\n", None if fetch else {"GIT_NO_LAZY_FETCH": "1"}
+    blobs = _objects(repo.ask("cat-file", "--batch", stdin=asked)() or b"") if len(asked) < _PIPE else []
+    if len(blobs) < len(ids) or not all(blobs):
+        blobs = _objects(repo.run("cat-file", "--batch", stdin=asked, env=env).out)
+    found = {name: blob[1] for name, blob in zip(ids, blobs, strict=False) if blob}
+    for name in ids.keys() - found:
+        raise Refusal(f"{name}: this clone lacks its content in that commit", "git fetch --refetch")
+    return without_foreign(found)
+
+
+def existing(repo: Repo, revision: str, paths: Iterable[str]) -> set[str]:
+    """Those of the paths that the commit has, as files or folders."""
+    asked = [path for path in paths if path.isprintable() and ".." not in path]
+    stdin = "".join(f"{revision}:{path.rstrip('/')}\n" for path in asked).encode()
+    lines = repo.run("cat-file", "--batch-check", stdin=stdin).out.splitlines()
+    return {path for path, line in zip(asked, lines, strict=False) if not line.endswith(b" missing")}
+
+
+def by_name(found: Mapping[str, T]) -> dict[str, T]:
+    """Only the memory among these paths, by name. Beside a handoff.md, a HANDOFF.md is somebody else's."""
+    return {name: found[path] for path in sorted(found) if (name := names.memory_name(path))}
+
+
+def _objects(batch: bytes) -> list[tuple[str, bytes] | None]:
+    found: list[tuple[str, bytes] | None] = []
+    at = 0
+    while (end := batch.find(b"\n", at)) > 0:
+        head, at = batch[at:end].split(), end + 1
+        if head[-1].isdigit():
+            size = int(head[-1])
+            found.append((head[0].decode(), batch[at : at + size]))
+            at += size + 1
+        else:
+            found.append(None)
+    return found

@@ -1,0 +1,1 @@
+"""What git calls: the hooks and the merge driver."""

@@ -1,0 +1,55 @@
+"""Memory in a file that git has never been given. `git commit -a` leaves it out, and says nothing."""
+
+import os
+
+from git_alltoone.checks.files import leaks
+from git_alltoone.git.commit_kind import is_of_all
+from git_alltoone.git.repo import Repo, records
+from git_alltoone.model import names
+from git_alltoone.model.findings import WARNING, Finding
+from git_alltoone.project.project import Project
+from git_alltoone.saving.commit import memory_paths
+from git_alltoone.saving.other_branches import strangers
+
+_NAMED = 5
+
+
+def add_to_commit_of_all(project: Project, repo: Repo) -> None:
+    """For the commit hook. A partial commit is left as the user made it."""
+    if repo.operation or not (paths := _untracked(project, repo)) or not is_of_all(repo):
+        return
+    # With nothing else to commit, git gives up whatever a hook adds.
+    if repo.text("diff", "--cached", "--name-only", "--no-ext-diff"):
+        skipped = {*strangers(project, repo, paths), *(f.subject for f in project.waiting.skipped)}
+        sound = [p for p in paths if p not in skipped and not leaks({p: project.files.read(p) or b""})]
+        repo.run(
+            "update-index", "--add", "-z", "--stdin", stdin=os.fsencode("".join(f"{p}\0" for p in sound))
+        )
+
+
+def left_out(project: Project, repo: Repo, occasion: str) -> list[Finding]:
+    if not (paths := _untracked(project, repo)):
+        return []
+    others, found = strangers(project, repo, paths), []
+    if own := [path for path in paths if not others.get(path)]:
+        message = f"this {occasion} leaves out new memory that git was never given: {_named(own)}"
+        found.append(Finding("left-out", WARNING, message, "git alltoone pack"))
+    for branch in dict.fromkeys(filter(None, others.values())):
+        named = _named([path for path in others if others[path] == branch])
+        message = f"memory that was written on {branch} is left out: {named}"
+        found.append(Finding("left-out", WARNING, message, f"on {branch}, run: git alltoone pack"))
+    return found
+
+
+def _named(paths: list[str]) -> str:
+    return ", ".join(paths[:_NAMED]) + (f" and {len(paths) - _NAMED} more" if paths[_NAMED:] else "")
+
+
+def _untracked(project: Project, repo: Repo) -> list[str]:
+    """None until the memory itself is tracked."""
+    paths = records(
+        repo.ask("ls-files", "-z", "--others", "--exclude-standard", "--", *memory_paths(project))()
+    )
+    found = [path for path in paths if names.memory_name(path)]
+    is_tracked = found and names.STATE not in found and repo.text("ls-files", "--", names.DECISIONS)
+    return found if is_tracked else []

@@ -1,0 +1,49 @@
+"""Git's call to merge one file. It has no effect but the result, since git also merges only to look."""
+
+from git_alltoone.disk.folder import write_whole
+from git_alltoone.formats.decoding import decode, size_limit
+from git_alltoone.formats.users_own_files import is_foreign_file
+from git_alltoone.merge.files import merge_file
+from git_alltoone.model import names
+from git_alltoone.model.errors import Refusal
+
+
+def merge(base: str, ours: str, theirs: str, path: str, marker_size: int) -> bool:
+    """Leaves the result in the file `ours`, and says whether it is free of markers."""
+    name = names.memory_name(path)
+    versions = [_read(file, size_limit(name or path)) for file in (base, ours, theirs)]
+    if name and any(is_foreign_file(name, data) for data in versions):
+        raise Refusal(f"{path} is the project's own file, so git merges it")
+    if name:
+        merged, is_clean = merge_file(name, *versions), True
+    elif path.lower().endswith(names.MARKDOWN):
+        merged, is_clean = _merge_tracked((ours, base, theirs), path, versions, marker_size)
+    else:
+        raise Refusal(
+            f"{path} is not Markdown, so git merges it", "take merge=alltoone off it in .gitattributes"
+        )
+    write_whole(ours, merged)
+    return is_clean
+
+
+def _merge_tracked(
+    files: tuple[str, ...], path: str, versions: list[bytes], marker_size: int
+) -> tuple[bytes, bool]:
+    """Where git merges cleanly, its result stands."""
+    from git_alltoone.git.repo import Repo  # Our own files need neither of these imports.
+
+    if (by_git := Repo(".", "", "").ask("merge-file", "--stdout", "--", *files)()) is not None:
+        return by_git, True
+    from git_alltoone.merge.markdown.document import merge_markdown
+
+    base, ours, theirs = (decode(path, data) for data in versions)
+    merged = merge_markdown(base, ours, theirs, marker_size)
+    return merged.text.encode(), merged.clean
+
+
+def _read(path: str, limit: int) -> bytes:
+    with open(path, "rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise Refusal(f"a file of over {limit // 2**20} MB is left to git's own merge")
+    return data

@@ -1,0 +1,73 @@
+"""Checking memory, and mending it."""
+
+from git_alltoone.cli.call import Call, verb
+from git_alltoone.cli.terminal import report, said, show, show_json, tell_all, with_fix
+from git_alltoone.githooks import check_commits
+from git_alltoone.health import check as app_check
+from git_alltoone.health import repair as app_repair
+from git_alltoone.health import restore
+from git_alltoone.model.findings import Finding, health_json, is_healthy
+from git_alltoone.project.project import KeptByOpenCode, locate, refuse_bare
+
+
+@verb(
+    "check [--staged|--range A..B] [--strict] [--json]",
+    "Check the health of the work tree, of what is staged, or of commits. --strict fails on warnings too",
+)
+def check(call: Call) -> int:
+    if call.flag("--staged"):
+        findings = check_commits.check_staged(call.project())
+    elif call.flag("--range"):
+        findings = check_commits.check_range(call.project(), call.value("--range"))
+    else:
+        findings = _check_work_tree(call)
+    if call.flag("--json"):
+        show_json(health_json(findings))
+    else:
+        for finding in findings:
+            show(f"{said(finding.level)}: {with_fix(finding.message, finding.fix)}")
+        show("Memory is healthy" if is_healthy(findings) else "Memory is not healthy")
+    return int(bool(findings) if call.flag("--strict") else not is_healthy(findings))
+
+
+def _check_work_tree(call: Call) -> list[Finding]:
+    try:
+        project = call.project()
+    except KeptByOpenCode as kept:
+        from git_alltoone.briefing import opencode  # Slow to import.
+
+        return opencode.check(kept.project)
+    findings = app_check.check(project, thorough=True).findings
+    if not is_healthy(findings):
+        from git_alltoone.health.schema_check import with_every_breach  # Slow to import.
+
+        return with_every_breach(project, findings)
+    return findings
+
+
+@verb(
+    "repair [--stage|--keep-merge|--from-history|--reinit|--to-changes BASE] [--yes]",
+    "Mend memory without loss; --stage also stages it. Or accept a merge that dropped a side, "
+    "restore the last healthy commit, start afresh, or turn what this branch did since BASE into changes",
+)
+def repair(call: Call) -> int:
+    if call.flag("--from-history"):  # A commit may have deleted the memory.
+        refuse_bare(project := locate())
+        repaired = restore.from_history(project, call.flag("--yes"))
+    elif call.flag("--keep-merge"):
+        repaired = app_repair.keep_merges(call.project())
+    elif call.flag("--to-changes"):
+        from git_alltoone.health.to_changes import to_changes  # Slow to import.
+
+        repaired = to_changes(call.project(), call.value("--to-changes"))
+    elif call.flag("--reinit"):
+        repaired = restore.reinit(call.project(), call.flag("--yes"))
+    else:
+        repaired = app_repair.repair(call.project(), call.flag("--stage"))
+    show("\n".join(repaired.steps) or "Nothing to mend")
+    tell_all(repaired.notices)
+    findings = app_check.check(call.project(), thorough=True).findings
+    if not any(map(call.flag, ("--from-history", "--keep-merge", "--to-changes", "--reinit"))):
+        findings = list(map(app_repair.beyond_repair, findings))
+    report(finding for finding in findings if finding.code != "uncommitted")
+    return int(not is_healthy(findings))

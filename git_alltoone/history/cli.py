@@ -1,0 +1,133 @@
+"""Memory's history, item by item."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from git_alltoone.cli.call import Call, verb
+from git_alltoone.cli.pager import paged
+from git_alltoone.cli.terminal import show, show_json
+from git_alltoone.git.history_objects import Commit, in_local_zone
+from git_alltoone.history import log as app_history
+from git_alltoone.history import why as app_why
+from git_alltoone.model.changes import ADDED, SESSION, SETTING, Change
+from git_alltoone.model.items import REPLACED, REWORDED
+from git_alltoone.text.secrets import mask
+from git_alltoone.wording import counted
+
+_NAMED_FILES = 20
+
+
+@verb("log [--limit N] [--json]", "List memory's versions, newest first: what changed, and by which chat")
+def log(call: Call) -> None:
+    project = call.project()
+    versions = islice(app_history.log(project), call.number("--limit", 10**9, 1, 10**9))
+    if call.flag("--json"):
+        show_json({"versions": list(map(app_history.version_json, versions))})
+        return
+    count = 0
+    with paged(project.repo):
+        for count, version in enumerate(versions, 1):
+            _show(["", *_version(version)] if count > 1 else list(_version(version)))
+            sys.stdout.flush()
+    if not count:
+        show("No commit has memory in it yet")
+
+
+@verb(
+    "diff [A [B]] [--json]",
+    "Show the items that differ between two commits or versions (v7); by default, HEAD and the work tree",
+)
+def diff(call: Call) -> None:
+    changes = app_history.diff(call.project(), call.value("A"), call.value("B"))
+    if call.flag("--json"):
+        show_json({"changes": list(map(app_history.change_json, changes))})
+    else:
+        _show(_changes(changes) or ["No item differs"])
+
+
+@verb("why TEXT... [--json]", "Find a decision: its reason, what it replaced, and its commit and code")
+def why(call: Call) -> None:
+    words = call.values("TEXT")
+    reasons = app_why.why(call.project(), call.text("TEXT") if len(words) == 1 else " ".join(words))
+    if call.flag("--json"):
+        show_json({"decisions": list(map(app_why.reason_json, reasons))})
+    else:
+        _show([line for reason in reasons for line in ("", *_reason(reason))][1:])
+
+
+def show_changes(changes: Sequence[Change]) -> None:
+    if changes:
+        _show(_changes(changes))
+
+
+def _show(lines: list[str]) -> None:
+    """A text of several lines stays on one, so that it can't pass for another entry."""
+    show(mask("\n".join(" ".join(line.splitlines()) for line in lines)))
+
+
+def _version(version: app_history.Version) -> Iterator[str]:
+    yield _title(version)
+    if version.is_merge:
+        yield f"  merged {counted(len(version.merged), 'change')} from the other side"
+    yield from (f"  {line}" for line in _changes(version.changes))
+    if version.broken:
+        yield f"  memory is broken here: {version.broken}"
+    if version.missing:
+        yield f"  history is missing: {version.missing}"
+
+
+def _title(version: app_history.Version) -> str:
+    commit = version.commit
+    who = commit.author + (f", chat {version.chat}" if version.chat else "")
+    subject = "" if commit.subject == f"ctx: v{version.number}" else commit.subject
+    parts = (f"v{version.number}" if version.number else "", commit.id[:10], _time(commit), who, subject)
+    return "  ".join(filter(None, parts))
+
+
+def _time(commit: Commit) -> str:
+    return in_local_zone(commit.time).strftime("%Y-%m-%d %H:%M")
+
+
+def _changes(changes: Sequence[Change]) -> list[str]:
+    """A new wording is told once, beside the old one."""
+    told = {(c.item.kind, c.successor) for c in changes if c.did in (REWORDED, REPLACED)}
+    return [_change(c) for c in changes if c.did != ADDED or (c.item.kind, c.item.line) not in told]
+
+
+def _change(change: Change) -> str:
+    item = change.item
+    label = "session note" if (item.kind, change.did) == (SESSION, ADDED) else f"{item.kind} {change.did}"
+    if change.fields:
+        fields = (
+            f"{name}: {old or 'none'} → {new or 'none'}"
+            for name, old, new in app_history.shown_fields(change)
+        )
+        return f"{label}: {item.text} ({'; '.join(fields)})"
+    line = f"{item.text} = {item.reason}" if item.kind == SETTING else item.line
+    return f"{label}: {line}" + "".join(f" → {text}" for text in (change.successor, change.answer) if text)
+
+
+def _reason(reason: app_why.Reason) -> Iterator[str]:
+    decision = reason.decision
+    yield f"{decision.item.text}  [{decision.item.id}]"
+    yield f"  why: {decision.item.reason or 'no reason was recorded'}"
+    if decision.item.detail.strip():
+        yield f"  detail: {' '.join(decision.item.detail.split())}"
+    yield from (f"  rejected: {text}" for text in decision.rejected)
+    yield f"  status: {_state(decision)}"
+    yield from (f"  replaced by: {later.item.line} ({_state(later)})" for later in reason.replaced_by)
+    yield from (f"  replaced: {older.item.line} ({_state(older)})" for older in reason.replaced)
+    if reason.version:
+        yield f"  recorded in: {_title(reason.version)}"
+    yield from (f"  after: {commit.id[:10]}  {commit.subject}" for commit in reason.code_commits[:5])
+    if files := reason.files:
+        rest = f" and {len(files) - _NAMED_FILES} more" if len(files) > _NAMED_FILES else ""
+        yield f"  code: {', '.join(files[:_NAMED_FILES])}{rest}"
+    if reason.missing:
+        yield f"  {'code' if reason.version else 'commit'} unknown: {reason.missing}"
+
+
+def _state(decision: app_why.Decision) -> str:
+    decided = f"decided {decision.item.date}, " if decision.item.date else ""
+    return f"{decided}{decision.state} {decision.ended}".strip()

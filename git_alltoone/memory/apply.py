@@ -1,0 +1,99 @@
+"""Applying changes to a memory: they become records, and the lines follow.
+
+Nothing is refused here. Whoever makes a change has asked the user and checked the text.
+"""
+
+import json
+from collections.abc import Iterable
+
+from git_alltoone.formats.json_text import Json
+from git_alltoone.formats.state import TRIGGERS
+from git_alltoone.memory.budget import SHOWN_LESSONS, Budget, fold_lesson
+from git_alltoone.memory.memory import NO_DISPUTES, QUEUED, Memory
+from git_alltoone.model.changes import ADDED, CHANGED, FAILED, LATER, REMOVED, SESSION, SETTING, Change
+from git_alltoone.model.items import LESSON, Item, by_key, of_kind
+from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from git_alltoone.memory.recorder import Recorder
+
+
+def is_for_memory(change: Change) -> bool:
+    """Notes and settings have files to themselves, and `apply_to_text` is for those."""
+    if change.item.kind == SETTING:
+        return change.item.text == TRIGGERS
+    return change.note is None
+
+
+class Applied(NamedTuple):
+    memory: Memory
+    made: list[Change]  # What was left to do of the changes, with their traces.
+
+
+def apply(
+    memory: Memory, changes: Iterable[Change], budget: Budget, seed: str, now: str = "", version: int = 0
+) -> Applied:
+    """`seed` is random, and `now` the time. A session's entry names the `version` to come.
+
+    The caller folds afterwards, and refills the room that was freed.
+    """
+    changes = list(filter(is_for_memory, changes))
+    recorded = [change for change in changes if change.item.kind not in (SESSION, SETTING)]
+    made: list[Change] = []
+    if recorded:
+        from git_alltoone.memory.recorder import Recorder  # A session's note needs no records.
+
+        recorder = Recorder(memory, seed, now)
+        for change in recorded:
+            recorder.ask(change)
+        memory, made = with_records(recorder, budget, memory.disputes != NO_DISPUTES, recorded), recorder.made
+    for change in changes:
+        if change.item.kind == SESSION:
+            memory = with_session(memory, change, version)
+        elif change.item.kind == SETTING:
+            memory = with_triggers(memory, "" if change.did == REMOVED else change.item.reason)
+    return Applied(memory, made)
+
+
+def with_records(recorder: "Recorder", budget: Budget, is_whole: bool, asked: list[Change]) -> Memory:
+    """What is new goes into the hot files if it fits there and nothing is waiting for its turn."""
+    from git_alltoone.memory.settle import settled
+
+    memory = settled(recorder, is_whole)
+    lessons = [c for c in asked if c.item.kind == LESSON and c.did in (ADDED, CHANGED)]
+    if kinds := {change.item.kind for change in recorder.made if change.did not in (CHANGED, REMOVED)} & {
+        *QUEUED
+    }:
+        memory = budget.refill(budget.fold(memory), kinds, with_later=False)
+    return _with_lessons_shown(memory, lessons) if lessons else memory
+
+
+def with_session(memory: Memory, change: Change, version: int) -> Memory:
+    return memory._replace(log=(*memory.log, {"v": version, **log_entry(change)}))
+
+
+def with_triggers(memory: Memory, value: str) -> Memory:
+    return memory._replace(triggers=tuple(json.loads(value or "[]")))
+
+
+def log_entry(change: Change) -> Json:
+    """What a session's change says in the resume log, but for the version."""
+    entry: Json = {"chat": "", "ok": change.did != FAILED, "note": change.item.text}
+    return entry | {field.name: field.new for field in change.fields}
+
+
+def _with_lessons_shown(memory: Memory, changes: list[Change]) -> Memory:
+    """The handoff repeats the newest ones."""
+    stored = by_key(memory.lessons)
+    for change in (change for change in changes if change.item.key in stored):
+        if topic := change.value("topic") or (change.item.topic if change.did == ADDED else ""):
+            stored[change.item.key] = stored[change.item.key]._replace(topic=topic)
+    new = (
+        Item(LESSON, c.item.text)
+        for c in changes
+        if c.did == ADDED and c.place != LATER and c.item.key in stored
+    )
+    memory = memory._replace(hot=tuple(by_key((*memory.hot, *new)).values()), lessons=tuple(stored.values()))
+    while len(of_kind(memory.hot, LESSON)) > SHOWN_LESSONS:
+        memory = fold_lesson(memory) or memory
+    return memory

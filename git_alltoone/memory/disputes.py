@@ -1,0 +1,52 @@
+"""What the records leave for a person to settle."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+
+from git_alltoone.memory.memory import Disputes, Memory
+from git_alltoone.memory.recorder import Recorder
+from git_alltoone.model.items import DECISION, LESSON, RESOLVED, Closed, Item, Items, by_key
+from git_alltoone.model.records import ANSWER, SUCCESSOR, TEXT
+from git_alltoone.records.archive_entries import Filing
+from git_alltoone.records.fate import Fate
+
+
+def disputes_in(memory: Memory, live: Mapping[str, Fate], recorder: Recorder) -> Disputes:
+    fates, filing = recorder.fates, Filing(memory.archive, memory.today)
+    items = [fate for fate in live.values() if fate.wording.kind != LESSON]
+    forks = fates.all_closed_twice()
+    answers = (
+        {
+            r.writes[ANSWER]: Closed(fate.wording, RESOLVED, r.date, "", r.writes[ANSWER])
+            for r in fate.closings
+            if r.writes.get(ANSWER)
+        }
+        for fate in forks
+    )
+    return Disputes(
+        doubtful=tuple(f.item for f in items if f.is_in_doubt or filing.unrecorded(f.wording, fates)),
+        wordings=tuple(
+            tuple(by_key((f.wording, *f.wordings)).values())
+            for f in live.values()
+            if len(f.heads[TEXT]) > 1 and len(by_key(f.wordings)) > 1
+        ),
+        rivals=tuple(
+            dict.fromkeys(
+                pair for f in forks if f.wording.kind == DECISION for pair in pairwise(_successors(memory, f))
+            )
+        ),
+        answers=tuple(dict.fromkeys(tuple(sorted(found.values())) for found in answers if len(found) > 1)),
+        bad_lines=memory.records.file.records.count(None),
+    )
+
+
+def _successors(memory: Memory, decision: Fate) -> Items:
+    """Those in force. A clone may have replaced its own successor since."""
+    lines = sorted({closing.writes.get(SUCCESSOR, "") for closing in decision.closings} - {""})
+    if len(lines) < 2:
+        return ()
+    live = by_key(memory.live(DECISION))
+    for line in lines:
+        later = () if (item := Item(DECISION, line)).key in live else memory.endings(item)
+        lines += (entry.successor for entry in later if entry.successor not in ("", *lines))
+    return tuple(by_key(live[key] for line in lines if (key := Item(DECISION, line).key) in live).values())

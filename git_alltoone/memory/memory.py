@@ -1,0 +1,98 @@
+"""A project's memory as one value, and what is live in it."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from git_alltoone.formats.archive import Archive
+from git_alltoone.formats.details_file import DetailsFile
+from git_alltoone.formats.json_text import Json
+from git_alltoone.model.items import (
+    DECISION,
+    FILE,
+    FOLDED,
+    LESSON,
+    QUESTION,
+    TASK,
+    Closed,
+    Header,
+    Item,
+    Items,
+    by_key,
+    of_kind,
+)
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.records.record_set import Records
+from git_alltoone.text.dates import iso_date
+
+# The kinds that wait in the backlog when the hot files are full.
+QUEUED = (TASK, QUESTION, FILE)
+
+
+class Disputes(NamedTuple):
+    """What only a person can settle."""
+
+    doubtful: Items = ()  # Listed, though somebody has closed it in other words or by hand.
+    wordings: tuple[Items, ...] = ()  # Of one item, which clones reworded differently. The first is shown.
+    rivals: tuple[Items, ...] = ()  # Two decisions that clones put in the place of the same one.
+    answers: tuple[tuple[Closed, ...], ...] = ()  # To one question.
+    orphans: Items = ()  # Their lines were cut by hand, and maybe retyped past knowing. They have details.
+    guessed: tuple[tuple[Item, Item], ...] = ()  # Retyped past knowing, but in place. They have details.
+    bad_lines: int = 0  # Of records.txt.
+
+
+NO_DISPUTES = Disputes()
+
+
+class Memory(NamedTuple):
+    header: Header
+    goal: str
+    hot: Items  # Tasks, questions, key files, active decisions, and the lessons that the handoff shows.
+    backlog: Items
+    folded: Items  # Decisions still in force, under the decisions file's archive heading.
+    spent: Items  # Ticked tasks that the handoff still shows.
+    lessons: Items  # Those in lessons.md.
+    archive: Archive
+    details: DetailsFile
+    records: Records
+    log: tuple[Json, ...]
+    triggers: tuple[str, ...]
+    today: str
+    disputes: Disputes = NO_DISPUTES
+    renested: frozenset[str] = frozenset()  # The words of the items under which the records have other lines.
+    # Of the hot and the waiting items. Empty while the records are unread: then the lists are in order.
+    ranks: Mapping[str, float] = {}
+
+    def live(self, kind: str) -> Items:
+        """Hot and cold as one list: tasks in order, decisions and lessons oldest first."""
+        if kind == LESSON:
+            shown = by_key(of_kind(self.hot, LESSON))
+            stored = by_key(self.lessons)
+            older = oldest_first(lesson for key, lesson in stored.items() if key not in shown)
+            return (*older, *(stored.get(key, lesson) for key, lesson in shown.items()))
+        if kind == DECISION:
+            active = by_key(of_kind(self.hot, DECISION))
+            cold = by_key(oldest_first(self.folded_decisions()))
+            return (*(item for key, item in cold.items() if key not in active), *active.values())
+        return self.in_order(by_key(of_kind((*self.hot, *self.backlog), kind)).values())
+
+    def folded_decisions(self) -> Items:
+        return (*(entry.item for entry in self.archive.in_state(DECISION, FOLDED)), *self.folded)
+
+    def in_order(self, items: Iterable[Item]) -> Items:
+        """With the tasks by rank. Equal ranks come from clones that wrote side by side, and go by words."""
+        ranks, items = self.ranks, tuple(items)
+        if not ranks:
+            return items
+        tasks = sorted(of_kind(items, TASK), key=lambda task: (ranks.get(task.key, 1e300), task.key))
+        return (*tasks, *(item for item in items if item.kind != TASK))
+
+    def endings(self, item: Item) -> list[Closed]:
+        """Of any item with these words. One that is live may have had an earlier life."""
+        return [entry for entry in self.archive.about(item) if entry.ended]
+
+
+def oldest_first(items: Iterable[Item]) -> list[Item]:
+    return sorted(items, key=lambda item: iso_date(item.date))
+
+
+def without(items: Iterable[Item], keys: Collection[str]) -> Items:
+    return tuple(item for item in items if item.key not in keys)

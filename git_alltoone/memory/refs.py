@@ -1,0 +1,134 @@
+"""Finding the item that a user means by a REF: an id, a whole text, or a piece of one."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from git_alltoone.memory.memory import Memory, without
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.items import FILE, QUESTION, REWORDED, TASK, Closed, Item, by_key
+from git_alltoone.model.records import STATE
+from git_alltoone.text.cleaning import quoted
+from git_alltoone.text.fragments import has_fragment, starts_id
+
+_MOST_REWORDINGS = 100  # A hand-edited archive may lead in a circle.
+
+
+class NoMatch(Refusal):
+    pass
+
+
+def find(memory: Memory, kind: str, ref: str) -> Item | Closed:
+    """A live item, or the ending of a closed one.
+
+    The whole text or id of a closed item means that item, so a command that is run twice can't hit another.
+    """
+    return find_any(memory, (kind,), ref)
+
+
+def find_any(memory: Memory, kinds: Sequence[str], ref: str) -> Item | Closed:
+    """Like `find`, among several kinds."""
+    ref, live = ref.strip(), [item for kind in kinds for item in memory.live(kind)]
+    if not any(_is_whole(item, ref) for item in live) and (ending := _ending(memory, kinds, ref)):
+        return _after_rewordings(memory, ending, by_key(live))
+    if found := find_among(live, ref) or _by_old_id(memory, live, ref):
+        return found
+    if endings := [e for e in _recorded(memory) if e.item.kind in kinds and _is_whole(e.item, ref)]:
+        return endings[-1]
+    what = " or ".join("key file" if kind == FILE else kind for kind in kinds)
+    listing = {TASK: "todo list", QUESTION: "question list"}.get(kinds[0], "resume --json")
+    raise NoMatch(f"no {what} matches {quoted(ref)}", f"see them with: git alltoone {listing}")
+
+
+def find_live(memory: Memory, kind: str, ref: str) -> Item:
+    found = find(memory, kind, ref)
+    if isinstance(found, Closed):
+        raise already_closed(found)
+    return found
+
+
+def find_closed(memory: Memory, kind: str, ref: str) -> Item:
+    """A closed item also by a piece of its text. Where none matches, it is the open one."""
+    ref, live = ref.strip(), by_key(memory.live(kind))
+    if not any(_is_whole(item, ref) for item in live.values()):
+        endings = (
+            e
+            for e in (*memory.archive.entries(), *_recorded(memory))
+            if e.item.kind == kind and e.ended and e.state != REWORDED
+        )
+        if found := find_among(without(by_key(entry.item for entry in endings).values(), live), ref):
+            return found
+    found_open = find(memory, kind, ref)
+    return found_open.item if isinstance(found_open, Closed) else found_open
+
+
+def refuse_taken_words(memory: Memory, old: Item, new: Item) -> None:
+    if new.key != old.key and new.key in by_key(memory.live(new.kind)):
+        message = f"{quoted(new.text)} is listed already, as {new.id}, so nothing was changed"
+        raise Refusal(message, "give other words, or close one of the two")
+
+
+def already_closed(ending: Closed) -> Refusal:
+    item = ending.item
+    by = f" by {quoted(ending.successor)}" if ending.successor else ""
+    return Refusal(
+        f"the {item.kind} {quoted(item.line)} was {ending.state}{by} on {ending.date}",
+        f"to undo that: git alltoone todo reopen {item.id}"
+        if item.kind == TASK
+        else "add it again, or give the id of the one that you mean",
+    )
+
+
+def _is_whole(item: Item, ref: str) -> bool:
+    return ref.casefold() in (item.id, item.text.casefold(), item.line.casefold())
+
+
+def _ending(memory: Memory, kinds: Sequence[str], ref: str) -> Closed | None:
+    is_id = re.fullmatch("[0-9a-fA-F]{8}", ref)
+    entries = memory.archive.entries() if is_id else memory.archive.mentioning(ref)
+    endings = [e for e in entries if e.ended and e.item.kind in kinds and _is_whole(e.item, ref)]
+    return endings[-1] if endings else None
+
+
+def _recorded(memory: Memory) -> list[Closed]:
+    """The archive has one line for closings that read alike, and a merge or a revert may take that out."""
+    closed = (fate for fate in memory.records.fates.all_closed() if fate.wording.text)
+    return [
+        Closed(fate.wording, last.writes[STATE], last.date) for fate in closed for last in fate.closings[-1:]
+    ]
+
+
+def _after_rewordings(memory: Memory, ending: Closed, live: dict[str, Item]) -> Item | Closed:
+    for _ in range(_MOST_REWORDINGS):
+        if ending.state != REWORDED:
+            break
+        successor = Item(ending.item.kind, ending.successor)
+        if successor.key in live:
+            return live[successor.key]
+        later = (e for e in memory.archive.mentioning(ending.successor) if e.item.key == successor.key)
+        if not (endings := [entry for entry in later if entry.ended]):
+            break
+        ending = endings[-1]
+    return ending
+
+
+def _by_old_id(memory: Memory, live: Sequence[Item], ref: str) -> Item | None:
+    """A card has the ids of the item's earlier wordings."""
+    card = memory.details.with_id(ref.casefold()) if re.fullmatch("[0-9a-fA-F]{8}", ref) else None
+    return by_key(live).get(card.item.key) if card else None
+
+
+def find_among(items: Sequence[Item], ref: str) -> Item | None:
+    """Refuses a REF that matches several."""
+    tests: tuple[Callable[[Item], bool], ...] = (
+        lambda item: item.id == ref.casefold() or ref in (item.text, item.line),
+        lambda item: _is_whole(item, ref),
+        lambda item: has_fragment(item.line, ref),
+        lambda item: starts_id(item.id, ref),
+    )
+    matches = next(filter(None, ([item for item in items if ref and test(item)] for test in tests)), [])
+    if len(matches) < 2:
+        return next(iter(matches), None)
+    kinds = {item.kind for item in matches}
+    what = {FILE: "key file"}.get(matches[0].kind, matches[0].kind) if len(kinds) == 1 else "item"
+    choices = "".join(f"\n  {item.id}  {quoted(item.line)}" for item in matches[:10])
+    raise Refusal(f"{quoted(ref)} matches {len(matches)} {what}s:{choices}", "give one of the ids")

@@ -1,0 +1,131 @@
+"""What waits in context/changes/. The files are read once, and then known by their sizes and times."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+
+from git_alltoone import __version__
+from git_alltoone.disk.folder import Folder
+from git_alltoone.formats.decoding import size_limit
+from git_alltoone.formats.users_own_files import has_our_changes, without_foreign
+from git_alltoone.git.repo import Repo
+from git_alltoone.model import names
+from git_alltoone.model.digest import digest
+from git_alltoone.model.errors import Unreadable
+from git_alltoone.model.findings import Finding, skipped_change
+from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
+from git_alltoone.model.records import GATHERED
+from git_alltoone.project import clock
+from git_alltoone.project.reverts import find_reverts
+
+if TYPE_CHECKING:
+    from git_alltoone.changes.waiting import Queue, Revert
+
+_CACHE = "waiting.json"
+
+
+class Waiting(NamedTuple):
+    is_ours: bool = False  # Whether there is a context/changes/, and it is not the project's own.
+    key: str = ""  # Changes whenever a file does.
+    texts: dict[str, str] = {}  # noqa: RUF012  # Of the change files that can be read.
+    gathered: dict[str, bytes] = {}  # noqa: RUF012  # The files that say what has been gathered.
+    size: int = 0  # How many changes were never gathered.
+    targets: dict[str, list[str]] = {}  # noqa: RUF012  # For a file of notes or settings: its change files.
+    skipped: tuple[Finding, ...] = ()
+    reverts: Sequence["Revert"] = ()
+
+    @property
+    def has_gathered(self) -> bool:
+        return _has_gathered(self.gathered)
+
+    def queue(self, target: str = "") -> "Queue":
+        from git_alltoone.changes.waiting import read_queue  # A briefing from the cache needs none.
+
+        paths = self.targets[target] if target else self.texts
+        return read_queue({**self.gathered, **{p: self.texts[p].encode() for p in paths}}, self.reverts)
+
+    def over(self, name: str, data: bytes | None) -> bytes | None:
+        """A file of notes or settings, with its changes."""
+        if name not in self.targets:
+            return data
+        from git_alltoone.changes.overlay import beside_memory, text_with
+
+        return (
+            text_with(name, data or b"", beside_memory(self.queue(name), clock.today()).get(name, [])) or data
+        )
+
+
+def read_waiting(files: Folder, cache: Folder, repo: Repo | None) -> Waiting:
+    """Never refuses: what can't be read is skipped, with a finding."""
+    try:
+        stamps = files.stamps(names.CHANGES)
+    except Unreadable as error:
+        return Waiting(skipped=(skipped_change(error),))
+    if not stamps and not files.has(names.LEDGER):
+        return Waiting()
+    marks = {}
+    for name in (names.CONFIG, names.CHANGES_README, names.LEDGER, names.RECORDS, names.STATE):
+        with suppress(Unreadable):
+            marks[name] = files.read(name, size_limit(name)) or b""
+    paths = [f"{names.CHANGES}/{name}" for name in stamps if name != "README.md" and not _is_litter(name)]
+    if not has_our_changes(marks | dict.fromkeys(paths, b"")):
+        return Waiting()
+    gathered = {n: data for n, data in without_foreign(marks).items() if n == names.RECORDS}
+    gathered |= {names.LEDGER: marks[names.LEDGER]} if marks.get(names.LEDGER) else {}
+    reverts = find_reverts(repo, cache) if repo and _has_gathered(gathered) else []
+    if not (paths or reverts):
+        return Waiting(True, gathered=gathered)
+    key = digest(
+        ascii((__version__, clock.today(), stamps, reverts)).encode() + b"".join(gathered.values()), 16
+    )
+    with suppress(ValueError, TypeError, Unreadable):
+        known, texts, size, targets, skipped = json.loads(cache.read(_CACHE) or b"")
+        if known == key:
+            found = tuple(Finding(*finding) for finding in skipped)
+            return Waiting(True, key, texts, gathered, size, targets, found, reverts)
+    new = _read(files, paths, gathered, reverts)._replace(key=key)
+    with suppress(OSError):
+        cache.write(_CACHE, json.dumps([key, new.texts, new.size, new.targets, new.skipped]).encode())
+    return new
+
+
+def _has_gathered(gathered: dict[str, bytes]) -> bool:
+    return names.LEDGER in gathered or f'["{GATHERED.tag}"'.encode() in gathered.get(names.RECORDS, b"")
+
+
+def _read(
+    files: Folder, paths: list[str], gathered: dict[str, bytes], reverts: Sequence["Revert"]
+) -> Waiting:
+    from git_alltoone.changes.overlay import with_its_time
+    from git_alltoone.changes.waiting import read_queue
+    from git_alltoone.memory.apply import is_for_memory
+    from git_alltoone.memory.apply_to_text import file_of
+
+    found, errors = dict(gathered), []
+    for path in sorted(paths):
+        try:
+            if not names.is_change(path):
+                raise Unreadable(path, "is no .txt file", fix="rename it, or move it out of that folder")
+            if (data := files.read(path)) is not None:
+                found[path] = data
+        except Unreadable as error:
+            errors.append(error)
+    queue = read_queue(found, reverts)
+    targets: dict[str, dict[str, None]] = {}
+    for entry in (entry for entry in queue.entries if not is_for_memory(entry.change)):
+        paths_of = targets.setdefault(file_of(with_its_time(entry.change, clock.today())), {})
+        paths_of.update({entry.path: None} if entry.path else {})
+    return Waiting(
+        is_ours=True,
+        texts={path: found[path].decode() for path in queue.paths},
+        gathered=gathered,
+        size=len(queue.entries),
+        targets={name: list(sources) for name, sources in targets.items()},
+        skipped=tuple(map(skipped_change, (*errors, *queue.skipped))),
+        reverts=reverts,
+    )
+
+
+def _is_litter(name: str) -> bool:
+    """What editors and file managers leave behind."""
+    return name.startswith((".", "#")) or name.endswith("~") or name.lower() in ("thumbs.db", "desktop.ini")

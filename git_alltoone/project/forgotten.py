@@ -1,0 +1,27 @@
+"""What the user has forgotten, and an import must pass over.
+
+A note that names its source leaves its mark in its own file. Any other text may be a secret that was never
+committed, so even its hash stays in this clone.
+"""
+
+from git_alltoone.formats.forgotten import mark_of, marks_in, with_mark
+from git_alltoone.project.note_files import private_note_files, tracked_note_files
+from git_alltoone.project.project import Project
+
+_FILE = "forgotten.md"
+
+
+def mark_in_this_clone(project: Project, text: str) -> None:
+    """The caller holds the lock."""
+    project.private.write(_FILE, with_mark(_own_marks(project), mark_of(text)).encode())
+
+
+def forgotten_marks(project: Project) -> set[str]:
+    note_files = (*tracked_note_files(project), *private_note_files(project))
+    return marks_in(_own_marks(project)).union(*(marks_in(note_file.body()) for note_file in note_files))
+
+
+def _own_marks(project: Project) -> str:
+    """From both places that private files can be in, since asking which one is writable would write."""
+    folders = (project.shared, Project(project.root, None).shared)
+    return b"".join(dict.fromkeys(folder.read(_FILE) or b"" for folder in folders)).decode(errors="replace")

@@ -1,0 +1,107 @@
+"""What holds in every project: lessons, conventions, notes and guides, in a repository of the user's own."""
+
+import os
+from collections.abc import Callable
+
+from git_alltoone.disk import lock
+from git_alltoone.formats.decoding import decode_merged
+from git_alltoone.formats.lessons import read_lessons
+from git_alltoone.git.repo import Repo, open_repo, records
+from git_alltoone.model import names
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.items import Items
+from git_alltoone.project.project import KeptByOpenCode, NoMemory, Project
+from git_alltoone.project.with_changes import shown
+
+HOME_VARIABLE = "ALLTOONE_HOME"
+GUIDES = "guides"
+
+_ATTRIBUTES = "".join(
+    f"/{pattern} text=auto merge=alltoone\n"
+    for pattern in (names.LESSONS, names.CONVENTIONS, names.CONFIG, names.NOTES_GLOB, f"{GUIDES}/*.md")
+)
+# The first commit is the same on every machine, so that two which were set up apart have a common past.
+_ORIGIN = {
+    f"GIT_{who}_{what}": value
+    for who in ("AUTHOR", "COMMITTER")
+    for what, value in (("NAME", "git alltoone"), ("EMAIL", "git@alltoone.invalid"), ("DATE", "@0 +0000"))
+}
+
+
+class GlobalMemory(Project):
+    """It has a project's cold files under the same names, and no hot ones."""
+
+    @property
+    def local_config(self) -> str:
+        return "config.json"
+
+    def guides(self) -> list[str]:
+        return [f"{GUIDES}/{name}" for name in self.files.names(GUIDES) if name.endswith(".md")]
+
+
+def open_global() -> GlobalMemory:
+    """Creates nothing: the folder may not exist."""
+    root = os.path.realpath(os.path.expanduser(os.environ.get(HOME_VARIABLE) or "~/.alltoone"))
+    return GlobalMemory(root, open_repo(root))
+
+
+def set_up_global() -> GlobalMemory:
+    """Makes the repository, and adds each starter file that it has never had."""
+    memory = open_global()
+    if not memory.repo:
+        os.makedirs(memory.root, mode=0o700, exist_ok=True)
+        with lock.locked(os.path.join(memory.root, ".git", "alltoone", "lock")):
+            Repo(memory.root, "", "").must("init", "--quiet")
+        memory = open_global()
+    if not (repo := memory.repo):
+        raise Refusal(f"{memory.root} could not be made a git repository", f"set {HOME_VARIABLE} to a folder")
+    if missing := {name: data for name, data in _starters().items() if not memory.files.has(name)}:
+        with memory.locked():
+            if repo.commit_id("HEAD"):
+                had = records(repo.must("log", "--format=", "--name-only", "-z", "--", *missing))
+                memory.save({name: data for name, data in missing.items() if name not in had})
+            else:
+                memory.save(missing)
+                _commit_starters(repo)
+    return memory
+
+
+def project_or_global(find: Callable[[], Project], to_write: bool = False) -> Project:
+    """Who keeps private notes here: the project that `find` gives, or the global memory outside any."""
+    try:
+        return find()
+    except KeptByOpenCode:
+        raise
+    except NoMemory:
+        return set_up_global() if to_write else open_global()
+
+
+def lessons_in(project: Project) -> Items:
+    return read_lessons(decode_merged(names.LESSONS, shown(project).read(names.LESSONS) or b""))
+
+
+def cache_folder() -> str:
+    """For what can be made again and belongs to no repository."""
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
+    return os.path.join(os.path.expanduser(base), "alltoone")
+
+
+def _starters() -> dict[str, bytes]:
+    folder, files = os.path.join(os.path.dirname(__file__), GUIDES), {".gitattributes": _ATTRIBUTES.encode()}
+    for name in sorted(os.listdir(folder)):
+        with open(os.path.join(folder, name), encoding="utf-8") as file:
+            files[f"{GUIDES}/{name}"] = file.read().encode()
+    return files
+
+
+def _commit_starters(repo: Repo) -> None:
+    """As we ship them, whatever the work tree has: a guide that was there already counts as an edit."""
+    lines = [
+        f"100644 {repo.must('hash-object', '-w', '--stdin', stdin=data).decode().strip()}\t{name}\n"
+        for name, data in _starters().items()
+    ]
+    repo.must("update-index", "--index-info", stdin="".join(lines).encode())
+    tree = repo.must("write-tree").decode().strip()
+    commit = repo.must("commit-tree", "--no-gpg-sign", "-m", "Start the global memory", tree, env=_ORIGIN)
+    repo.must("update-ref", "HEAD", commit.decode().strip(), env=_ORIGIN)
+    repo.run("update-index", "-q", "--refresh")

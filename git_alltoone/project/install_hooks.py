@@ -1,0 +1,131 @@
+"""Hooks, the driver and its attributes for one clone. None of them travels with `git clone`."""
+
+import os
+from contextlib import suppress
+
+from git_alltoone.disk.folder import write_whole
+from git_alltoone.formats.marked_block import with_block, without_block
+from git_alltoone.git import driver_config, hooks
+from git_alltoone.git.repo import Repo
+from git_alltoone.git.version import GET_GIT
+from git_alltoone.model import names
+from git_alltoone.model.assets import asset
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.findings import WARNING, Finding
+from git_alltoone.project.project import UNINSTALLED, Project
+
+ATTRIBUTES = ".gitattributes"
+INSTALL = "git alltoone install"
+
+_RULE = b"/context/state.json text=auto merge=alltoone"
+# The hook may be shared with people who lack the program, so only its verdict stops a commit.
+_HOOK_LINE = (
+    "if command -v git-alltoone >/dev/null; then git alltoone hook pre-commit || [ $? != 86 ] || exit 1; fi"
+)
+
+
+def install(project: Project) -> list[str]:
+    """Says what was missing and is now in place."""
+    if not (repo := project.repo):
+        raise Refusal(f"{project.root} is not the top of a git repository, so it needs no hooks", "git init")
+    with project.locked():
+        project.shared.remove(UNINSTALLED)
+        project.shelter_private_notes()
+        config, done = driver_config.ask_config(repo)(), []
+        if not driver_config.is_registered(config):
+            driver_config.register(repo)
+            done.append("the merge driver")
+        if not _has_own_attributes(repo):
+            # A branch from before `init` has no .gitattributes, and git would merge into it without us.
+            # The settings are left out, since there a file of that name would be the user's own.
+            lines = asset("merge_driver/attributes").replace(" text=auto", "").splitlines()
+            rules = "\n".join(line for line in lines if names.CONFIG not in line)
+            _set_own_attributes(repo, with_block(ATTRIBUTES, _own_attributes(repo), rules))
+        missing = [] if _foreign_hooks_folder(repo, config) else hooks.missing_hooks(repo)
+        for hook in missing:
+            hooks.install_hook(repo, hook)
+        return [*done, "the hooks"] if missing else done
+
+
+def install_for_every_clone() -> None:
+    home = os.path.expanduser("~")
+    driver_config.register(Repo(home if os.path.isdir(home) else ".", "", ""), "--global")
+
+
+def auto_install(project: Project) -> list[str]:
+    """What every verb does first. Whatever can't be installed is left for the health check to name."""
+    repo = project.repo
+    if not repo or project.shared.has(UNINSTALLED):
+        return []
+    if driver_config.is_in_own_config(repo) and _has_own_attributes(repo) and not hooks.missing_hooks(repo):
+        return []
+    with suppress(Refusal, OSError):
+        if project.settings["autoinstall"] and repo.text("rev-parse", "--git-dir"):
+            return install(project)
+    return []
+
+
+def remove_from_clone(project: Project) -> list[str]:
+    """Undoes `install`, and keeps the verbs from doing it again. Says what was there."""
+    if not (repo := project.repo):
+        return []
+    with project.locked():
+        had_driver = driver_config.unregister(repo)  # First, so that without git nothing is changed.
+        project.shared.write(UNINSTALLED, b"")
+        if _has_own_attributes(repo):
+            _set_own_attributes(repo, without_block(ATTRIBUTES, _own_attributes(repo)))
+        had_hooks = bool(hooks.remove_hooks(repo))
+        return [name for name, had in (("the merge driver", had_driver), ("the hooks", had_hooks)) if had]
+
+
+def absences(project: Project, repo: Repo, config: dict[str, str]) -> list[Finding]:
+    found = []
+    if not driver_config.is_registered(config):
+        found.append(Finding("driver-missing", WARNING, "this clone has no merge driver for memory", INSTALL))
+    if _RULE not in _bytes(os.path.join(project.root, ATTRIBUTES)) and not project.leaves_out([ATTRIBUTES]):
+        message = f"{ATTRIBUTES} doesn't give the memory files their merge driver"
+        found.append(Finding("attributes-missing", WARNING, message, "git alltoone init"))
+    if folder := _foreign_hooks_folder(repo, config):
+        if not (hooks.is_called_from(folder) or hooks.run_by_config(repo, "pre-commit")):
+            message = f"our hooks are off, since git takes its hooks from {os.path.realpath(folder)}"
+            fix = f"add this line at the top of your pre-commit hook: {_HOOK_LINE}"
+            found.append(Finding("hooks-missing", WARNING, message, fix))
+    elif missing := [hook for hook in hooks.missing_hooks(repo) if not hooks.run_by_config(repo, hook)]:
+        found.append(Finding("hooks-missing", WARNING, f"this clone lacks our {', '.join(missing)}", INSTALL))
+    return found
+
+
+def old_git(repo: Repo) -> list[Finding]:
+    """Only a warning, since much works with an older git."""
+    complaint = repo.version_complaint()
+    return [Finding("git-too-old", WARNING, complaint, GET_GIT)] if complaint else []
+
+
+def _foreign_hooks_folder(repo: Repo, config: dict[str, str]) -> str:
+    """The folder that git takes hooks from, unless it is the clone's own. We never write to another."""
+    own = os.path.join(os.path.realpath(repo.common_dir), "hooks")
+    folder = os.path.join(repo.root, os.path.expanduser(config.get(driver_config.HOOKS_PATH, own)))
+    return "" if os.path.realpath(folder) == own else folder
+
+
+def _has_own_attributes(repo: Repo) -> bool:
+    return "merge=alltoone" in _own_attributes(repo)
+
+
+def _own_attributes(repo: Repo) -> str:
+    return os.fsdecode(_bytes(os.path.join(repo.common_dir, "info", "attributes")))
+
+
+def _set_own_attributes(repo: Repo, text: str) -> None:
+    path = os.path.join(repo.common_dir, "info", "attributes")
+    if text:
+        write_whole(path, os.fsencode(text))
+    else:
+        os.remove(path)
+
+
+def _bytes(path: str) -> bytes:
+    if os.path.islink(path) or not os.path.isfile(path):
+        return b""
+    with open(path, "rb") as file:
+        return file.read()

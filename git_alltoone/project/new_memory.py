@@ -1,0 +1,41 @@
+"""The files of a new memory, with the goal and the key files that the project's top level suggests."""
+
+import os
+from contextlib import suppress
+
+from git_alltoone.formats.templates import empty_file
+from git_alltoone.memory.load import read_lines, read_memory
+from git_alltoone.memory.parsed_files import parse_files
+from git_alltoone.memory.render import render, render_hot
+from git_alltoone.model import names
+from git_alltoone.model.errors import Unreadable
+from git_alltoone.model.items import Header
+from git_alltoone.project import clock, defaults
+from git_alltoone.project.chat_name import chat_name
+from git_alltoone.project.project import Project
+
+_GUESSED_GOAL = 100  # Characters.
+
+
+def fresh_files(project: Project, goal: str = "", lang: str = "", version: int = 1) -> dict[str, bytes]:
+    """New hot files, and the cold ones that the project lacks."""
+    top_level = [name for name in project.files.names() if os.path.isfile(os.path.join(project.root, name))]
+    texts = {}
+    for file in defaults.key_files(top_level, "en"):
+        with suppress(Unreadable, UnicodeDecodeError):
+            texts[file.text] = (project.files.read(file.text, 1 << 20) or b"").decode("utf-8-sig")
+    goal = goal or defaults.goal_from(texts, _GUESSED_GOAL)
+    lang = lang or defaults.language_of(goal)
+    parsed = parse_files({name: empty_file(name, lang).encode() for name in names.HOT})
+    lines = read_lines(parsed, clock.today())._replace(
+        header=Header(
+            version, clock.now(), os.fsencode(project.name).decode(errors="replace"), chat_name(), "manual"
+        ),
+        goal=goal,
+        hot=tuple(defaults.key_files(top_level, lang)),
+    )
+    cold = {name: empty_file(name, lang) for name in names.COLD if not project.files.has(name)}
+    texts = render_hot(lines, parsed, lang) | cold
+    parsed = parse_files({name: text.encode() for name, text in texts.items()})
+    texts |= render(read_memory(parsed, clock.today()), parsed, lang)
+    return {name: text.encode() for name, text in texts.items()}

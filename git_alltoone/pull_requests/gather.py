@@ -1,0 +1,69 @@
+"""Moving the waiting changes into the shared files, in one commit. What readers see stays as it was."""
+
+from git_alltoone.changes.overlay import lay_over
+from git_alltoone.history.log import change_json
+from git_alltoone.model.changes import Change
+from git_alltoone.model.findings import Finding, health_json
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.project import clock
+from git_alltoone.project.project import Project
+from git_alltoone.project.reading import read
+from git_alltoone.pull_requests.gather_guard import refuse_off_default
+from git_alltoone.saving.draft import finish
+from git_alltoone.saving.pack import commit_draft
+from git_alltoone.saving.save import prepare
+from git_alltoone.saving.workflow import open_draft
+
+
+class Gathered(NamedTuple):
+    version: int
+    changes: list[Change]
+    files: list[str]  # The change files that it removes. One that came back may hold nothing new.
+    warnings: list[Finding]
+    is_applied: bool = False
+    committed: str = ""  # The commit's message.
+    notices: tuple[str, ...] = ()
+
+
+def gather(project: Project, dry_run: bool = False, yes: bool = False) -> Gathered:
+    """With nothing to gather it writes nothing."""
+    with project.locked():
+        reading, waiting = read(project), project.waiting
+        queue, kept = waiting.queue(), {finding.subject for finding in reading.findings}
+        changes = [entry.change for entry in queue.entries]
+        if kept:  # A change that matches no item goes on waiting, and its file with it.
+            unmatched = lay_over(project.read(), queue, clock.today(), with_months=False).unmatched
+            changes = [entry.change for entry in queue.entries if entry not in unmatched]
+        paths = [path for path in queue.paths if path not in kept]
+        plan = Gathered(reading.memory.header.version, changes, paths, [*waiting.skipped, *reading.findings])
+        if dry_run or not (changes or paths):
+            return plan
+        project.refuse_if_paused()
+        if not yes:
+            refuse_off_default(project)
+        draft = open_draft(project, gathering=True)
+        written = finish(draft, packing=True)
+        message = f"ctx: v{written.memory.header.version}"
+        packed = commit_draft(project, prepare(project, (), draft, written), written, message)
+    return plan._replace(
+        version=packed.version,
+        warnings=[*packed.warnings, *reading.findings],
+        is_applied=True,
+        committed=message if packed.committed else "",
+        notices=tuple(packed.notices),
+    )
+
+
+def waiting_changes(project: Project) -> list[Change]:
+    return [entry.change for entry in project.waiting.queue().entries] if project.waiting.size else []
+
+
+def as_json(gathered: Gathered) -> dict[str, object]:
+    return {
+        "version": gathered.version,
+        "changes": list(map(change_json, gathered.changes)),
+        "files": gathered.files,
+        "warnings": health_json(gathered.warnings)["findings"],
+        "applied": gathered.is_applied,
+        "committed": gathered.committed,
+    }

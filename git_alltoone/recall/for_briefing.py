@@ -1,0 +1,93 @@
+"""What a briefing takes from long-term memory. It loads no index."""
+
+import re
+from contextlib import suppress
+
+from git_alltoone.formats import prose
+from git_alltoone.memory.memory import Memory
+from git_alltoone.model import names
+from git_alltoone.model.errors import Unreadable
+from git_alltoone.model.findings import WARNING, Finding
+from git_alltoone.model.items import LESSON, Items, by_key
+from git_alltoone.model.notes import CONVENTION, PRIVATE, Note, visible_to
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.project.global_memory import GUIDES, lessons_in, open_global
+from git_alltoone.project.note_files import NoteFile, tracked_note_files
+from git_alltoone.project.project import Project
+
+NEWEST_LESSONS = 5  # A briefing shows these whatever the next step is.
+_BEARING = 3
+_NEWEST_NOTES = 30
+_TAIL = 12_000  # Bytes.
+
+
+class LongTerm(NamedTuple):
+    conventions: tuple[str, ...] = ()  # The global ones.
+    lessons: Items = ()  # Of either level, that bear on the next step.
+    guides: str = ""  # Their folder.
+    topics: tuple[str, ...] = ()  # Of the global lessons.
+    notes: tuple[Note, ...] = ()  # The project's newest, but for imported ones.
+    older_notes: int = 0
+    imported: int = 0
+
+
+def long_term_for(project: Project, memory: Memory, step: str, reader: str) -> tuple[LongTerm, list[Finding]]:
+    """A fault in the global memory is a warning, and never costs the project its briefing."""
+    home, own = open_global(), memory.live(LESSON)
+    long_term, findings, lessons = LongTerm(), [], own[:-NEWEST_LESSONS]
+    try:
+        conventions = conventions_in(NoteFile(home.files, names.CONVENTIONS).read(), reader)
+        long_term = LongTerm(tuple(conventions), (), home.files.path(GUIDES) if home.guides() else "")
+        known, everywhere = by_key(own), lessons_in(home)
+        long_term = long_term._replace(topics=tuple(dict.fromkeys(x.topic for x in everywhere if x.topic)))
+        lessons = (*(lesson for lesson in everywhere if lesson.key not in known), *lessons)
+    except (Unreadable, OSError) as error:
+        fix = f"correct it in {home.root}"
+        findings.append(Finding("global-unreadable", WARNING, f"global memory: {error}", fix))
+    if lessons and step:
+        from git_alltoone.text.overlap import bearing_on  # Most briefings have nothing to choose from.
+
+        long_term = long_term._replace(lessons=tuple(bearing_on(step, lessons, _BEARING)))
+    with suppress(Unreadable, OSError):  # `check` names a month that can't be read.
+        long_term = _with_notes(long_term, project, reader)
+    return long_term, findings
+
+
+def _with_notes(long_term: LongTerm, project: Project, reader: str) -> LongTerm:
+    """Only the ends of the newest months are parsed. The rest is counted by its lines."""
+    if not (months := [note_file for note_file in tracked_note_files(project) if note_file.month]):
+        return long_term
+    from git_alltoone.formats import notes  # Many projects have none.
+
+    newest: list[Note] = []
+    older = imported = 0
+    for note_file in reversed(months):
+        data = note_file.folder.read(note_file.name) or b""
+        if b"<!-- forgotten" in data:
+            data = notes.without_forgotten(data.decode(errors="replace")).encode()
+        sourced = data.count(b" ref=")
+        imported += sourced - data.count(b" ref=opening]")
+        own = data.count(b"\n- ") + data.startswith(b"- ") - sourced
+        if len(newest) < _NEWEST_NOTES and (own > 0 or not sourced):
+            lines = re.sub(rb"(?m)^- \[[^]\n]* ref=.*\n?", b"", data) if sourced else data
+            start = lines.find(b"\n- ", max(len(lines) - _TAIL, 0)) + 1 if len(lines) > _TAIL else 0
+            found = notes.parse(lines[start:].decode("utf-8-sig", errors="replace"))[::-1]
+            found = found[: _NEWEST_NOTES - len(newest)]
+            newest += (n for n in found if n.scope in visible_to(reader) and n.scope != PRIVATE and not n.ref)
+            own -= len(found)
+        older += max(own, 0)
+    return long_term._replace(notes=tuple(newest), older_notes=older, imported=imported)
+
+
+def conventions_in(text: str, reader: str) -> list[str]:
+    """Each once, though two clones may both have recorded it."""
+    if "<!-- forgotten" in text:
+        from git_alltoone.formats.notes import without_forgotten
+
+        text = without_forgotten(text, CONVENTION)
+    lines = prose.statements(text) if text else []
+    if any(line.startswith("[") for line in lines):
+        from git_alltoone.formats.notes import unlabelled
+
+        lines = unlabelled(lines, visible_to(reader))
+    return list(dict.fromkeys(lines))

@@ -1,0 +1,60 @@
+"""Lessons across projects: the global ones, and noticing when a second project meets the same one."""
+
+import os
+from contextlib import suppress
+
+from git_alltoone.disk.folder import Folder
+from git_alltoone.formats.decoding import decode_merged
+from git_alltoone.formats.state import read_state
+from git_alltoone.model import names
+from git_alltoone.model.changes import ADDED, Change
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.items import Item
+from git_alltoone.project import clock
+from git_alltoone.project.global_memory import cache_folder, lessons_in, open_global, set_up_global
+from git_alltoone.project.project import Project
+from git_alltoone.saving.write import write_beside
+from git_alltoone.text.secrets import refuse_secrets
+
+_PROJECTS = "projects"  # In the cache: the folders in which this user has recorded a lesson, a line each.
+_MOST_PROJECTS = 50
+
+
+def add_global_lesson(lesson: Item) -> bool:
+    """False if it said so already. A known lesson gains the new cause and fix."""
+    refuse_secrets(*lesson)
+    dated = lesson._replace(date=lesson.date or clock.today())
+    return write_beside(set_up_global(), [Change(dated, ADDED)])[0]
+
+
+def promotion_hints(project: Project, lesson: Item) -> list[str]:
+    """Call it when the project has recorded the lesson. It never fails, since the lesson is safe."""
+    for root in _other_projects(project):
+        from git_alltoone.text.overlap import has_alike  # A user with one project never needs it.
+
+        with suppress(Refusal, OSError):
+            other = Project(root, None)
+            if not has_alike(lesson.text, [known.text for known in lessons_in(other)]):
+                continue
+            if has_alike(lesson.text, [known.text for known in lessons_in(open_global())]):
+                return []
+            if _name(other) != _name(project):  # Otherwise it is another clone of this one.
+                return [f"{other.name} met this too; to share it: git alltoone promote {lesson.id}"]
+    return []
+
+
+def _other_projects(project: Project) -> list[str]:
+    cache, roots = Folder(cache_folder()), []
+    with suppress(Refusal, OSError):
+        roots = os.fsdecode(cache.read(_PROJECTS) or b"").splitlines()
+        if project.root not in roots:
+            cache.write(_PROJECTS, os.fsencode("\n".join([project.root, *roots[:_MOST_PROJECTS]])))
+    return [root for root in roots if root != project.root]
+
+
+def _name(project: Project) -> str:
+    return read_state(_text(project, names.STATE)).view.header.project
+
+
+def _text(project: Project, name: str) -> str:
+    return decode_merged(name, project.files.read(name) or b"")

@@ -1,0 +1,124 @@
+"""Writing notes, one or many. Each goes to the file that its scope, kind and month choose."""
+
+import time
+from collections.abc import Iterable, Sequence
+
+from git_alltoone.formats import notes as note_lines
+from git_alltoone.memory.apply_to_text import usual_file
+from git_alltoone.model import bounds
+from git_alltoone.model.changes import note_change
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.notes import CONVENTION, FACT, KINDS, MOODS, PRIVATE, SCOPES, WORK, Note
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.project import clock
+from git_alltoone.project.global_memory import GlobalMemory
+from git_alltoone.project.note_files import NoteFile, note_file_of, private_note_files, tracked_note_files
+from git_alltoone.project.private_notes import LOG
+from git_alltoone.project.project import Project
+from git_alltoone.project.with_changes import shown
+from git_alltoone.saving.write import write_beside
+from git_alltoone.text.cleaning import clean
+from git_alltoone.text.dates import instant
+from git_alltoone.text.secrets import mask, refuse_secrets
+
+_FEW = 20  # For this many notes, searching a file for their text is quicker than parsing it.
+
+
+class Remembered(NamedTuple):
+    note: Note
+    is_new: bool
+    notices: list[str]
+
+
+def remember(project: Project, text: str, kind: str = FACT, scope: str = WORK, mood: int = 0) -> Remembered:
+    """`project` may be the global memory. Saying the same again on one day adds nothing."""
+    note = checked(Note(text, kind, scope, local_time(), mood))
+    project.refuse_if_paused()
+    with project.locked():
+        note_file = note_file_of(project, note_change(note)) or NoteFile(shown(project), usual_file(note))
+        for old in _held([note_file], [note]):
+            if _content(old) == _content(note) and (old.day == note.day or kind == CONVENTION):
+                return Remembered(old, False, [])
+        is_new_file = project.repo and not project.writes_changes and not note_file.folder.has(note_file.name)
+        notices = write_beside(project, [note_change(note)])[1]
+        is_tracked = scope != PRIVATE and not isinstance(project, GlobalMemory)
+        if is_new_file and is_tracked and not project.settings["autocommit"]:
+            notices.append(
+                f"{note_file.name} is new, so git commit -a may miss it; git alltoone pack takes it"
+            )
+        return Remembered(note, True, notices)
+
+
+def new_notes(project: Project, notes: Iterable[Note]) -> list[Note]:
+    """Those that memory lacks, checked and dated. One that is refused stops them all.
+
+    A note with no date gets today's, and counts as known if memory has it under any date.
+    """
+    return _missing(list(map(checked, notes)), [*tracked_note_files(project), *private_note_files(project)])
+
+
+def add_notes(project: Project, notes: Iterable[Note]) -> list[Note]:
+    """Adds those that memory lacks, and gives them. Nothing is committed."""
+    project.refuse_if_paused()
+    with project.locked():
+        new = new_notes(project, notes)
+        write_beside(project, list(map(note_change, new)), commit=False)
+    return new
+
+
+def add_to_log(project: Project, messages: Iterable[Note]) -> list[Note]:
+    """Adds to this clone's private log, which recall searches, and gives what was new.
+
+    Nobody can reword a message that is already said, so its secrets are masked and a long one is cut.
+    """
+    cut = (
+        m._replace(text=mask(m.text, is_chat=True)[: bounds.ITEM_CHARACTERS].strip(), scope=PRIVATE)
+        for m in messages
+    )
+    notes = [checked(m._replace(text=m.text.encode(errors="replace").decode())) for m in cut if m.text]
+    project.refuse_if_paused()
+    with project.locked():
+        # A forked chat repeats its past under another name, and the clock's zone may have changed.
+        known = {(old.text, instant(old.at)) for old in _held(private_note_files(project, LOG), notes)}
+        new = [note for note in _missing(notes, ()) if (note.text, instant(note.at)) not in known]
+        write_beside(project, [note_change(note, place=LOG) for note in new])
+    return new
+
+
+def local_time() -> str:
+    """Now, as a note holds it."""
+    stamp = time.strftime("%Y-%m-%d %H:%M:%S%z")
+    return f"{stamp[:-2]}:{stamp[-2:]}"
+
+
+def checked(note: Note) -> Note:
+    for field, choices in (("kind", KINDS), ("scope", SCOPES), ("mood", MOODS)):
+        if getattr(note, field) not in choices:
+            raise Refusal(f"a note can't have that {field}", f"give one of {', '.join(map(str, choices))}")
+    if note.thread or note.ref:
+        refuse_secrets(note.thread, note.ref)
+    return note._replace(text=clean(note.text, "the note"), at=note_lines.checked_time(note.at))
+
+
+def _missing(notes: Sequence[Note], note_files: Sequence[NoteFile]) -> list[Note]:
+    known = {(_content(old), at) for old in _held(note_files, notes) for at in (old.at, "")}
+    new, today = [], clock.today()
+    for note in notes:
+        if (_content(note), note.at) not in known:
+            new.append(note._replace(at=note.at or today))
+            known |= {(_content(note), at) for at in (new[-1].at, "")}
+    return new
+
+
+def _held(note_files: Sequence[NoteFile], like: Sequence[Note]) -> Iterable[Note]:
+    """At least those that have the text of one of these."""
+    for note_file in note_files if like else ():
+        text = note_file.body()
+        if len(like) > _FEW or not note_file.month:
+            yield from note_lines.parse(text, note_file.usual_kind)
+        else:
+            yield from (old for note in like for old in note_lines.with_text(text, note.text))
+
+
+def _content(note: Note) -> Note:
+    return note._replace(at="")

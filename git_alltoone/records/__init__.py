@@ -1,0 +1,1 @@
+"""What each change wrote, and what all the records say of an item. Pure."""

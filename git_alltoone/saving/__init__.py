@@ -1,0 +1,1 @@
+"""Changing memory: the lock, the write and the commit."""

@@ -1,0 +1,116 @@
+"""Committing memory alone, through the user's own git, hooks and signing."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from git_alltoone.disk.spare import is_read_only
+from git_alltoone.git.index import commit_only
+from git_alltoone.git.repo import Env, Repo
+from git_alltoone.git.status import Status, read_status
+from git_alltoone.model import names
+from git_alltoone.model.errors import NotCommitted, Refusal
+from git_alltoone.model.findings import WARNING, Finding
+from git_alltoone.project.project import Project
+from git_alltoone.text.escaping import printable
+from git_alltoone.text.secrets import mask
+
+_NAMED = 100  # Paths. A command line has a limit, and gathering may remove thousands of files.
+
+
+def memory_paths(project: Project) -> list[str]:
+    """Pathspecs for this project's memory and nothing else."""
+    ours = [name for name in names.MEMORY if not project.is_foreign(name)]
+    changes = names.CHANGES_PATHSPECS if project.waiting.is_ours else ()
+    return [*map(project.real_name, ours), names.NOTES_GLOB, *changes]
+
+
+def tracking_repo(project: Project) -> Repo | None:
+    """The project's repository, or for memory in a subfolder the one above, if that tracks it.
+
+    Git is run in the project's folder, so pathspecs start there, while `git status` answers from the top.
+    """
+    if project.repo or not (above := project.enclosing):
+        return project.repo
+    repo = above._replace(root=project.root)
+    return repo if repo.text("ls-files", "--", *map(project.real_name, names.HOT)) else None
+
+
+def commit(
+    project: Project,
+    message: str,
+    paths: Iterable[str] | None = None,
+    repo: Repo | None = None,
+    verb: str = "pack",
+    env: Env | None = None,
+) -> bool:
+    """Commits what has changed among `paths`, by default the memory. False if nothing has.
+
+    `verb` is what the user should run to try again.
+    """
+    if not (repo := repo or project.repo):
+        return False
+    with project.locked():
+        wanted = memory_paths(project) if paths is None else list(paths)
+        status = read_status(repo, wanted)
+        if not wanted or not status.changes:
+            return False
+        refuse_mid_operation(repo)
+        if is_read_only(repo.git_dir):
+            raise NotCommitted(
+                f"memory is saved in its files, but not committed, since {repo.git_dir} is read-only here",
+                f"outside this sandbox, or with leave to write there, run: git alltoone {verb}",
+            )
+        changed = [f":(top,literal){path}" for path in status.changes]
+        if len(changed) > _NAMED and any(map(names.is_change, status.changes)):
+            changed = [
+                names.CHANGES_GLOB,
+                *(f":(top,literal){p}" for p in status.changes if not names.is_change(p)),
+            ]
+        untracked = [f":(top,literal){path}" for path in status.having("??")]
+        done = commit_only(
+            repo, changed, untracked, prefixed(project, message), {**project.lock_env, **(env or {})}
+        )
+        if done.code and read_status(repo, wanted).changes:
+            raise NotCommitted(
+                "memory is saved in its files, but git did not commit it",
+                f"mend what git says (for the subject, set commit_prefix), then run: git alltoone {verb}",
+                mask(done.said),
+            )
+        return not done.code
+
+
+@contextmanager
+def committed_or_nothing(project: Project) -> Iterator[None]:
+    """For a gather. Left uncommitted, `git reset --hard` would undo half of it, and lose the new changes."""
+    if project.repo and is_read_only(project.repo.git_dir):
+        raise Refusal(
+            f"nothing was gathered, since {project.repo.git_dir} is read-only here",
+            "run this outside the sandbox, or with leave to write there",
+        )
+    try:
+        with project.on_trial():
+            yield
+    except NotCommitted as error:
+        raise Refusal(
+            f"nothing was gathered, since git refused the commit:\n{error.git_said}",
+            "mend what git says (for the subject, set commit_prefix), then try again",
+        ) from None
+
+
+def prefixed(project: Project, message: str) -> str:
+    return f"{printable(project.read_settings()[0]['commit_prefix'][:100]).strip()} {message}".lstrip()
+
+
+def refuse_mid_operation(repo: Repo) -> None:
+    if operation := repo.operation:
+        raise Refusal(
+            f"a {operation} is under way, so memory can't have a commit of its own",
+            f"git alltoone repair --stage, then: git {operation} --continue",
+        )
+
+
+def ignored_memory(status: Status | None) -> list[Finding]:
+    if not (paths := [path for path in (status.ignored if status else ()) if names.memory_name(path)]):
+        return []
+    message = f"git ignores {', '.join(paths)}, so no other clone gets that memory"
+    return [Finding("ignored", WARNING, message, f"git add --force {' '.join(paths)}")]

@@ -1,0 +1,200 @@
+"""Saving the session: hand edits taken in, a note in the resume log, and one commit of memory alone."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+
+from git_alltoone.checks.commit import Snapshot, judge
+from git_alltoone.formats.config import uses_pull_requests
+from git_alltoone.formats.users_own_files import is_old_format
+from git_alltoone.git.branches import current_branch
+from git_alltoone.git.repo import Repo
+from git_alltoone.git.status import ask_status, read_status
+from git_alltoone.git.trees import ask_files, files_at
+from git_alltoone.memory.apply import log_entry
+from git_alltoone.memory.memory import Memory
+from git_alltoone.memory.sessions import last_sessions
+from git_alltoone.model import names
+from git_alltoone.model.changes import ADDED, FAILED, SESSION, Change, Field
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.findings import ERROR, WARNING, Finding
+from git_alltoone.model.items import Item
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.project import clock
+from git_alltoone.project.baseline import keep_snapshot
+from git_alltoone.project.chat_name import note_pack
+from git_alltoone.project.last_sound import refuse_damage
+from git_alltoone.project.project import Project
+from git_alltoone.saving.commit import (
+    commit,
+    committed_or_nothing,
+    ignored_memory,
+    memory_paths,
+    refuse_mid_operation,
+    tracking_repo,
+)
+from git_alltoone.saving.draft import Draft, Written, chat_of, finish
+from git_alltoone.saving.key_file_check import with_renames_excused
+from git_alltoone.saving.other_branches import strangers
+from git_alltoone.saving.save import Prepared, prepare, save
+from git_alltoone.saving.workflow import open_draft
+from git_alltoone.text.cleaning import clean
+
+
+class Packed(NamedTuple):
+    version: int
+    changed: bool  # Where git tracks memory, whether there is a new commit.
+    notices: list[str]
+    warnings: list[Finding]
+    committed: bool
+    subject: str  # Of the commit.
+    wrote_more: bool = False  # Whether `also` had anything to add.
+
+
+def pack(
+    project: Project,
+    note: str = "",
+    failed: bool = False,
+    chat: str = "",
+    auto: bool = False,
+    also: Callable[[Memory], list[Change]] | None = None,
+    is_routine: bool = False,
+) -> Packed:
+    """`auto` marks a snapshot that no one asked for. Neither that nor a routine commit wraps a chat up.
+
+    `also` is given the memory with its note, and gives notes for the same commit.
+    """
+    project.refuse_if_paused()
+    with project.locked():
+        draft = open_draft(project)
+        if auto and not draft.parsed.in_lockstep:
+            raise Refusal("the two headers differ, and a snapshot mends nothing", "git alltoone repair")
+        changes = session_changes(project, draft, note, failed, chat)
+        written = finish(draft, changes, chat=chat, source="auto-snapshot" if auto else "", packing=True)
+        more = also(written.memory) if also else []
+        prepared = prepare(project, [*changes, *more], draft, written)
+        # Nobody asked for a snapshot, so it makes no commit in a repository that isn't the project's own.
+        repo = project.repo if auto else tracking_repo(project)
+        packed = _committed(project, repo, prepared, written, subject_of(draft, written), auto)
+        if not (auto or is_routine):
+            note_pack(project)
+        return packed._replace(changed=packed.changed or bool(more and not repo), wrote_more=bool(more))
+
+
+def commit_draft(project: Project, prepared: Prepared, written: Written, message: str) -> Packed:
+    """Checks, writes and commits, so that a clone without hooks is as safe as one with them.
+
+    `written` comes from `finish(..., packing=True)`, and the caller holds the lock.
+    """
+    repo = tracking_repo(project)
+    gathers = any(data is None and names.is_change(name) for name, data in prepared.files.items())
+    with committed_or_nothing(project) if gathers and project.repo else nullcontext():
+        return _committed(project, repo, prepared, written, message)
+
+
+def subject_of(draft: Draft, written: Written) -> str:
+    version = written.memory.header.version
+    return f"ctx: changes after v{version}" if draft.proposal else f"ctx: v{version}"
+
+
+def session_changes(project: Project, draft: Draft, note: str, failed: bool, chat: str) -> list[Change]:
+    """The entry for the resume log, unless it is empty or the log has it already."""
+    memory, note = draft.memory, clean(note, "the note", required=False)
+    if not (note or failed):
+        return []
+    who = Field("chat", "", chat_of(draft, chat))
+    where = [Field("branch", "", branch)] if project.repo and (branch := current_branch(project.repo)) else []
+    change = Change(Item(SESSION, note), FAILED if failed else ADDED, fields=(who, *where))
+    version = memory.header.version
+    for last in last_sessions(memory):
+        is_current = not draft.head.files or last.get("v") in (version, version + bool(draft.proposal))
+        if is_current and log_entry(change).items() <= last.items():
+            return []
+    # To the millisecond, so that the time alone finds the commit that has the note.
+    return [change._replace(fields=(*change.fields, Field("at", "", clock.now()[:23] + "Z")))]
+
+
+def _vetted(project: Project, repo: Repo | None, prepared: Prepared) -> list[Finding]:
+    """Every refusal is here, before the first write. Gives the warnings."""
+    if repo:
+        refuse_mid_operation(repo)
+    if prepared.files:
+        project.refuse_if_left_out()
+    findings = _check(project, prepared)
+    for finding in findings:
+        if finding.level == ERROR:
+            raise Refusal(f"{finding.message}, so nothing was committed", finding.fix)
+    hot = list(map(project.real_name, names.HOT))
+    if project.repo and project.repo.text("check-ignore", "--", *hot):
+        for ignored in ignored_memory(ask_status(project.repo, memory_paths(project), ignored=True)()):
+            raise Refusal(f"{ignored.message}; nothing was committed", ignored.fix)
+    return findings
+
+
+def _committed(
+    project: Project,
+    repo: Repo | None,
+    prepared: Prepared,
+    written: Written,
+    message: str,
+    auto: bool = False,
+) -> Packed:
+    findings = _vetted(project, repo, prepared)
+    save(project, prepared)
+    version = written.memory.header.version
+    if not repo:
+        return Packed(
+            version, bool(prepared.files), written.notices, findings + _not_committed(project), False, ""
+        )
+    if project.repo:
+        findings += ignored_memory(ask_status(repo, memory_paths(project), ignored=True)())
+    paths = [*memory_paths(project), *_blocks(project, repo, prepared)]
+    if auto:  # Nobody asked for it, so what another branch wrote stays out.
+        others = strangers(project, repo, read_status(repo, paths).having("??"))
+        paths += [f":(exclude,literal){path}" for path, branch in others.items() if branch]
+    if committed := commit(project, message, paths, repo):
+        if project.repo:
+            keep_snapshot(project, repo.commit_id("HEAD"), project.read())
+        if not repo.text("symbolic-ref", "--quiet", "HEAD"):
+            warning = "HEAD is on no branch, so this commit is easy to lose"
+            findings.append(Finding("detached-head", WARNING, warning, "git switch -c BRANCH"))
+    return Packed(version, committed, written.notices, findings, committed, message.partition("\n")[0])
+
+
+def _blocks(project: Project, repo: Repo, prepared: Prepared) -> list[str]:
+    """A switch of workflow, a migration and the first details edit our blocks in the user's files."""
+    if not (project.repo and prepared.draft):
+        return []
+    is_first = is_old_format(prepared.draft.head.files.get(names.STATE, b"")) or project.files.has(
+        names.DETAILS
+    )
+    if not (project.waiting.is_ours or is_first):
+        return []
+    from git_alltoone.saving.marked_blocks import AGENTS, ATTRIBUTES, with_only_our_edits
+
+    committed = ask_files(repo, "HEAD", [names.CONFIG])()[1]
+    if uses_pull_requests(committed) != uses_pull_requests(project.read()):
+        return with_only_our_edits(project, repo, (AGENTS, ATTRIBUTES))
+    return with_only_our_edits(project, repo, [ATTRIBUTES]) if is_first else []
+
+
+def _not_committed(project: Project) -> list[Finding]:
+    if not (above := project.enclosing):
+        return []
+    message = f"nothing was committed, since memory is below the top of the repository {above.root}"
+    fix = f"in {project.root}, git add {project.real_name(names.HANDOFF)} {names.FOLDER}, then pack again"
+    return [Finding("uncommitted", WARNING, message, fix)]
+
+
+def _check(project: Project, prepared: Prepared) -> list[Finding]:
+    found, repo = {**project.read(notes=True), **prepared.files}, project.repo
+    files = {name: data for name, data in found.items() if data is not None and names.memory_name(name)}
+    head = prepared.draft.head.head if prepared.draft else ""
+    parents = [Snapshot(files_at(repo, head))] if repo and head else []
+    months = {
+        name for state in (files, *(p.files for p in parents)) for name in state if names.is_notes(name)
+    }
+    refuse_damage(project, files, months - prepared.files.keys(), parents[0].files if parents else {})
+    settings, findings = project.read_settings()
+    findings += (f for f in project.waiting.skipped if f.subject not in files)
+    judged = judge(Snapshot(files), parents, settings, project.holds, replayed=not repo)
+    return findings + with_renames_excused(project, judged)

@@ -1,0 +1,72 @@
+"""The one way that memory changes: under the lock, make the changes, save them, and commit if asked to."""
+
+from collections.abc import Callable, Sequence
+
+from git_alltoone.memory.memory import Memory
+from git_alltoone.model.changes import Change
+from git_alltoone.model.errors import Refusal
+from git_alltoone.project.global_memory import GlobalMemory
+from git_alltoone.project.note_files import note_file_of
+from git_alltoone.project.project import Project
+from git_alltoone.saving.draft import Written, finish
+from git_alltoone.saving.save import prepare, save
+from git_alltoone.saving.workflow import open_draft
+from git_alltoone.text.secrets import mask
+
+# Looks at memory as it is under the lock, and says what is to change. It may refuse.
+Plan = Callable[[Memory], Sequence[Change]]
+
+
+def write(project: Project, plan: Plan) -> Written:
+    project.refuse_if_paused()
+    with project.locked():
+        draft = open_draft(project)
+        changes = plan(draft.memory)
+        if draft.proposal and _ends_a_secret(changes):
+            draft = open_draft(project, gathering=True)
+        written = finish(draft, changes)
+        save(project, prepared := prepare(project, changes, draft, written))
+        files = {name: data or b"" for name, data in prepared.files.items()}
+        project.writes += [(changes, draft.memory)] if files else []
+        return Written(written.memory, files, written.notices + autocommit(project))
+
+
+def write_beside(project: Project, changes: Sequence[Change], commit: bool = True) -> tuple[bool, list[str]]:
+    """Like `write`, for notes, settings and the global memory, which don't depend on the hot files.
+
+    Gives whether a file changed, and the notices.
+    """
+    with project.locked():
+        is_tracked = project.waiting.is_ours and not all(note_file_of(project, change) for change in changes)
+        if is_tracked and (_ends_a_secret(changes) if project.writes_changes else project.waiting.texts):
+            written = write(project, lambda _: changes)  # It goes to the shared files, after what waits.
+            return bool(written.files), written.notices
+        save(project, prepared := prepare(project, changes))
+        project.writes += [(changes, None)] if prepared.files or prepared.private else []
+        is_private = bool(prepared.private) and not prepared.files
+        is_quiet = not commit or is_private or isinstance(project, GlobalMemory)
+        return bool(prepared.files or prepared.private), [] if is_quiet else autocommit(project)
+
+
+def _ends_a_secret(changes: Sequence[Change]) -> bool:
+    """A change file would repeat the text that it ends, so this one goes straight to the shared files."""
+    texts = (
+        text for change in changes for text in (change.item.line, *(field.old for field in change.fields))
+    )
+    return any(mask(text) != text for text in texts)
+
+
+def autocommit(project: Project) -> list[str]:
+    """Commits memory if the setting asks for it. The write stands either way, so a failure is a notice."""
+    if project.repo and (operation := project.repo.operation):
+        stage = "stage this before you go on, with: git alltoone repair --stage"
+        return [f"a {operation} is under way, and aborting it would discard this write; {stage}"]
+    if not (project.repo and project.settings["autocommit"]):
+        return []
+    from git_alltoone.saving.pack import pack  # Slow to import, and most projects never need it here.
+
+    try:
+        pack(project, is_routine=True)
+    except Refusal as refusal:
+        return [f"written, but not committed: {refusal.message}"]
+    return []

@@ -1,0 +1,1 @@
+"""The search index over everything remembered. `engine.Engine` is the way in."""

@@ -1,0 +1,54 @@
+"""Settings, and the other files that merge our way."""
+
+import json
+import os
+
+from git_alltoone.cli.call import Call, verb
+from git_alltoone.cli.terminal import show, show_json, tell_all
+from git_alltoone.cli.usage import WrongUsage
+from git_alltoone.githooks import track as app_track
+from git_alltoone.project.global_memory import open_global, set_up_global
+from git_alltoone.project.project import Project
+from git_alltoone.settings.config import all_settings, get_setting, set_setting
+
+
+@verb(
+    "config [KEY [VALUE]] [--global] [--json]",
+    "List, show or change the settings. --global is for lang, the language outside any project",
+)
+def config(call: Call) -> None:
+    key = call.value("KEY")
+    project = _global_memory(key, call.flag("VALUE")) if call.flag("--global") else call.project()
+    if call.flag("VALUE"):
+        tell_all(set_setting(project, key, call.text("VALUE")))
+    values = {key: get_setting(project, key)} if key else all_settings(project)
+    if call.flag("--json"):
+        show_json(values)
+    elif key and not call.flag("VALUE"):
+        show(_as_typed(values[key]))
+    else:
+        show("\n".join(f"{name} = {_as_typed(value)}" for name, value in values.items()))
+
+
+@verb("track PATH...", "Give other Markdown files our merge driver")
+def track(call: Call) -> None:
+    added = app_track.track(call.project(), call.values("PATH"), os.getcwd())
+    show("\n".join(f"Tracking {pattern}" for pattern in added) or "Tracked already")
+    if added:
+        show("Commit .gitattributes, so that every clone merges them this way")
+
+
+def _global_memory(key: str, to_write: bool) -> Project:
+    if key != "lang":
+        raise WrongUsage("--global goes only with the setting lang")
+    return set_up_global() if to_write else open_global()
+
+
+def _as_typed(value: object) -> str:
+    return (
+        ", ".join(value)
+        if isinstance(value, list)
+        else value
+        if isinstance(value, str)
+        else json.dumps(value)
+    )

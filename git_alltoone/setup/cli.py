@@ -1,0 +1,88 @@
+"""Starting memory in a project, and wiring a clone."""
+
+from git_alltoone.cli.call import Call, verb
+from git_alltoone.cli.terminal import report, show, tell_all
+from git_alltoone.git.driver_config import ask_config
+from git_alltoone.model.settings import DIRECT, PULL_REQUESTS
+from git_alltoone.project import install_hooks
+from git_alltoone.project.global_memory import set_up_global
+from git_alltoone.project.project import KeptByOpenCode, Project, find_project, locate
+from git_alltoone.setup import init as app_init
+
+
+@verb(
+    "init [--goal TEXT] [--lang en|ru|zh] [--pull-requests|--direct] [--no-commit] [--yes]",
+    "Create the memory files, install the hooks and the driver, and commit. Memory that exists is kept",
+)
+def init(call: Call) -> None:
+    project = locate()
+    try:
+        goal, lang = call.text("--goal"), call.value("--lang")
+        done = app_init.init(
+            project,
+            goal,
+            lang,
+            not call.flag("--no-commit"),
+            yes=call.flag("--yes"),
+            workflow=next((name for name in (PULL_REQUESTS, DIRECT) if call.flag(f"--{name}")), ""),
+        )
+    except KeptByOpenCode as kept:
+        if call.flag("--goal"):
+            raise
+        show(f"{kept.message}, so no second one was made\nTo change it: {kept.fix}")
+        return
+    show(f"{'Created' if done.is_new else 'Kept the'} memory in {project.root}")
+    show(f"Goal: {done.goal}" if done.goal else 'No goal yet. Set it with: git alltoone goal "TEXT"')
+    if done.written and not done.is_new:
+        show(f"Wrote {', '.join(done.written)}")
+    if done.installed:
+        show(f"Installed {' and '.join(done.installed)}")
+    if done.committed:
+        show(f"Committed {done.committed}")
+    if not project.repo:
+        show("This is not the top of a git repository, so there is no history and no merging")
+    _name_hosts(project)
+    if done.is_new:
+        _name_other_memory(project)
+    tell_all(done.notices)
+    _report_absences(project)
+
+
+@verb(
+    "install [--global]",
+    "Install the hooks and the driver in this clone; --global registers the driver for all",
+)
+def install(call: Call) -> None:
+    if call.flag("--global"):
+        install_hooks.install_for_every_clone()
+        show("Registered the merge driver for every clone")
+        show(f"The global memory and its guides are in {set_up_global().root}")
+        return
+    project = find_project()
+    installed = install_hooks.install(project)
+    show(f"Installed {' and '.join(installed)}" if installed else "Nothing to install")
+    _report_absences(project)
+
+
+def _name_other_memory(project: Project) -> None:
+    from git_alltoone.importers.sources import importable  # It loads every importer.
+
+    for format_name, place in importable(project).items():
+        show(f"Found {place}. To take it in: git alltoone import {format_name}")
+
+
+def _name_hosts(project: Project) -> None:
+    from git_alltoone.agents.add_remove import standings  # Slow to import, and `install` has no use for it.
+
+    seen = [standing for standing in standings(project) if standing.is_seen]
+    unwired = [s.host.name for s in seen if not (s.in_project if s.host.skills else s.for_user)]
+    line = f"Agents seen here: {', '.join(standing.host.title for standing in seen) or 'none'}"
+    if unwired or not seen:
+        line += f". To brief every new chat: git alltoone agents add {' '.join(unwired) or 'HOST'}"
+    show(line)
+
+
+def _report_absences(project: Project) -> None:
+    if project.repo:
+        report(install_hooks.old_git(project.repo))
+        report(install_hooks.absences(project, project.repo, ask_config(project.repo)()))

@@ -1,0 +1,188 @@
+"""Giving a project its memory, or adopting the one that it has."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from git_alltoone.checks.files import secrets
+from git_alltoone.decisions.commands import set_goal
+from git_alltoone.disk.spare import is_read_only
+from git_alltoone.formats.marked_block import block_body, has_block, with_block
+from git_alltoone.formats.templates import empty_file
+from git_alltoone.git.repo import Repo
+from git_alltoone.git.status import read_status
+from git_alltoone.model import names
+from git_alltoone.model.digest import digest
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.settings import DIRECT, PULL_REQUESTS, WORKFLOW
+from git_alltoone.project.baseline import ask_head, keep_snapshot
+from git_alltoone.project.install_hooks import install
+from git_alltoone.project.new_memory import fresh_files
+from git_alltoone.project.project import KeptByOpenCode, Project, is_initialised
+from git_alltoone.project.reading import read
+from git_alltoone.pull_requests import switching
+from git_alltoone.saving.commit import commit, memory_paths
+from git_alltoone.saving.marked_blocks import as_bytes, block_bodies, read_users_file, with_only_our_edits
+from git_alltoone.setup.detect_workflow import landed_by_a_site
+from git_alltoone.setup.files_in_the_way import refuse_foreign_files
+from git_alltoone.text.cleaning import clean
+
+_FIRST_AGENTS_BLOCK = "a1c34bdd66b5c707"  # The digest of its words in the first release.
+
+
+class Initialised(NamedTuple):
+    is_new: bool
+    goal: str
+    written: list[str]
+    installed: list[str]
+    committed: str  # The commit's message, if there is one.
+    notices: list[str]
+
+
+def init(
+    project: Project,
+    goal: str = "",
+    lang: str = "",
+    with_commit: bool = True,
+    fill: Callable[[], list[str]] | None = None,
+    yes: bool = False,
+    workflow: str = "",
+) -> Initialised:
+    """`fill` is an import, which runs before the commit and gives more paths for it.
+
+    `yes` lets a new memory take over the user's files that have the names of its cold ones.
+    `workflow` is that of a new memory; with none, recent history decides.
+    """
+    notices = []
+    goal = " ".join(clean(goal, "the goal", required=False).splitlines())
+    if not is_initialised(project):
+        if not fill and project.files.has(names.OPENCODE_STATE):
+            raise KeptByOpenCode(project)
+        notices += refuse_foreign_files(project, yes)
+        if workflow == PULL_REQUESTS:
+            switching.refuse_foreign_changes(project)
+        elif not workflow:
+            workflow, why = _workflow_by_history(project)
+            notices += why
+    with project.locked():
+        is_new = not is_initialised(project)
+        wanted = [*names.HOT, *block_bodies()]
+        if (is_new or project.left_out or project.leaves_out(wanted)) and project.check_out(wanted):
+            notices.append(f"the sparse checkout now has {names.FOLDER}/ and the files that go with it")
+        if is_new:
+            changes = fresh_files(project, goal, lang)
+            files = {**project.read(), **changes}
+        else:
+            files = project.read()
+            lang = read(project, files).lang
+            changes = {name: empty_file(name, lang).encode() for name in names.COLD if name not in files}
+        blocks, left_out = _blocks(project)
+        notices += left_out
+        theirs = _with_users_changes(project, list(blocks))
+        project.save(changes | blocks)
+        if is_new:
+            keep_snapshot(project, ask_head(project)().head, files)
+        filled = fill() if fill else []
+        installed = []
+        if project.repo and is_read_only(project.repo.common_dir):
+            notices.append(
+                f"{project.repo.common_dir} is read-only here, so no hooks or driver were installed"
+            )
+        elif project.repo:
+            installed = install(project)
+        memory = read(project).memory
+        if goal and not memory.goal:
+            set_goal(project, goal)
+            changes |= dict.fromkeys((names.HANDOFF, names.STATE), b"")
+            memory = read(project).memory
+        elif goal not in ("", memory.goal):
+            notices.append(
+                "memory has a goal already, which is kept; to replace it: git alltoone goal TEXT --yes"
+            )
+        if is_new and workflow == PULL_REQUESTS:
+            switched = switching.write_switch(project, PULL_REQUESTS, with_stamp=False)
+            ours = with_only_our_edits(project, project.repo, block_bodies()) if project.repo else []
+            changes |= {
+                name: b""
+                for name in switched
+                if name not in blocks and (names.memory_name(name) or name in ours)
+            }
+            memory = read(project).memory
+        elif workflow not in ("", project.settings[WORKFLOW]):
+            notices.append(
+                f"the project keeps its workflow; to switch it: git alltoone config {WORKFLOW} {workflow}"
+            )
+        message = ""
+        if with_commit and project.repo:
+            notices += [f"{name} has changes of yours too, so commit it yourself" for name in theirs]
+            paths = [*map(project.real_name, changes), *(name for name in blocks if name not in theirs)]
+            try:
+                message = _commit(project, paths + filled, memory.header.version)
+            except Refusal as refusal:
+                notices.append(f"{refusal.message}\nfix: {refusal.fix}")
+        return Initialised(is_new, memory.goal, [*changes, *blocks], installed, message, notices)
+
+
+def _workflow_by_history(project: Project) -> tuple[str, list[str]]:
+    """With the reason. Nothing where history says nothing, or where the settings have chosen already."""
+    if not project.repo or WORKFLOW.encode() in (project.files.read(names.CONFIG) or b""):
+        return "", []
+    if not (commit_id := landed_by_a_site(project.repo)):
+        return "", []
+    try:
+        switching.refuse_foreign_changes(project)
+    except Refusal:
+        return "", [
+            f"branches land through a hosting site here, but {names.CHANGES}/ holds the project's own files; "
+            f"move them, and run: git alltoone config {WORKFLOW} {PULL_REQUESTS}"
+        ]
+    return PULL_REQUESTS, [
+        f"took the {PULL_REQUESTS} workflow, since commit {commit_id} shows that branches land through "
+        f"a hosting site; to switch: git alltoone config {WORKFLOW} {DIRECT}"
+    ]
+
+
+def _blocks(project: Project) -> tuple[dict[str, bytes], list[str]]:
+    """The user's files that lack today's block, with it put in; and why any had to be left out."""
+    changes, notices = {}, []
+    for name, body in block_bodies(project.settings[WORKFLOW] == PULL_REQUESTS).items():
+        try:
+            path, text = read_users_file(project, name)
+            if not has_block(name, text) or _is_outdated(block_body(name, text)):
+                changes[path] = as_bytes(with_block(name, text, body))
+        except Refusal as refusal:
+            notices.append(
+                f"{refusal.message}, so it has no block of ours; {refusal.fix}, and run init again"
+            )
+    return changes, notices
+
+
+def _is_outdated(body: str) -> bool:
+    """A block that somebody has edited is theirs, and stays."""
+    return digest(" ".join(body.split()).encode(errors="surrogateescape"), 8) == _FIRST_AGENTS_BLOCK
+
+
+def _with_users_changes(project: Project, paths: list[str]) -> list[str]:
+    return list(read_status(project.repo, paths).changes) if project.repo and paths else []
+
+
+def _commit(project: Project, paths: list[str], version: int) -> str:
+    """With the memory that git has never seen, such as that of an earlier `init --no-commit`."""
+    assert project.repo
+    status = read_status(project.repo, [*memory_paths(project), *block_bodies()])
+    for name, state in status.changes.items():
+        if state == "??" if names.memory_name(name) else _gained_only_our_block(project, project.repo, name):
+            paths.append(name)
+    for finding in secrets({name: data for name, data in project.read(notes=True).items() if name in paths}):
+        raise Refusal(f"{finding.message}, so nothing was committed", finding.fix)
+    if ignored := project.repo.text("check-ignore", "--", *map(project.real_name, names.HOT)):
+        fix = "stop ignoring the memory files, then run: git alltoone init"
+        raise Refusal(f"git ignores {ignored.splitlines()[0]}, so nothing was committed", fix)
+    return f"ctx: v{version}" if commit(project, f"ctx: v{version}", paths, verb="init") else ""
+
+
+def _gained_only_our_block(project: Project, repo: Repo, name: str) -> bool:
+    committed = (repo.ask("cat-file", "blob", f"HEAD:{name}")() or b"").decode(errors="surrogateescape")
+    with suppress(Refusal):
+        return not has_block(name, committed) and bool(with_only_our_edits(project, repo, [name]))
+    return False

@@ -1,0 +1,90 @@
+"""The marks on what names a path or a symbol that was deleted or renamed after it was written."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from git_alltoone import wording
+from git_alltoone.memory.details import Cards
+from git_alltoone.memory.memory import Memory
+from git_alltoone.model.digest import digest
+from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, TASK
+from git_alltoone.model.last_answer import keeps_last_answer
+from git_alltoone.model.notes import WORK
+from git_alltoone.model.stale_marks import Claim, Mark, Stale
+from git_alltoone.project.project import Project
+from git_alltoone.project.reading import Reading
+from git_alltoone.stale.caches import read_cache, write_cache
+from git_alltoone.text.escaping import printable
+from git_alltoone.text.secrets import mask
+
+KINDS = (DECISION, TASK, QUESTION, FILE, LESSON)
+
+# In `Project.shared`: lines of a note's id and a name. Only a note that everybody sees can have a card.
+CONFIRMED = "confirmed.txt"
+
+_NAMED = 3  # Marks in one `why`.
+
+
+@keeps_last_answer
+def live_claims(memory: Memory) -> list[Claim]:
+    """A task's description counts as its detail."""
+    cards, claims = Cards(memory), []
+    for item in (item for kind in KINDS for item in memory.live(kind)):
+        more = cards.of(item).description if item.kind == TASK else ""
+        claims.append(Claim(item._replace(detail=f"{item.detail}\n{more}") if more else item))
+    return claims
+
+
+def find_stale(
+    project: Project, reading: Reading, head: str, claims: Sequence[Claim], asker: str, thorough: bool = False
+) -> list[Stale]:
+    """Without the marks that the user has cleared. `thorough` looks further back, for all askers."""
+    by_place: dict[int, list[Mark]] = {}
+    for at, mark in _marks(project, head, claims, asker, thorough):
+        if not (mark.path and project.holds(mark.path)):
+            by_place.setdefault(at, []).append(mark)
+    cards, found = Cards(reading.memory), []
+    for at, marks in sorted(by_place.items()):
+        claim = claims[at]
+        cleared = cards.of(claim.item).confirmed if claim.scope == WORK else _cleared_here(project, claim)
+        if marks := [mark for mark in marks if mark.name not in cleared]:
+            found.append(Stale(claim, marks, _why(marks, reading.lang)))
+    return found
+
+
+def stale_json(found: Iterable[Stale]) -> list[dict[str, str]]:
+    return [{"id": stale.claim.id, "why": stale.why} for stale in found]
+
+
+def _marks(
+    project: Project, head: str, claims: Sequence[Claim], asker: str, thorough: bool
+) -> list[tuple[int, Mark]]:
+    """An asker's last answer is kept, so the same question at the same HEAD runs no git and reads no name."""
+    if not (project.repo and head and claims):
+        return []
+    shallow = os.path.join(project.repo.common_dir, "shallow")
+    depth = str(os.stat(shallow).st_mtime_ns) if os.path.exists(shallow) else ""
+    asked = "\0".join((head, depth, *("\0".join(claim.item) for claim in claims)))
+    key, answers = digest(asked.encode(errors="replace"), size=16), read_cache(project, "answers")
+    if asker in answers and answers[asker][0] == key and not thorough:
+        return [(at, Mark(*mark)) for at, mark in answers[asker][1]]
+    from git_alltoone.stale.search import search
+
+    marks = search(project, project.repo, head, depth, claims, thorough)
+    write_cache(project, "answers", {} if thorough else answers | {asker: [key, marks]})
+    return marks
+
+
+def _cleared_here(project: Project, claim: Claim) -> list[str]:
+    lines = (project.shared.read(CONFIRMED) or b"").decode(errors="replace").splitlines()
+    return [name for note_id, _, name in (line.partition(" ") for line in lines) if note_id == claim.id]
+
+
+def _why(marks: list[Mark], lang: str) -> str:
+    reasons = []
+    for mark in marks[:_NAMED]:
+        key = "stale.renamed" if mark.now else "stale.deleted" if mark.path else "stale.symbol"
+        reasons.append(wording.phrase(lang, key, name=mark.name, new=mark.now, commit=mark.commit[:10]))
+    if marks[_NAMED:]:
+        reasons.append(wording.phrase(lang, "briefing.more", count=len(marks) - _NAMED))
+    return printable(mask("; ".join(reasons)))

@@ -1,1 +1,0 @@
-"""The edge to the disk: locked, all-or-nothing files."""

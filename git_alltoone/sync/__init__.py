@@ -1,0 +1,1 @@
+"""Committing memory and carrying it to other clones: `pack` and `sync`."""

@@ -1,0 +1,81 @@
+"""Carrying the global memory between the user's machines, through a remote of their own."""
+
+import shlex
+
+from git_alltoone.checks.files import leaks
+from git_alltoone.formats.decoding import decode_merged
+from git_alltoone.git import driver_config
+from git_alltoone.git.repo import Repo
+from git_alltoone.model import names
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.names import Files
+from git_alltoone.project.global_memory import GUIDES, GlobalMemory, set_up_global
+from git_alltoone.project.project import need_repo
+from git_alltoone.saving.commit import commit, refuse_mid_operation
+from git_alltoone.sync.sync import Tell, exchange
+
+_VERB = "sync --global"
+_PATHS = (names.LESSONS, names.CONVENTIONS, names.CONFIG, names.NOTES_GLOB, f":(glob){GUIDES}/*.md")
+
+
+def sync_global(tell: Tell) -> str:
+    """Commits, fetches, merges, checks and pushes. Gives the result in a line."""
+    memory = set_up_global()
+    repo = need_repo(memory)
+    try:
+        refuse_mid_operation(repo)
+        if not driver_config.is_registered(driver_config.ask_config(repo)()):
+            driver_config.register(repo)
+        with memory.locked():
+            files = memory.read(notes=True) | {
+                name: memory.files.read(name) or b"" for name in memory.guides()
+            }
+            for name, data in files.items():
+                decode_merged(name, data)
+            _refuse_leaks(files)
+            if commit(memory, "ctx: global memory", (*_PATHS, ".gitattributes"), verb=_VERB):
+                tell("committed the global memory")
+            _join(memory, repo)
+        return exchange(memory, lambda known: _check_outgoing(repo, known), tell, _VERB)
+    except Refusal as refusal:
+        raise Refusal(
+            f"global memory: {refusal.message}", f"in {shlex.quote(memory.root)}: {refusal.fix}"
+        ) from None
+
+
+def _join(memory: GlobalMemory, repo: Repo) -> None:
+    """The first time, finds the branch that the other machines use, so that adding a remote is enough."""
+    branch, remotes = repo.text("symbolic-ref", "--quiet", "--short", "HEAD"), repo.text("remote").split()
+    remote = "origin" if "origin" in remotes else remotes[0] if len(remotes) == 1 else ""
+    if not (branch and remote):
+        return
+    if not repo.commit_id("@{upstream}"):
+        repo.must("fetch", "--quiet", "--", remote)
+        listed = repo.text("for-each-ref", "--format=%(refname:lstrip=3)", f"refs/remotes/{remote}/").split()
+        theirs = [name for name in listed if name != "HEAD"]
+        if len(theirs) == 1 and branch not in theirs:
+            repo.must("branch", "--move", "--", branch := theirs[0])
+        repo.must("config", f"branch.{branch}.remote", remote)
+        repo.must("config", f"branch.{branch}.merge", f"refs/heads/{branch}")
+    # Another release's starter guides, or a hosting site's README, make another first commit.
+    if (other := repo.commit_id("@{upstream}")) and not repo.text("merge-base", "HEAD", other):
+        options = ("--quiet", "--no-edit", "--ff", "--allow-unrelated-histories")
+        if (merged := repo.run("merge", *options, other, env=memory.lock_env)).code:
+            repo.run("merge", "--abort")
+            fix = "git pull --no-rebase --allow-unrelated-histories, resolve the conflict, and sync again"
+            raise Refusal(f"could not merge with {remote}, and nothing is lost:\n{merged.said}", fix)
+
+
+def _check_outgoing(repo: Repo, known: list[str]) -> None:
+    """The user may have committed by hand, and there is no hook here."""
+    options = ("--format=", "--patch", "--no-color", "--no-ext-diff", "--no-textconv")
+    patch = repo.must("log", *options, "HEAD", "--not", *known, "--")
+    added = b"\n".join(line[1:] for line in patch.split(b"\n") if line.startswith(b"+"))
+    if leaks({names.CONVENTIONS: added}):
+        message = "a commit holds a secret or a private note, so nothing was pushed"
+        raise Refusal(message, "take it out of that commit with: git rebase --interactive")
+
+
+def _refuse_leaks(files: Files) -> None:
+    for finding in leaks(files):
+        raise Refusal(f"{finding.message}, so nothing was committed", "take that line out, and sync again")

@@ -1,0 +1,160 @@
+"""From dirty memory to pushed, by the user's own git settings and never by force."""
+
+import re
+import shlex
+from collections.abc import Callable
+from contextlib import suppress
+
+from git_alltoone.git import remotes
+from git_alltoone.git.remotes import RemoteBranch, Route
+from git_alltoone.git.repo import Repo, records
+from git_alltoone.githooks.check_commits import check_commits
+from git_alltoone.model import names
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.findings import ERROR
+from git_alltoone.project.project import Project, need_repo
+from git_alltoone.saving.commit import refuse_mid_operation
+from git_alltoone.saving.pack import pack
+
+Tell = Callable[[str], None]
+
+_TRIES = 5
+_SAFE = "memory is committed here, and nothing is lost"
+
+
+def sync(project: Project, tell: Tell) -> str:
+    """Says each step through `tell`, and gives the result in a line."""
+    repo = need_repo(project)
+    refuse_mid_operation(repo)
+    if not project.is_paused and (packed := pack(project)).changed:
+        tell(f"committed {packed.subject}")
+
+    def check(known: list[str]) -> None:
+        for finding in check_commits(project, repo, repo.commit_id("HEAD"), known):
+            if finding.level == ERROR:
+                raise Refusal(f"nothing was pushed: {finding.message}", finding.fix)
+
+    return exchange(project, check, tell)
+
+
+def exchange(project: Project, check: Callable[[list[str]], None], tell: Tell, verb: str = "sync") -> str:
+    """Fetches, merges, checks and pushes what is committed, again if another clone pushes first.
+
+    `check` is given the commits that the remotes have.
+    """
+    repo = need_repo(project)
+    try:
+        route = remotes.route(repo)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal.message}; {_SAFE}", refusal.fix) from None
+    tips = _fetch(repo, route, verb)
+    for attempt in range(_TRIES):
+        known = list(filter(None, tips.values()))
+        for source, tip in tips.items():
+            if tip and _count(repo, tip, "^HEAD"):
+                with project.locked():
+                    _pull(project, repo, route, source, tips, tell)
+        if not _count(repo, "HEAD", "--not", *([tips[route.target]] if tips[route.target] else known)):
+            return f"In step with {route.upstream.name}"
+        check(known)
+        if not attempt and project.files.has(names.STATE):  # The global memory has no code.
+            _tell_code_commits(repo, known, tell)
+        refspec = f"HEAD:{route.target.ref}"
+        pushed = repo.run("push", "--porcelain", "--no-follow-tags", "--", route.target.remote, refspec)
+        if not pushed.code:
+            return f"Pushed to {route.target.name}"
+        before = tips[route.target]
+        with suppress(Refusal):  # What the push said is the better clue.
+            tips = _fetch(repo, route, verb)
+        if tips[route.target] == before or attempt == _TRIES - 1:
+            break
+        tell("another clone pushed first; merging again")
+    raise Refusal(
+        f"could not push to {route.target.name}; {_SAFE}:\n{pushed.said}",
+        "mend what git says, and sync again",
+    )
+
+
+def _fetch(repo: Repo, route: Route, verb: str) -> dict[RemoteBranch, str]:
+    """The newest commit of each, or nothing where the branch isn't there yet. A fork comes first."""
+    tips = {}
+    for source in dict.fromkeys((route.target, route.upstream)):
+        fetched, tips[source] = remotes.fetch(repo, source)
+        if fetched.code:
+            fix = f"run git alltoone {verb} again when it can be reached"
+            raise Refusal(f"could not fetch from {source.name}; {_SAFE}:\n{fetched.said}", fix)
+    return tips
+
+
+def _count(repo: Repo, *span: str) -> int:
+    return int(repo.must("rev-list", "--count", *span, "--"))
+
+
+def _pull(
+    project: Project,
+    repo: Repo,
+    route: Route,
+    source: RemoteBranch,
+    tips: dict[RemoteBranch, str],
+    tell: Tell,
+) -> None:
+    tip, is_fork = tips[source], source != route.upstream
+    if is_fork and tips[route.upstream] != tip:
+        _refuse_if_rewritten(repo, route, tip)
+    settings = [repo.text("config", key) for key in ("pull.rebase", f"branch.{route.branch}.rebase")]
+    # A rebase of commits that the other remote has could be pushed only by force.
+    others = [other for other in tips.values() if other not in ("", tip)]
+    are_all_ours = not others or _count(repo, "HEAD", f"^{tip}") == _count(
+        repo, "HEAD", "--not", tip, *others
+    )
+    by_setting = are_all_ours and (any(settings) or repo.text("config", "pull.ff"))
+    rebases = are_all_ours and any(setting not in ("", "false") for setting in settings)
+    stash = "--autostash" if rebases and _can_stash(repo, tip) else "--no-autostash"
+    how = [] if by_setting else ["--no-rebase"]
+    where = [source.address, source.ref] if is_fork else []
+    env = {**project.lock_env, "GIT_EDITOR": "true", "GIT_SEQUENCE_EDITOR": "true"}
+    pulled = repo.run("pull", "--quiet", "--no-edit", stash, *how, *where, env=env)
+    if not pulled.code:
+        tell(f"took in the commits from {source.name}")
+        for line in pulled.err.splitlines():
+            if re.match(r"alltoone: |  [\w ]+: ", line):  # Our hook's message, or its fix in any language.
+                tell(line.removeprefix("alltoone: ").strip())
+        return
+    conflicts = repo.text("diff", "--name-only", "--diff-filter=U").splitlines()
+    if operation := repo.operation:
+        repo.run(operation, "--abort", env=env)
+    if conflicts:
+        command = shlex.join(["git", "pull", *how, *map(remotes.without_login, where)])
+        raise Refusal(
+            f"{', '.join(conflicts)} conflicts with {source.name}, so the {operation} was undone; {_SAFE}",
+            f"{command}, resolve the conflict, and sync again",
+        )
+    raise Refusal(f"git could not pull; {_SAFE}:\n{pulled.said}", "mend what git says, and sync again")
+
+
+def _refuse_if_rewritten(repo: Repo, route: Route, tip: str) -> None:
+    """After a rebase or an amend here, merging the fork would bring the old commits back beside the new."""
+    earlier = repo.text("rev-list", "--walk-reflogs", "--max-count=200", f"refs/heads/{route.branch}", "--")
+    if _count(repo, "HEAD", f"^{tip}") and not _count(repo, tip, "--not", *set(earlier.split())):
+        name, ref = route.target.name, shlex.quote(route.target.ref)
+        raise Refusal(
+            f"{name} still has commits that you have rewritten or dropped here; {_SAFE}",
+            f"to replace them: git push --force-with-lease={ref}:{tip} {name} HEAD:{ref}",
+        )
+
+
+def _can_stash(repo: Repo, tip: str) -> bool:
+    """A rebase needs a clean work tree. Unstaged work is put aside only where it is sure to come back."""
+    dirty = set(records(repo.must("diff", "--name-only", "-z", "--no-renames")))
+    incoming = records(repo.must("log", "--name-only", "-z", "--format=", "--no-renames", f"HEAD..{tip}"))
+    return bool(dirty) and dirty.isdisjoint(incoming) and not repo.text("diff", "--cached", "--name-only")
+
+
+def _tell_code_commits(repo: Repo, known: list[str], tell: Tell) -> None:
+    code = [f":(exclude){path}" for path in names.PATHSPECS]
+    options = ("--no-merges", "--full-history", "--no-show-signature", "--format=%h %s")
+    found = repo.text("log", *options, "HEAD", "--not", *known, "--", ".", *code).splitlines()
+    # A commit of ours may hold our blocks in AGENTS.md and .gitattributes, which are no code.
+    if lines := [line for line in found if not re.search(r" ctx: (changes after )?v\d+$", line)]:
+        rest = [f"and {len(lines) - 20} more"] if len(lines) > 20 else []
+        tell("\n  ".join(["pushing these code commits too:", *lines[:20], *rest]))

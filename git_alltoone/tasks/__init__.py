@@ -1,0 +1,1 @@
+"""Tasks: `todo`, and who has started what."""

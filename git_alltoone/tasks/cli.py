@@ -1,0 +1,121 @@
+"""The verbs for tasks."""
+
+from git_alltoone.cli.call import Call, verb
+from git_alltoone.cli.terminal import show, show_json, tell_all
+from git_alltoone.decisions.cli import present
+from git_alltoone.tasks.commands import (
+    Edit,
+    add_task,
+    drop_task,
+    edit_task,
+    finish_task,
+    move_first,
+    note_progress,
+    reopen_task,
+)
+
+_DETAILS = "[--detail TEXT] [--after REF]... [--priority 0-4] [--owner NAME]"
+
+
+@verb(
+    f"todo add TEXT [--first|--later] {_DETAILS}",
+    "Add a task: last, as the next step, or to the backlog. --after names what it waits for",
+)
+def todo_add(call: Call) -> None:
+    text, first, later = call.text("TEXT"), call.flag("--first"), call.flag("--later")
+    present(add_task(call.project(), text, first, later, _edit(call)))
+
+
+@verb(
+    "todo start [REF] [--take] [--json]",
+    "Claim a task, by default the first that is ready. --take takes it over",
+)
+def todo_start(call: Call) -> None:
+    from git_alltoone.tasks import claiming  # It looks at other branches, and a plain write doesn't.
+    from git_alltoone.tasks.listing import Shown
+
+    task, notices = claiming.start(call.project(), call.value("REF"), call.flag("--take"))
+    if call.flag("--json"):
+        show_json(Shown(task).as_json())
+    else:
+        show(Shown(task).text())
+    tell_all(notices)
+
+
+@verb("todo note REF TEXT", "Record progress on a task")
+def todo_note(call: Call) -> None:
+    present(note_progress(call.project(), call.value("REF"), call.text("TEXT")))
+
+
+@verb("todo stop [REF]", "Give a task back, by default each that you have started")
+def todo_stop(call: Call) -> None:
+    from git_alltoone.tasks import claiming
+
+    stopped = claiming.stop(call.project(), call.value("REF"))
+    show(stopped.text())
+    tell_all(stopped.notices)
+
+
+@verb("todo done REF [--note TEXT]", "Close a task as done, with its outcome")
+def todo_done(call: Call) -> None:
+    present(finish_task(call.project(), call.text("REF"), call.text("--note")))
+
+
+@verb("todo drop REF [--why TEXT]", "Close a task that won't be done")
+def todo_drop(call: Call) -> None:
+    present(drop_task(call.project(), call.text("REF"), call.text("--why")))
+
+
+@verb("todo reopen REF", "Undo a close: the task is open again, with its details")
+def todo_reopen(call: Call) -> None:
+    present(reopen_task(call.project(), call.text("REF")))
+
+
+@verb(
+    f"todo edit REF [TEXT] {_DETAILS} [--not-after REF]...",
+    "Reword a task or change its details. An empty value clears one",
+)
+def todo_edit(call: Call) -> None:
+    present(edit_task(call.project(), call.value("REF"), _given(call, "TEXT"), _edit(call)))
+
+
+@verb("todo move REF --first", "Make a task the next step")
+def todo_move(call: Call) -> None:
+    present(move_first(call.project(), call.value("REF")))
+
+
+@verb("todo show REF [--json]", "Show a task with all its details")
+def todo_show(call: Call) -> None:
+    from git_alltoone.tasks.listing import show_task
+
+    shown = show_task(call.project(), call.value("REF"))
+    if call.flag("--json"):
+        show_json(shown.as_json())
+    else:
+        show(shown.text())
+
+
+@verb("todo list [--ready] [--json]", "List the open tasks with their ids, or only those that can be started")
+def todo_list(call: Call) -> None:
+    from git_alltoone.briefing.as_json import task_json
+    from git_alltoone.tasks.listing import listing
+
+    found, only_ready = listing(call.project()), call.flag("--ready")
+    if call.flag("--json"):
+        show_json({"todo": list(map(task_json, found.tasks(only_ready)))})
+    elif lines := found.lines(only_ready):
+        show("\n".join(lines))
+
+
+def _edit(call: Call) -> Edit:
+    return Edit(
+        detail=_given(call, "--detail"),
+        priority=_given(call, "--priority"),
+        owner=_given(call, "--owner"),
+        after=tuple(call.values("--after")),
+        not_after=tuple(call.values("--not-after")),
+    )
+
+
+def _given(call: Call, name: str) -> str | None:
+    return call.text(name) if call.flag(name) else None

@@ -1,0 +1,95 @@
+"""Looking at the tasks: the list, and one task in full."""
+
+from git_alltoone.briefing.as_json import task_json
+from git_alltoone.memory.refs import find
+from git_alltoone.memory.task_board import Board, Task
+from git_alltoone.model.items import PAUSED, QUESTION, TASK, Closed, by_key
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.project.project import Project
+from git_alltoone.project.reading import Reading, read
+from git_alltoone.tasks.team_view import ask_others, shared_view
+from git_alltoone.text.escaping import printable
+from git_alltoone.text.secrets import mask
+
+
+class Listing(NamedTuple):
+    reading: Reading
+    board: Board
+
+    def tasks(self, only_ready: bool = False) -> list[Task]:
+        return [task for task in self.board.tasks if task.is_ready or not only_ready]
+
+    def lines(self, only_ready: bool = False) -> list[str]:
+        waiting, lines = by_key(self.reading.memory.backlog), []
+        for task in self.tasks(only_ready):
+            marks = _marks(task)
+            if task.item.key in waiting:
+                marks.append("backlog")
+            if task.item.key in self.reading.unsure:
+                marks.append("see git alltoone check")
+            line = "  ".join([task.item.id, task.item.text, *(f"[{mark}]" for mark in marks)])
+            lines.append(printable(mask(line)))
+        return lines
+
+
+class Shown(NamedTuple):
+    task: Task
+    ended: str = ""  # How, if it is closed.
+
+    def as_json(self) -> dict[str, object]:
+        return task_json(self.task) | ({"status": self.ended} if self.ended else {})
+
+    def text(self) -> str:
+        task, details = self.task, self.task.details
+        lines = [f"{task.item.id}  {task.item.text}", f"  status: {self.ended or task.status}"]
+        lines += (f"  {mark}" for mark in _marks(task._replace(waits_for=(), answers=())))
+        for other in task.after:
+            lines.append(
+                f"  {'waits for' if other in task.waits_for else 'came after'}: {other.id}  {other.text}"
+            )
+            lines += (f"    answer: {answer}" for question, answer in task.answers if question == other)
+        lines += (f"  progress: {text}" for text in details.progress)
+        if details.outcome:
+            lines.append(f"  outcome: {details.outcome}")
+        if task.description:
+            lines += ("", *task.description.expandtabs(4).split("\n"))
+        return "\n".join(printable(mask(line)) for line in lines)
+
+
+def listing(project: Project) -> Listing:
+    others = ask_others(project)()
+    reading = read(project)
+    return Listing(reading, shared_view(reading.memory, others).board)
+
+
+def show_task(project: Project, ref: str) -> Shown:
+    """Also a closed one, by its id or its whole text."""
+    reading, board = listing(project)
+    found = find(reading.memory, TASK, ref)
+    return (
+        Shown(board.task(found.item), found.state) if isinstance(found, Closed) else Shown(board.task(found))
+    )
+
+
+def question_lines(project: Project) -> list[str]:
+    questions = read(project).memory.live(QUESTION)
+    return [
+        f"{q.id}  {printable(mask(q.text))}" + ("  [paused]" if q.status == PAUSED else "") for q in questions
+    ]
+
+
+def _marks(task: Task) -> list[str]:
+    details, marks = task.details, []
+    if details.priority:
+        marks.append(f"P{details.priority}")
+    if details.owner:
+        marks.append(f"owner: {details.owner}")
+    if task.claim:
+        advice = ", in another clone, so only advice" if task.claim.clone else ""
+        marks.append(f"started by {'you' if task.is_mine else task.claim.holder}{advice}")
+    if task.waits_for:
+        marks.append(f"waits for {', '.join(other.id for other in task.waits_for)}")
+    marks += (f"{question.text} → {answer}" for question, answer in task.answers)
+    if task.closed_in:
+        marks.append(f"closed in {task.closed_in}")
+    return marks

@@ -1,0 +1,123 @@
+"""The tasks as this agent should see them, with what the other agents have started and closed."""
+
+import time
+from collections.abc import Callable
+
+from git_alltoone.formats.claim_line import read_claim
+from git_alltoone.git.branches import Branch, ask_branches, current_branch, trunks, work_trees
+from git_alltoone.memory.details import Cards
+from git_alltoone.memory.memory import Memory
+from git_alltoone.memory.task_board import Board, board_of, keys_here
+from git_alltoone.model.changes import ADDED
+from git_alltoone.model.claims import STARTED, Claim, Deed
+from git_alltoone.model.items import DECISION, TASK, Item
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.project.project import Project
+from git_alltoone.saving.claims import Register, as_claim, read_register
+from git_alltoone.tasks.branch_activity import news
+from git_alltoone.tasks.other_branches import Elsewhere
+
+_PATIENCE = 4.0  # Seconds, for branches that were never looked at.
+
+
+class Others(NamedTuple):
+    clone: str = ""  # This clone's id.
+    claims: tuple[Claim, ...] = ()  # In this clone, this agent's among them.
+    deeds: tuple[Deed, ...] = ()
+    branches: tuple[Branch, ...] = ()
+    lapse: float = 0  # The time before which a sign of activity is too old.
+    homes: tuple[
+        str, ...
+    ] = ()  # Where the user keeps memory: the default branch, and the clone's own folder.
+    is_whole: bool = True  # False if some branches are left for the next look.
+
+
+class Shared(NamedTuple):
+    board: Board
+    elsewhere: list[Deed]  # What this memory lacks, and others' claims.
+    claims: list[Claim]
+    lacking: dict[str, list[Deed]]  # By each of `Others.homes`: all that it has and this memory lacks.
+
+
+def ask_others(
+    project: Project, register: Register | None = None, patience: float = _PATIENCE
+) -> Callable[[], Others]:
+    """Starts a question to git, so that it works while the caller reads memory.
+
+    The claims are read first. One is given up only once its task is closed, so no task seems free in between.
+    """
+    register, repo = register or read_register(project), project.repo
+    claims = tuple(filter(None, (as_claim(project, held) for held in register.held)))
+    known = Others(register.clone, claims)
+    if not repo:
+        return lambda: known
+    elsewhere = Elsewhere(project, repo, patience)
+    in_trees, asked = elsewhere.in_work_trees(), ask_branches(repo)
+
+    def others() -> Others:
+        branches = asked()
+        head = next((branch.commit for branch in branches if branch.is_current), "") or repo.commit_id("HEAD")
+        deeds = (*in_trees, *elsewhere.on_branches(branches, head))
+        lapse = time.time() - 60 * project.settings["claim_minutes"]
+        first = work_trees(repo)[:1]
+        homes = (
+            *(current_branch(tree) for tree in first if tree.git_dir == repo.common_dir != repo.git_dir),
+            *(b.name for b in trunks(branches)),
+        )
+        return known._replace(
+            homes=tuple(dict.fromkeys(homes)),
+            deeds=deeds,
+            branches=tuple(branches),
+            lapse=lapse,
+            is_whole=elsewhere.is_whole,
+        )
+
+    return others
+
+
+def shared_view(memory: Memory, others: Others) -> Shared:
+    cards = board_of(memory).cards
+    deeds = news(memory, cards, others.deeds)
+    # Within this clone the register is the truth, and its lines in details.md are only for other clones.
+    afar = (claim for claim in _written_claims(memory, deeds) if claim.clone != others.clone)
+    claims = [*others.claims, *(claim for claim in afar if claim.at > others.lapse)]
+    lacking = {home: [d for d in deeds if d.where == home and d.did != STARTED] for home in others.homes}
+    deeds = [d for d in deeds if d.did != STARTED and (d.did != ADDED or d.item.kind == DECISION)]
+    board = board_of(memory, claims, deeds, cards)
+    closed = {text for deed in deeds for text in deed.texts}
+    started = {
+        claim.texts[0]: Deed(
+            STARTED,
+            _task(cards, claim),
+            claim.texts,
+            claim.who,
+            where=claim.branch or claim.who,
+            is_advice=bool(claim.clone),
+        )
+        for claim in reversed(claims)
+    }
+    mine = {claim.texts[0] for claim in claims if claim.is_mine}
+    is_open = (d for text, d in started.items() if text not in mine | closed and _is_open(memory, cards, d))
+    return Shared(
+        board, [*is_open, *deeds], claims, {home: found for home, found in lacking.items() if found}
+    )
+
+
+def _task(cards: Cards, claim: Claim) -> Item:
+    return cards.wordings.named(TASK, claim.texts) or Item(TASK, claim.texts[0])
+
+
+def _is_open(memory: Memory, cards: Cards, deed: Deed) -> bool:
+    """Here, or only there, where it was added."""
+    return bool(keys_here(cards, TASK, deed.texts)) or not memory.endings(deed.item)
+
+
+def _written_claims(memory: Memory, deeds: list[Deed]) -> list[Claim]:
+    found = []
+    for deed in deeds:
+        if deed.did == STARTED and (claim := read_claim(deed.remark, deed.texts)):
+            found.append(claim._replace(at=max(claim.at, deed.at)))
+    for task in board_of(memory).tasks if memory.details else ():
+        for line in task.details.started:
+            found += filter(None, [read_claim(line, (task.item.text,))])
+    return found

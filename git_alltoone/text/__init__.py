@@ -1,0 +1,1 @@
+"""Plain text, whatever file it is in: secrets, dates, escaping and likeness. Pure."""

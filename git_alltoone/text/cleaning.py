@@ -1,0 +1,27 @@
+"""Users' text on its way into memory, and on its way into a message."""
+
+from git_alltoone.model import bounds
+from git_alltoone.model.errors import Refusal
+from git_alltoone.text.escaping import printable
+from git_alltoone.text.secrets import mask, refuse_secrets
+
+
+def clean(text: str, what: str = "the text", required: bool = True) -> str:
+    """Every text on its way into memory passes here."""
+    text = text.strip().removeprefix("\ufeff").replace("\r\n", "\n")
+    if required and not text:
+        raise Refusal(f"{what} is empty", "give it some words")
+    if len(text) > bounds.ITEM_CHARACTERS:
+        raise Refusal(
+            f"{what} is longer than {bounds.ITEM_CHARACTERS} characters",
+            "keep the conclusion here, and put the rest in a file listed with: git alltoone file add",
+        )
+    if text.encode(errors="replace").decode() != text:
+        raise Refusal(f"{what} is not UTF-8", "set the terminal to UTF-8, or give UTF-8 text on stdin with -")
+    refuse_secrets(text)
+    return text
+
+
+def quoted(text: str, width: int = 120) -> str:
+    text = printable(mask(text))
+    return f'"{text}"' if len(text) <= width else f'"{text[: width - 1]}…"'

@@ -1,0 +1,132 @@
+"""Other tools' memory in, and one pasteable file out."""
+
+import sys
+from collections import Counter
+
+from git_alltoone.cli.call import Call, verb
+from git_alltoone.cli.terminal import show, show_json, tell, tell_all
+from git_alltoone.model import bounds
+from git_alltoone.model.findings import ERROR
+from git_alltoone.model.notes import GROUP
+from git_alltoone.model.quick_typing import TYPE_CHECKING
+from git_alltoone.text.cleaning import quoted
+from git_alltoone.wording import counted
+
+if TYPE_CHECKING:
+    from git_alltoone.transfer.importing import Imported
+
+_NAMED_SECTIONS = 40
+
+_FORMATS = {
+    "opencode": "Convert .opencode/handoff/STATE.md in one commit, and close it",
+    "memory-bank": "Take in a Cline or Roo memory bank",
+    "handoff": "Take in any free-form Markdown file",
+    "adr": "Take in architecture decision records",
+    "beads": "Take in the issues.jsonl of beads",
+    "backlog": "Take in the tasks, decisions and documents of Backlog.md",
+}
+
+
+def _register(format_name: str, summary: str) -> None:
+    @verb(f"import {format_name} [PATH] [--dry-run] [--yes] [--json]", summary)
+    def import_format(call: Call) -> None:
+        from git_alltoone.project.project import is_initialised, locate
+        from git_alltoone.transfer.importing import import_memory
+
+        project, path, dry_run = locate(), call.value("PATH"), call.flag("--dry-run")
+        if is_initialised(project) and not dry_run:
+            project = call.project()
+        stdin = sys.stdin.buffer.read(bounds.FILE_BYTES + 1) if path == "-" else None
+        done = import_memory(project, format_name, path, stdin, dry_run, call.flag("--yes"))
+        if call.flag("--json"):
+            show_json(_as_json(done, dry_run))
+        else:
+            show("\n".join(_report(done, dry_run, project.root)))
+        tell_all(done.notices)
+        if done.unsorted and not call.flag("--json"):
+            show(_unsorted(done.unsorted))
+
+
+for _name, _summary in _FORMATS.items():
+    _register(_name, _summary)
+
+
+@verb(
+    "export [-o FILE] [--files] [--max-bytes N] [--yes]",
+    "Give all of memory as one file to paste into a chat. --files adds the key files, within --max-bytes",
+)
+def export(call: Call) -> None:
+    from git_alltoone.briefing.resume import resume_either
+    from git_alltoone.transfer import export as app
+
+    cap = call.number("--max-bytes", app.CAP, 1, bounds.FILE_BYTES)
+    project, resumed = resume_either(call.project, GROUP)  # It leaves this machine.
+    made = app.export(project, resumed, call.flag("--files") or call.flag("--max-bytes"), cap)
+    if (target := call.value("-o", "-")) == "-":
+        sys.stdout.write(made.text)  # It holds no control character but the tabs of the key files.
+    else:
+        app.save_export(project, target, made.text, call.flag("--yes"))
+        files = f", with {counted(len(made.included), 'key file')}" if made.included else ""
+        show(f"Wrote {target}: {len(made.text.encode())} bytes{files}")
+    tell_all(made.notices)
+    if errors := [finding for finding in resumed.findings if finding.level == ERROR]:
+        tell(f"memory is not healthy: {errors[0].message}; see: git alltoone check")
+
+
+@verb(
+    "export private [-o FILE] [--global] [--yes]",
+    "Copy out the private notes, which no commit holds, for import private",
+)
+def export_private(call: Call) -> None:
+    from git_alltoone.project.global_memory import open_global, project_or_global
+    from git_alltoone.transfer.private_notes import private_lines, save_private_lines
+
+    owner = open_global() if call.flag("--global") else project_or_global(call.project)
+    lines = private_lines(owner)
+    if (target := call.value("-o", "-")) == "-":
+        sys.stdout.writelines(lines)
+    else:
+        notices = save_private_lines(owner, target, lines, call.flag("--yes"))
+        show(f"Wrote {target}: {counted(len(lines), 'private note')} of {owner.root}")
+        tell_all(notices)
+
+
+def _report(done: "Imported", dry_run: bool, root: str) -> list[str]:
+    lines = [f"{'Would create' if dry_run else 'Created'} memory in {root}"] if done.is_new else []
+    if dry_run:
+        lines += [f"{c.item.kind} {c.did}: {quoted(c.item.line, 200)}" for c in done.changes]
+        lines += [f"note added: {quoted(note.text)}" for note in done.notes]
+    counts = Counter((c.item.kind, c.did) for c in done.changes)
+    parts = [f"{counted(n, kind)} {did}".removesuffix(" added") for (kind, did), n in counts.items()]
+    if done.notes:
+        parts.append(counted(len(done.notes), "note"))
+    if parts:
+        lines.append(f"{'Would import' if dry_run else 'Imported'} from {done.source}: {', '.join(parts)}")
+    else:
+        lines.append(f"Nothing new in {done.source}")
+    if done.waiting:
+        lines.append(f"In the backlog: {done.waiting} of them")
+    if done.renamed:
+        lines.append(f"{'Would rename' if dry_run else 'Renamed'} {done.source} to {done.renamed}")
+    return lines + ([f"Committed {done.committed}"] if done.committed else [])
+
+
+def _unsorted(sections: tuple[str, ...]) -> str:
+    lines = [f"  {quoted(section)}" for section in sections[:_NAMED_SECTIONS]]
+    if len(sections) > _NAMED_SECTIONS:
+        lines.append(f"  and {len(sections) - _NAMED_SECTIONS} more")
+    advice = "Read them, and record any task or decision there with: git alltoone todo add, or decide"
+    return "\n".join(["These sections gave only notes:", *lines, advice])
+
+
+def _as_json(done: "Imported", dry_run: bool) -> dict[str, object]:
+    return {
+        "source": done.source,
+        "dry_run": dry_run,
+        "created": done.is_new,
+        "items": [{"kind": s.item.kind, "did": s.did, "text": s.item.line} for s in done.changes],
+        "notes": [note.text for note in done.notes],
+        "unsorted": list(done.unsorted),
+        "renamed": done.renamed,
+        "committed": done.committed,
+    }

@@ -1,0 +1,201 @@
+"""One Markdown file that carries a project's memory to a chat with no access to its files."""
+
+import os
+import re
+
+from git_alltoone import wording
+from git_alltoone.briefing.model import Resumed
+from git_alltoone.briefing.resume import as_json
+from git_alltoone.disk.folder import write_whole
+from git_alltoone.formats.details_file import values_of
+from git_alltoone.formats.nested_fields import write_field
+from git_alltoone.git.ignoring import ignored
+from git_alltoone.memory.task_board import Task
+from git_alltoone.model import names
+from git_alltoone.model.errors import NeedsYes, Refusal
+from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, TASK, Item
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.project.project import Project
+from git_alltoone.text.escaping import escape
+from git_alltoone.text.secrets import find_secrets, mask
+
+CAP = 100_000  # Bytes.
+
+_MARK = "<!-- git alltoone export -->"
+_LOCAL = (".git", names.SCRATCH_FOLDER)
+
+
+class Export(NamedTuple):
+    text: str
+    included: list[str]
+    notices: list[str]
+
+
+class _LeftOut(Exception):
+    """Its argument says why, as a key of the wording."""
+
+
+def export(project: Project, resumed: Resumed, with_files: bool = False, cap: int = CAP) -> Export:
+    """Memory is never cut. Key files follow in their order, each whole, while the text stays within `cap`."""
+    lang = resumed.reading.lang
+    head, foot = _memory(resumed), f"\n{wording.phrase(lang, 'export.ask')}\n"
+    paths = [file.text for file in resumed.reading.memory.live(FILE)] if with_files else []
+    places = _places(project, paths)
+
+    def absence(path: str, why: str) -> str:
+        return f"\n{wording.phrase(lang, 'export.left_out', path=_safe(path), why=_why(why, lang))}\n"
+
+    # Each file starts as the line that says it has no room, so that those lines count towards the cap.
+    parts = {
+        path: absence(path, place.args[0] if isinstance(place, _LeftOut) else "room")
+        for path, place in places.items()
+    }
+    room = cap - len("".join([head, foot, *parts.values()]).encode())
+    included, notices = [], []
+    for path, place in places.items():
+        room += len(parts[path].encode())
+        try:
+            if isinstance(place, _LeftOut):
+                raise place
+            parts[path] = _file(path, place, room)
+            included.append(path)
+        except _LeftOut as why:
+            notices.append(f"{path} is left out: {_why(why.args[0], 'en')}")
+            if len((line := absence(path, why.args[0])).encode()) <= max(room, len(parts[path].encode())):
+                parts[path] = line
+        room -= len(parts[path].encode())
+    if room < 0:
+        notices.append(f"memory alone is over {cap} bytes, and is given in full")
+    return Export("".join([head, *parts.values(), foot]), included, notices)
+
+
+def save_export(project: Project, path: str, text: str, yes: bool = False) -> None:
+    """Replaces an earlier export, any other file only with a yes, and memory never."""
+    place = place_for(project, path)
+    if os.path.exists(place) and not yes:
+        with open(place, "rb") as file:
+            start = file.read(100)
+        if start and _MARK.encode() not in start:
+            raise NeedsYes(f"Overwrite {path}, which is not an export?")
+    write_whole(place, text.encode())
+
+
+def place_for(project: Project, path: str) -> str:
+    """Where an export that is given this name goes."""
+    place = os.path.join(os.path.realpath(os.path.dirname(path) or "."), os.path.basename(path))
+    inside = _from_root(project, place).lower()
+    if names.memory_name(inside) or inside == names.OPENCODE_STATE.lower() or ".git" in inside.split("/"):
+        raise Refusal(f"{path} belongs to memory or to git", "give -o another name")
+    if (
+        os.path.islink(place)
+        or not os.path.basename(path)
+        or (os.path.exists(place) and not os.path.isfile(place))
+    ):
+        raise Refusal(
+            f"{path} is a folder, a link or a device", "give -o the name of a file, or leave it out"
+        )
+    return place
+
+
+def _memory(resumed: Resumed) -> str:
+    say, memory, data = resumed.say, resumed.reading.memory, as_json(resumed)
+
+    def lines(kind: str) -> list[str]:
+        return [_dated(item) + _safe(resumed.line(item)) for item in memory.live(kind)]
+
+    def listed(key: str) -> list[str]:
+        value = data[key]
+        return [_safe(str(text)) for text in (value if isinstance(value, list) else [value]) if text]
+
+    step = resumed.shared.board.next
+    rest = [task for task in resumed.shared.board.tasks if task is not step]
+    sections = {
+        "goal": listed("goal"),
+        "next": [_task(resumed, step)] if step else [],
+        "tasks": [_task(resumed, task) for task in rest if task.claim],
+        "ready": [_task(resumed, task) for task in rest if not (task.claim or task.waits_for)],
+        "blocked": [_task(resumed, task) for task in rest if task.waits_for and not task.claim],
+        "decisions": lines(DECISION)[::-1],
+        "questions": lines(QUESTION),
+        "lessons": lines(LESSON)[::-1],
+        "conventions": listed("conventions"),
+        "files": lines(FILE),
+        "notes": listed("notes"),
+        "last_session": listed("last_session"),
+    }
+    title = say("title", project=_safe(memory.header.project), version=memory.header.version)
+    parts = [f"{_MARK}\n# {title}\n\n{say('data')}\n"]
+    for key, texts in sections.items():
+        if texts:
+            parts.append(f"## {say(key)}\n\n" + "".join(f"- {text}\n" for text in texts))
+    return "\n".join(parts)
+
+
+def _task(resumed: Resumed, task: Task) -> str:
+    """Its details are nested under it, and its description stays text."""
+    details = task.details
+    fields = list(
+        values_of(details._replace(description="", after=(), questions=(), started=(), confirmed=()))
+    )
+    fields += (("after" if other.kind == TASK else "questions", other.text) for other in task.after)
+    nested = "".join(
+        write_field(name, " ".join(mask(text).split()), resumed.reading.lang) for name, text in fields if text
+    )
+    answers = "".join(f"  > {_safe(f'{other.text} → {answer}')}\n" for other, answer in task.answers)
+    quoted = "".join(f"  > {_safe(line)}".rstrip() + "\n" for line in details.description.splitlines())
+    return f"{_safe(resumed.line(task.item))}\n{nested}{answers}{quoted}".rstrip("\n")
+
+
+def _dated(item: Item) -> str:
+    return f"[{_safe(item.date)}] " if item.kind == DECISION and item.date else ""
+
+
+def _places(project: Project, paths: list[str]) -> dict[str, str | _LeftOut]:
+    """Where each key file really is. A link is as closed as the file that it leads to."""
+    places: dict[str, str | _LeftOut] = {}
+    for path in paths:
+        typed = os.path.join(project.root, path.replace("\\", "/"))
+        place = os.path.realpath(typed) if project.holds(path) else ""
+        if not (inside := place and _from_root(project, place)) or not os.path.exists(place):
+            places[path] = _LeftOut("outside")
+        elif set(inside.lower().split("/")) & set(_LOCAL):
+            places[path] = _LeftOut("ignored")
+        else:
+            places[path] = place if os.path.isfile(place) else _LeftOut("folder")
+    real = {path: _from_root(project, place) for path, place in places.items() if isinstance(place, str)}
+    closed = ignored(project.root, set(real.values()))
+    return places | {path: _LeftOut("ignored") for path, inside in real.items() if inside in closed}
+
+
+def _file(path: str, place: str, room: int) -> str:
+    try:
+        if os.path.getsize(place) > room:
+            raise _LeftOut("room")
+        with open(place, encoding="utf-8-sig") as file:
+            text = file.read()
+    except (OSError, UnicodeDecodeError):
+        raise _LeftOut("not_text") from None
+    if re.search(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]", text):  # These could also steer a terminal.
+        raise _LeftOut("not_text")
+    if find_secrets(text):
+        raise _LeftOut("secret")  # Where there is one of a known shape, there may be others.
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    body = text.removesuffix("\n")
+    part = f"\n## {_safe(path)}\n\n{fence}\n{body}\n{fence}\n"
+    if len(part.encode()) > room:
+        raise _LeftOut("room")
+    return part
+
+
+def _from_root(project: Project, place: str) -> str:
+    """Empty for a place outside the project."""
+    top = os.path.join(project.root, "")
+    return place[len(top) :].replace(os.sep, "/") if place.startswith(top) else ""
+
+
+def _why(key: str, lang: str) -> str:
+    return wording.phrase(lang, f"export.{key}")
+
+
+def _safe(text: str) -> str:
+    return escape(" ".join(mask(text).split()))

@@ -1,0 +1,217 @@
+"""Upkeep that is safe with nobody watching: it cleans what loses nothing, and asks about the rest."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from git_alltoone.briefing.model import Broken
+from git_alltoone.checks.files import KEY_FILE_MISSING, OVER_LIMIT, TWINS_DISAGREE
+from git_alltoone.formats.decoding import decode_merged
+from git_alltoone.git.renames import moved_to
+from git_alltoone.health.check import BEHIND, check
+from git_alltoone.memory.apply import apply
+from git_alltoone.memory.memory import Memory
+from git_alltoone.model import names
+from git_alltoone.model.changes import Change
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.findings import ERROR, Finding, health_json
+from git_alltoone.model.items import FILE, REWORDED, by_key
+from git_alltoone.model.names import Files
+from git_alltoone.model.notes import PRIVATE
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.stale_marks import Stale
+from git_alltoone.project.project import Project
+from git_alltoone.project.reading import Reading
+from git_alltoone.records.new_record import successor_of
+from git_alltoone.saving.commit import refuse_mid_operation
+from git_alltoone.saving.draft import Draft, finish, open_shared
+from git_alltoone.saving.pack import commit_draft
+from git_alltoone.saving.save import prepare
+from git_alltoone.saving.workflow import open_draft
+from git_alltoone.stale.marks import find_stale, live_claims, stale_json
+from git_alltoone.stale.notes import note_claims
+from git_alltoone.text.cleaning import quoted
+from git_alltoone.upkeep import cleaning
+from git_alltoone.upkeep.optimize_questions import Question, questions, stale_question
+
+HAND_EDITS, DUPLICATES, RENAMES, FOLDS, REFILLS = "hand edits", "duplicates", "renames", "folds", "refills"
+
+# These findings are cleaned up or asked about, and so are not told as drift too.
+_HANDLED = (BEHIND, TWINS_DISAGREE, OVER_LIMIT, KEY_FILE_MISSING, "closed-and-listed", "goal-disputed")
+
+
+class Cleanup(NamedTuple):
+    kind: str
+    text: str
+
+
+class Optimized(NamedTuple):
+    behind: int  # Commits of code since memory last changed.
+    changed_files: tuple[str, ...]  # The first of the files that those changed.
+    drift: list[Finding]
+    cleanups: list[Cleanup]
+    questions: list[Question]
+    version: int
+    is_applied: bool = False
+    committed: str = ""  # The commit's message.
+    notices: tuple[str, ...] = ()
+    stale: Sequence[Stale] = ()
+
+
+def optimize(project: Project, dry_run: bool = False, reader: str = PRIVATE) -> Optimized:
+    """With nothing to clean it writes nothing, not even memory that is waiting to be committed."""
+    if not dry_run:
+        project.refuse_if_paused()
+    with project.locked():
+        reading, findings, history = check(project, thorough=True)
+        if reading is None:
+            raise Broken(findings)
+        for finding in findings:
+            if finding.level == ERROR and finding.code != TWINS_DISAGREE:
+                raise Refusal(f"{finding.message}, so nothing was optimized", finding.fix)
+        tidied: Files
+        cleanups: list[Cleanup]
+        if project.writes_changes or project.waiting.texts:
+            tidied, cleanups, draft = {}, [], open_draft(project)
+        else:
+            tidied, cleanups = _without_repeats(reading.files)
+            draft = open_shared(project, {**reading.files, **tidied})
+        renames = _renames(project, draft.memory)
+        cleaned = draft._replace(memory=cleaning.without_repeated_log(draft.memory))
+        trial = finish(cleaned, renames, refill=True)
+        renamed = apply(cleaned.memory, renames, draft.budget, "trial").memory
+        if draft.proposal:  # The rest would edit the shared files, and gathering does it.
+            cleanups = [Cleanup(HAND_EDITS, "take in what was edited by hand")] if draft.unsaved else []
+            cleanups += _followed(renames)
+        else:
+            cleanups += _cleanups(draft, renamed, trial.memory, bool(trial.files), renames)
+        drift = [finding for finding in findings if finding.code not in _HANDLED]
+        stale = _stale(project, reading, renames, reader)
+        # A key file that is gone has a question of its own.
+        asked = [stale_question(one) for one in stale if not _is_missing_file(project, one)]
+        asked += questions(project, draft, trial)
+        done = Optimized(history.behind, history.changed, drift, cleanups, asked, draft.memory.header.version)
+        done = done._replace(stale=stale)
+        return done if dry_run or not cleanups else _applied(project, cleaned, renames, tidied, done)
+
+
+def as_json(done: Optimized) -> dict[str, object]:
+    return {
+        "version": done.version,
+        "behind": done.behind,
+        "changed_files": list(done.changed_files),
+        "drift": health_json(done.drift)["findings"],
+        "cleanups": [cleanup._asdict() for cleanup in done.cleanups],
+        "questions": [question._asdict() for question in done.questions],
+        "stale": stale_json(done.stale),
+        "applied": done.is_applied,
+        "committed": done.committed,
+    }
+
+
+def _applied(
+    project: Project, draft: Draft, renames: list[Change], tidied: Files, done: Optimized
+) -> Optimized:
+    if repo := project.repo:
+        refuse_mid_operation(repo)
+        if not repo.text("symbolic-ref", "--quiet", "HEAD"):
+            raise Refusal("HEAD is detached, so a commit would be on no branch", "git switch BRANCH")
+    written = finish(draft, renames, refill=True, packing=True)
+    written = written._replace(files={**tidied, **written.files})
+    counts = Counter(cleanup.kind for cleanup in done.cleanups)
+    message = f"ctx: optimize ({', '.join(f'{kind}: {count}' for kind, count in counts.items())})"
+    packed = commit_draft(project, prepare(project, renames, draft, written), written, message)
+    return done._replace(
+        drift=[finding for finding in done.drift if finding.code != "uncommitted"],
+        version=packed.version,
+        is_applied=True,
+        committed=message if packed.committed else "",
+        notices=tuple(packed.notices),
+    )
+
+
+def _without_repeats(files: Files) -> tuple[dict[str, bytes], list[Cleanup]]:
+    """The cold files that no write puts in order."""
+    tidied: dict[str, bytes] = {}
+    cleanups: list[Cleanup] = []
+    for name in (name for name in (names.LESSONS, names.CONVENTIONS) if name in files):
+        text, repeated = cleaning.without_repeated_bullets(decode_merged(name, files[name]))
+        if repeated:
+            tidied[name] = text.encode()
+            cleanups += (Cleanup(DUPLICATES, f"keep one {quoted(line)} in {name}") for line in repeated)
+    return tidied, cleanups
+
+
+def _renames(project: Project, memory: Memory) -> list[Change]:
+    """Of the key files that git shows were moved."""
+    renames, listed = [], by_key(memory.live(FILE))
+    for file in memory.live(FILE):
+        if project.repo and file.text.isprintable() and not project.holds(file.text):
+            trail = moved_to(project.repo, file.text.replace("\\", "/").removeprefix("./"))
+            new = file._replace(text=trail[-1]) if trail else file
+            # Where the new path is listed already, its two roles are for the user to choose between.
+            if project.holds(new.text) and new.text.isprintable() and new.key not in listed:
+                listed[new.key] = new
+                renames.append(Change(file, REWORDED, new.line))
+    return renames
+
+
+def _stale(project: Project, reading: Reading, renames: list[Change], reader: str) -> list[Stale]:
+    """A key file that is followed to its new path needs no question."""
+    followed = by_key(change.item for change in renames)
+    claims = [claim for claim in live_claims(reading.memory) if claim.item.key not in followed]
+    head = project.repo.head() if project.repo else ""
+    return find_stale(
+        project, reading, head, claims + note_claims(project, reader), "optimize", thorough=True
+    )
+
+
+def _is_missing_file(project: Project, stale: Stale) -> bool:
+    return stale.claim.item.kind == FILE and not project.holds(stale.claim.item.text)
+
+
+def _followed(renames: list[Change]) -> list[Cleanup]:
+    return [
+        Cleanup(RENAMES, f"follow {quoted(c.item.text)} to {quoted(successor_of(c, c.item).text)}")
+        for c in renames
+    ]
+
+
+def _cleanups(
+    draft: Draft, before: Memory, after: Memory, changes: bool, renames: list[Change]
+) -> list[Cleanup]:
+    if not changes:
+        return []
+    found = [
+        Cleanup(HAND_EDITS, f"bring the two copies of the {difference.kind} list into step")
+        for difference in draft.parsed.differences()
+    ]
+    found += [
+        Cleanup(
+            HAND_EDITS, f"record that the {e.item.kind} {quoted(e.item.line)} was {e.state} by a hand edit"
+        )
+        for e in draft.memory.archive.unwritten()
+        if e.ended
+    ]
+    found += [
+        Cleanup(DUPLICATES, f"keep one of the {item.kind} {quoted(item.line)}")
+        for item in cleaning.repeated_items(draft.parsed)
+    ]
+    if len(before.log) < len(draft.memory.log):
+        found.append(Cleanup(DUPLICATES, "keep one of each entry in the resume log"))
+    found += _followed(renames)
+    found += [
+        Cleanup(FOLDS, f"fold the {item.kind} {quoted(item.line)}")
+        for item in cleaning.folded_between(before, after)
+    ]
+    found += [
+        Cleanup(FOLDS, f"fold the log entry {quoted(entry.get('note', ''))}")
+        for entry in before.log
+        if entry not in after.log
+    ]
+    waiting = by_key(after.backlog)
+    found += [
+        Cleanup(REFILLS, f"move the {item.kind} {quoted(item.line)} up from the backlog")
+        for item in before.backlog
+        if item.key not in waiting
+    ]
+    return found or [Cleanup(HAND_EDITS, "take in what was edited by hand or left over from a merge")]

@@ -1,0 +1,73 @@
+"""Tidy, optimize and gather: a preview, and then exactly what it showed or nothing."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from git_alltoone.project.project import Project
+from git_alltoone.pull_requests.gather import gather
+from git_alltoone.pull_requests.gather_guard import default_branch_if_elsewhere
+from git_alltoone.recall import queries
+from git_alltoone.recall.library import Library
+from git_alltoone.upkeep.optimize import optimize
+from git_alltoone.web.actions import act
+from git_alltoone.web.forms import refuse_if_moved_on
+from git_alltoone.web.visit import Done, page, visit
+
+pages = Blueprint("upkeep", __name__, url_prefix="/settings")
+
+
+@pages.get("/tidy")
+def show_tidy() -> str:
+    with Library(visit().project()) as library:
+        return page("tidy.html", plan=queries.tidy(library, dry_run=True))
+
+
+@pages.post("/tidy")
+def run_tidy() -> ResponseReturnValue:
+    def action(project: Project) -> Done:
+        with Library(project) as library:
+            refuse_if_moved_on(queries.tidy(library, dry_run=True))
+            tidied = queries.tidy(library)
+
+        def undo() -> list[str]:
+            with Library(project) as library:
+                queries.untidy(library, tidied)
+            return []
+
+        return Done("tidied", undo=undo)
+
+    return act(action, "upkeep.show_tidy", then="settings.show")
+
+
+@pages.get("/optimize")
+def show_optimize() -> str:
+    return page("optimize.html", plan=optimize(visit().project(), dry_run=True))
+
+
+@pages.post("/optimize")
+def run_optimize() -> ResponseReturnValue:
+    def action(project: Project) -> Done:
+        refuse_if_moved_on(optimize(project, dry_run=True).cleanups)
+        done = optimize(project)
+        return Done("optimized", done.committed, done.notices)
+
+    return act(action, "upkeep.show_optimize", then="settings.show")
+
+
+@pages.get("/gather")
+def show_gather() -> str:
+    project = visit().project()
+    visit().healthy()
+    return page(
+        "gather.html", plan=gather(project, dry_run=True), default=default_branch_if_elsewhere(project)
+    )
+
+
+@pages.post("/gather")
+def run_gather() -> ResponseReturnValue:
+    def action(project: Project) -> Done:
+        refuse_if_moved_on(gather(project, dry_run=True).changes)
+        done = gather(project, yes="warned" in request.form)
+        return Done("gathered" if done.is_applied else "unchanged", done.committed, done.notices)
+
+    return act(action, "upkeep.show_gather", then="settings.show")

@@ -1,0 +1,33 @@
+"""The local page."""
+
+import sys
+from importlib.util import find_spec
+
+from git_alltoone.cli.call import Call, verb
+from git_alltoone.cli.terminal import show, tell
+from git_alltoone.model.errors import Refusal
+from git_alltoone.project.project import KeptByOpenCode
+
+
+@verb("ui [--port N] [--no-browser]", "See, search and tune the memory on a local page. Prints its URL")
+def ui(call: Call) -> None:
+    port = call.number("--port", 0, 0, 65535)
+    if not find_spec("flask"):
+        raise Refusal(
+            "the page needs Flask, from the extra git-alltoone[ui]",
+            'in a clone of git-alltoone, install it again with the extra: pip install ".[ui]"'
+            " (with pipx: pipx inject git-alltoone flask)",
+        )
+    from git_alltoone.web.server import serve
+
+    try:
+        project = call.project()
+    except KeptByOpenCode as kept:
+        project = kept.project
+    serve(project.root, port, not call.flag("--no-browser"), _announce)
+
+
+def _announce(url: str) -> None:
+    show(url)
+    sys.stdout.flush()
+    tell("the page is for this machine only, and for whoever has that address. Ctrl+C stops it")

@@ -1,1 +1,0 @@
-"""Finding, locking, loading and saving a project. Every use case goes through it."""

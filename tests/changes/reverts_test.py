@@ -1,0 +1,78 @@
+import pytest
+
+from git_alltoone.changes.reverts import Commit, after_reverts
+from git_alltoone.changes.waiting import read_queue
+from git_alltoone.model import names
+from git_alltoone.model.items import Item
+from tests.records.replicas import State, change
+
+AT = "2026-03-01 08:00:00+00:00"
+
+
+def name(number):
+    return f"{number:07}"
+
+
+def commit(number, *parents, added="", reverts=None, subject="Revert"):
+    message = "Work" if reverts is None else f"{subject}\n\nThis reverts commit {name(reverts)}."
+    return Commit(name(number), tuple(map(name, parents)), message, tuple(added))
+
+
+STORIES = {
+    "a file that came back after its gather is not the second squash's": (
+        [
+            commit(1, added="a"),
+            commit(2, 1, added="ab"),
+            commit(3, 2, reverts=2)._replace(deleted=("a", "b")),
+        ],
+        {"b": False},
+    ),
+    "a squash that holds a revert has files of its own too": (
+        [commit(1, added="a"), commit(2, 1, added="b", reverts=1, subject="Topic"), commit(3, 2, reverts=2)],
+        {"a": True, "b": False},
+    ),
+    "to revert the merge of a revert redoes it": (
+        [commit(1, added="a"), commit(2, 1, reverts=1), commit(3, 1, 2), commit(4, 3, reverts=3)],
+        {"a": True},
+    ),
+    "a branch from before the revert does not redo it": (
+        [commit(1, added="a"), commit(2, 1, added="b"), commit(3, 1, reverts=1), commit(4, 3, 2)],
+        {"a": False},
+    ),
+    "landing it again redoes it": (
+        [commit(1, added="a"), commit(2, 1, reverts=1), commit(3, 2, added="a")],
+        {"a": True},
+    ),
+}
+
+
+@pytest.mark.parametrize(("history", "expected"), STORIES.values(), ids=STORIES)
+def test_reverts_act_as_if_nothing_had_been_gathered(history, expected):
+    assert {path: word.is_there for path, word in after_reverts(history, {}).items()} == expected
+
+
+def test_gathered_changes_are_undone_from_the_last_to_the_first():
+    files = {
+        f"context/changes/00000{number}-0000000{number}.txt": f"convention {did}: [{AT}] Use tabs\n"
+        for number, did in ((1, "added"), (2, "removed"))
+    }
+    tags = [entry.id for entry in read_queue({path: text.encode() for path, text in files.items()}).entries]
+    records = "".join(f'["{tag}","change","","","",{{}}]\n' for tag in tags)
+    queue = read_queue({names.RECORDS: records.encode()}, [(name(3), True, files)])
+    assert [entry.change.did for entry in queue.entries if not entry.change.trace] == ["added", "removed"]
+    stale = {path: text.encode() for path, text in files.items()}
+    with_copies = read_queue({names.RECORDS: records.encode(), **stale}, [(name(3), True, files)])
+    assert with_copies.entries == queue.entries
+
+
+def test_a_lesson_that_two_forgot_stays_forgotten_when_one_of_them_is_reverted():
+    lesson = Item("lesson", "It slips")
+    start = State.empty().after(change(lesson, "added"), 1).gathered()
+    ours, theirs = (start.after(change(lesson, "removed"), number) for number in (2, 3))
+    gathered = ours.merged(theirs, start).laid()
+    files = {path: data.decode() for path, data in ours.proposed.items() if names.is_change(path)}
+    assert [e.change.did for e in read_queue(gathered, [(name(4), True, files)]).entries] == ["reverted"]
+
+
+def test_a_commit_from_before_the_recent_ones_can_be_reverted():
+    assert after_reverts([commit(2, 1, reverts=0)], {name(0): {"a": True}}) == {"a": (False, name(2))}
