@@ -74,7 +74,7 @@ $(HOSTING)/ready:
 # Opt-in: it needs micromamba and npm, and downloads the other programs that install git hooks.
 NEIGHBOURS ?= .venv-neighbours
 test-neighbours: .venv/ready $(NEIGHBOURS)/ready
-	NEIGHBOURS="$(NEIGHBOURS)" $(DEV)/python -m pytest -v tests/app/commits/real_neighbours.py
+	NEIGHBOURS="$(NEIGHBOURS)" $(DEV)/python -m pytest -v tests/githooks/real_neighbours.py
 
 $(NEIGHBOURS)/ready:
 	micromamba create --yes --quiet --prefix "$(abspath $(NEIGHBOURS))/new" -c conda-forge git-lfs lefthook
@@ -90,7 +90,7 @@ test-formatters: .venv/ready
 
 # Opt-in: pre-commit clones HEAD and installs it, so commit first.
 test-pre-commit: .venv/wheels/ready
-	$(DEV)/python -m pytest -v tests/app/commits/real_framework.py
+	$(DEV)/python -m pytest -v tests/githooks/real_framework.py
 
 # Opt-in: it installs the earlier releases from this repository's history, so it needs a full clone.
 test-upgrade: .venv/wheels/ready .venv/first-release/ready .venv/second-release/ready
@@ -111,7 +111,7 @@ second_release := 7a1a0f6
 
 # Opt-in: it downloads about 1 GB of models from Hugging Face.
 test-models: .venv/ready
-	$(DEV)/python -m pytest -v tests/embedding/real_models.py
+	$(DEV)/python -m pytest -v tests/search/semantic/real_models.py
 
 lint: .venv/ready
 	$(DEV)/ruff check .

@@ -41,7 +41,7 @@ def _serve():
     for module in pkgutil.walk_packages(git_alltoone.__path__, "git_alltoone."):
         # These load libraries that read HOME on import, or that come with an extra.
         if (
-            module.name.split(".")[1] not in ("web", "mcp_server", "embedding")
+            not {"web", "page", "mcp_server", "mcp", "semantic"} & set(module.name.split("."))
             and "libgit2" not in module.name
         ):
             import_module(module.name)

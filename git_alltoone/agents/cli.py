@@ -1,49 +1,93 @@
-"""What agents' hosts call, and the context meter by hand."""
+"""The verbs that wire agents' hosts and read their chats."""
 
-import sys
+import os
 
-from git_alltoone.agents import hooks, meter
-from git_alltoone.agents.meter_levels import ACTIONS, read_level
+from git_alltoone.agents import add_remove
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import complain, show, show_json
-from git_alltoone.hosts.calls import caller, read_call, reply
-from git_alltoone.hosts.listening import listen, outlive_host
-from git_alltoone.hosts.table import EDIT, END, EVENTS, HOSTS, PACKAGED, STATUS, SUBAGENT
-from git_alltoone.model.errors import Refusal
-from git_alltoone.model.findings import WARNING
-from git_alltoone.project.project import has_memory, locate
+from git_alltoone.cli.terminal import show, show_json, tell_all
+from git_alltoone.hosts.table import HOSTS, Host, host_named
+from git_alltoone.project.project import is_initialised, locate
 
 
-@verb("budget [USED/TOTAL...] [--json]", "What to do at this context fill, or at the host's latest count")
-def budget(call: Call) -> None:
-    project, typed = locate(), " ".join(call.values("USED/TOTAL"))
-    level = read_level(typed) if call.flag("USED/TOTAL") else meter.last_level(project)
-    advice = level.advice(meter.language_of(project) if has_memory(project.root) else "en")
+@verb(
+    "agents add HOST... [--global] [--yes]",
+    "Wire hosts to this memory, or bring their wiring up to date; --global installs the skill for every "
+    f"folder. Hosts: {', '.join(HOSTS)}",
+)
+def add(call: Call) -> None:
+    hosts = _hosts(call)
+    is_global = call.flag("--global") or not any(host.skills for host in hosts)
+    project = None if is_global else call.project()
+    done = add_remove.add(project, hosts)
+    _show(done, "Wired already")
+    for host in hosts:
+        if host.next_step and done.written and not is_global:
+            show(f"Next, in {host.title}: {host.next_step}")
+    if not all(map(os.path.isabs, done.written)):
+        show("Commit these files to wire every clone. The hooks do nothing without the tool")
+
+
+@verb("agents remove HOST... [--global]", "Take out what agents add wrote, and nothing else")
+def remove(call: Call) -> None:
+    hosts, project = _hosts(call), locate()
+    is_here = is_initialised(project) or any(
+        s.in_project for s in add_remove.standings(project) if s.host in hosts
+    )
+    here = project if is_here and not call.flag("--global") else None
+    _show(add_remove.remove(here, hosts), "Nothing to remove")
+    for standing in add_remove.standings(project):
+        if here and standing.for_user and standing.host in hosts:
+            show(
+                f"The skill for every folder stays: git alltoone agents remove {standing.host.name} --global"
+            )
+
+
+@verb("agents list [--json]", "Show which hosts are seen here, which are wired, and what each can count")
+def list_hosts(call: Call) -> None:
+    standings, notices = add_remove.listing(locate())
     if call.flag("--json"):
-        show_json({"percent": level.percent, "action": ACTIONS[level.threshold], "advice": advice})
-    else:
-        show(advice)
-
-
-@verb("agent-hook [HOST] [EVENT] [REST...]")
-def agent_hook(call: Call) -> None:
-    """Always succeeds: to a host, exit code 2 means "drop the user's message"."""
-    host, event, text = HOSTS.get(call.value("HOST")), call.value("EVENT"), ""
-    if not host or event not in (*EVENTS, EDIT, SUBAGENT, STATUS):
-        complain("this version knows no such host or event", "git alltoone agents add HOST", WARNING)
+        rows = [
+            {
+                "name": host.name,
+                "seen": seen,
+                "wired": wired,
+                "global": for_user,
+                "outdated": outdated,
+                "meter": host.meter,
+            }
+            for host, seen, wired, for_user, outdated in standings
+        ]
+        show_json({"hosts": rows})
         return
-    try:
-        sent = listen(sys.stdin.fileno()) if sys.stdin and not sys.stdin.isatty() else b""
-        heard = read_call(sent)
-        gives_way_to = [host] if PACKAGED in call.values("REST") else []
-        if caller(host, heard) != host:
-            gives_way_to.append(host := caller(host, heard))
-        if event == END:
-            outlive_host()
-        text = hooks.answer(host, event, heard, gives_way_to)
-    except Refusal as refusal:
-        complain(refusal.message, refusal.fix, WARNING)
-    except Exception as error:
-        complain(f"the {event} hook failed: {error!r}", "git alltoone check", WARNING)
-    if output := reply(host, event, text):
-        show(output)
+    show(f"{'HOST':10}{'SEEN':6}{'WIRED':17}CONTEXT METER")
+    for host, seen, wired, for_user, outdated in standings:
+        places = ", ".join(
+            place for place, is_there in (("project", wired), ("global", for_user)) if is_there
+        )
+        where = "outdated" if outdated else places or "no"
+        show(f"{host.name:10}{'yes' if seen else 'no':6}{where:17}{host.meter}")
+    tell_all(notices)
+
+
+def _hosts(call: Call) -> list[Host]:
+    typed = [name for word in call.values("HOST") for name in word.split(",") if name.strip()] or [""]
+    return list({host.name: host for host in map(host_named, typed)}.values())
+
+
+def _show(done: add_remove.Rewired, otherwise: str) -> None:
+    lines = [*(f"Wrote {name}" for name in done.written), *(f"Deleted {name}" for name in done.deleted)]
+    show("\n".join(lines) or otherwise)
+    tell_all(done.notices)
+
+
+@verb(
+    "ingest [--days N]",
+    "Take your messages of the last two days from Claude Code, Codex and DSH into the private local log",
+)
+def run_ingest(call: Call) -> None:
+    from git_alltoone.agents.ingest import DAYS, ingest
+
+    days = call.number("--days", DAYS, least=1, most=36500)
+    done = ingest(call.project(), days)
+    tell_all(done.notices)
+    show(f"New messages in the private log: {done.messages}. Chats found for this project: {done.chats}")

@@ -42,7 +42,7 @@ def about_edited(project: Project, call: Call, with_pins: bool = False) -> str:
 
 
 def _about(project: Project, path: str, start: str) -> str:
-    from git_alltoone.briefing.about import about, as_text  # A file's later edits need none of it.
+    from git_alltoone.recall.about import about, as_text  # A file's later edits need none of it.
 
     with suppress(Refusal):  # The file is outside the project, or memory is broken, which the briefing says.
         return as_text(about(project, [path], start), _MOST_ITEMS)

@@ -9,16 +9,16 @@ from contextlib import suppress
 
 from git_alltoone import wording
 from git_alltoone.agents import edit_note, meter, reminder, subagents
-from git_alltoone.agents.meter_levels import level_in_message
+from git_alltoone.agents.meter import level_in_message
 from git_alltoone.agents.said_once import open_chat, read_chat
-from git_alltoone.briefing.layout import CAP, Briefing
-from git_alltoone.briefing.model import Broken, Resumed
-from git_alltoone.briefing.opening import opening
-from git_alltoone.briefing.resume import laid_out, resume
+from git_alltoone.briefing.layout import CAP
+from git_alltoone.briefing.opening import for_a_chat, opening
+from git_alltoone.briefing.resume import resume
 from git_alltoone.git.status import read_status
 from git_alltoone.hosts.calls import Call, hears_at_prompt
 from git_alltoone.hosts.table import COMPACT, EDIT, END, NO_COUNT, PROMPT, START, STATUS, STOP, SUBAGENT, Host
 from git_alltoone.model.errors import Refusal
+from git_alltoone.model.findings import Broken
 from git_alltoone.project.install_hooks import auto_install
 from git_alltoone.project.language import language_at
 from git_alltoone.project.project import UNINSTALLED, Project, is_initialised, locate, superproject
@@ -196,14 +196,6 @@ def _briefing(project: Project, call: Call, hints: list[str], once: bool, only_o
             return ""
         chat.briefed = str(count_pauses(project))
     return for_a_chat(project, resumed, hints).text
-
-
-def for_a_chat(project: Project, resumed: Resumed, hints: Sequence[str] = ("hook.start",)) -> Briefing:
-    """The opening, the briefing and the hints, which share the briefing's room."""
-    lead = opening(project, resumed)
-    foot = " ".join(wording.phrase(resumed.reading.lang, hint) for hint in hints)
-    text, cut = laid_out(resumed, cap=CAP - len((lead + foot).encode()) - 3)
-    return Briefing(f"{lead}\n\n{text}\n{foot}", cut)
 
 
 def _ingest_if_due(project: Project, is_last_chance: bool) -> None:

@@ -1,16 +1,102 @@
 """The context meter: the host's own token count against its window, and never a guess."""
 
+import re
+import unicodedata
 from contextlib import suppress
+from http import HTTPStatus
 
 from git_alltoone import wording
-from git_alltoone.agents.meter_levels import Level
 from git_alltoone.agents.said_once import Chat, latest_chat
 from git_alltoone.hosts.calls import Call
 from git_alltoone.hosts.table import NO_COUNT, Host
 from git_alltoone.hosts.tokens import Fill, last_fill
 from git_alltoone.model.errors import Refusal
+from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
+
+ACTIONS = {0: "go-on", 75: "offer-new-chat", 85: "pack", 95: "pack-now"}
+
+_UNITS = {"": 1, "k": 10**3, "к": 10**3, "тыс": 10**3, "千": 10**3, "万": 10**4} | dict.fromkeys(
+    ("m", "м", "млн"), 10**6
+)
+_NUMBER = rf"([1-9]\d{{0,2}}(?:[,. _]\d{{3}}){{1,3}}|\d{{1,12}}(?:[.,]\d{{1,3}})?) ?({'|'.join(_UNITS)})"
+_TYPED = rf"{_NUMBER}(?: ?/ ?| of | из ){_NUMBER}(?: tokens| токенов)?\.?"
+
+_LONGEST_COUNT = 40  # Characters.
+_WINDOWS = range(32_000, 2_100_000)
+# The sizes of windows as people type them, in thousands, besides the multiples of 50.
+_ODD_WINDOWS = (128, 131, 160, 192, 256, 258, 262, 272, 465, 512, 1024, 1048, 2048)
+
+
+class Level(NamedTuple):
+    used: float
+    total: float
+
+    @property
+    def percent(self) -> int:
+        return int(round(100 * self.used / self.total, 9))
+
+    @property
+    def threshold(self) -> int:
+        """The highest one reached."""
+        return max(threshold for threshold in ACTIONS if threshold <= self.percent)
+
+    def advice(self, lang: str) -> str:
+        return wording.phrase(lang, f"meter.{ACTIONS[self.threshold]}", percent=self.percent)
+
+
+def read_level(typed: str) -> Level:
+    """`47/465`, `47k/465k`, `150 000 из 1M` or `85%`."""
+    text = " ".join(unicodedata.normalize("NFKC", typed).lower().split())
+    fix = "give the tokens used, then the size of the window, as in: git alltoone budget 47/465"
+    if share := re.fullmatch(r"(\d{1,3}(?:[.,]\d{1,2})?) ?%", text):
+        text = f"{share[1]}/100"
+    if not (match := re.fullmatch(_TYPED, text)):
+        raise Refusal(f"{typed[:40]!r} is not USED/TOTAL", fix)
+    used, total = _number(match[1], match[2]), _number(match[3], match[4])
+    # In 47/465k the unit serves both, and in 47000/465k it can't.
+    unit = match[2] or (match[4] if used <= total else "")
+    if match[4] and not unit and used < 1000:
+        raise Refusal(f"in {typed!r} the unit of {match[1]} is unclear", "give both a unit, as in 47k/1M")
+    level = Level(used * _UNITS[unit], total * _UNITS[match[4]])
+    if not level.total or level.used > level.total:
+        raise Refusal(f"in {typed!r} the total must be above 0, and no less than what is used", fix)
+    return level
+
+
+def level_in_message(message: str, window: int) -> Level | None:
+    """The fill, if that is all the user's message says. `window` is the size that the user has set, or 0.
+
+    Two numbers may as well be statuses, ports, a date or a score, so the second must be a window's size.
+    """
+    if len(message) < _LONGEST_COUNT and "%" not in message:
+        with suppress(Refusal):
+            level = read_level(message)
+            if re.search("(?i)tokens|токенов", message) or _is_count(
+                int(level.used), int(level.total), window
+            ):
+                return level
+    return None
+
+
+def _is_count(used: int, total: int, window: int) -> bool:
+    if window and total in (window, window // 1000):
+        return True
+    if total in _WINDOWS:
+        return total % 1000 == 0 or total % 1024 == 0 or total // 1000 in _ODD_WINDOWS
+    are_statuses = used >= HTTPStatus.OK and {used, total} <= set(HTTPStatus)
+    are_powers_of_two = used.bit_count() == total.bit_count() == 1
+    is_window = total in _ODD_WINDOWS or (total % 50 == 0 and 150 <= total <= 2000)
+    return is_window and not are_statuses and not are_powers_of_two
+
+
+def _number(typed: str, unit: str) -> float:
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}(?:[,. _]\d{3})+", typed)
+    if is_grouped and not (_UNITS[unit] == 10**6 and re.fullmatch(r"\d+[.,]\d+", typed)):
+        return float(re.sub(r"\D", "", typed))
+    return float(typed.replace(",", "."))
+
 
 # A fill this low after a warning means that the host has compacted the chat, whether or not it told us.
 _COMPACTED_BELOW = 60

@@ -2,8 +2,8 @@
 
 from git_alltoone import wording
 from git_alltoone.briefing.layout import EVERYTHING, PINNED, Line, Section, lay_out
-from git_alltoone.briefing.model import Broken
 from git_alltoone.briefing.resume import resume
+from git_alltoone.model.findings import Broken
 from git_alltoone.model.items import DECISION
 from git_alltoone.project.project import Project
 

@@ -9,9 +9,8 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from git_alltoone.audit.merge import Merge
+from git_alltoone.audit.merge import DOUBTFUL, DROPPED, LACKING, ONE_SIDED, SEEMS_WHOLE, UNSEEN, WHOLE, Merge
 from git_alltoone.audit.recent_history import recent_history
-from git_alltoone.audit.verdicts import DOUBTFUL, DROPPED, LACKING, ONE_SIDED, SEEMS_WHOLE, UNSEEN, WHOLE
 from git_alltoone.git.repo import Repo
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import Item

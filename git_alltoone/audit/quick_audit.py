@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from git_alltoone.audit.merge import Merge
-from git_alltoone.audit.verdicts import DOUBTFUL, LACKING, ONE_SIDED, SEEMS_WHOLE, WHOLE
+from git_alltoone.audit.merge import DOUBTFUL, LACKING, ONE_SIDED, SEEMS_WHOLE, WHOLE, Merge
 from git_alltoone.checks.quick_audit import Versions, keeps_both_sides, lines_of
 from git_alltoone.git.merges import changes_from, merge_bases
 from git_alltoone.git.repo import Repo

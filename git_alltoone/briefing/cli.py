@@ -26,10 +26,9 @@ def resume(call: Call) -> None:
 
 def _made_anew(call: Call, form: str, reader: str, kept: KeptBriefing | None) -> str:
     from git_alltoone.briefing import cache_key
-    from git_alltoone.briefing.model import Broken
     from git_alltoone.briefing.resume import as_json, brief, briefing, resume_either
     from git_alltoone.cli.terminal import as_json_text, harmless
-    from git_alltoone.model.findings import health_json
+    from git_alltoone.model.findings import Broken, health_json
 
     if form == "--opening":
         from git_alltoone.briefing.opening import opening_here
@@ -47,3 +46,18 @@ def _made_anew(call: Call, form: str, reader: str, kept: KeptBriefing | None) ->
     if kept and project.repo and cache_key.can_be_kept(project, resumed):
         kept.keep(text, cache_key.watched(project, project.repo, resumed), cache_key.true_until(resumed))
     return text
+
+
+@verb("scratch [TEXT] [--json]", "Show or set the note that stays on this machine. An empty TEXT clears it")
+def scratch(call: Call) -> None:
+    from git_alltoone.briefing.scratch import read_scratch, write_scratch
+    from git_alltoone.cli.terminal import show, show_json
+    from git_alltoone.text.secrets import mask
+
+    project = call.project()
+    if call.flag("TEXT"):
+        write_scratch(project, call.text("TEXT"))
+    elif call.flag("--json"):
+        show_json({"scratch": mask(read_scratch(project))})
+    elif note := read_scratch(project):
+        show(mask(note))

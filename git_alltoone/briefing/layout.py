@@ -4,21 +4,18 @@ from collections.abc import Sequence
 
 from git_alltoone import wording
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.text.escaping import printable
-from git_alltoone.text.secrets import mask
+from git_alltoone.text.cleaning import LINE, clipped
 
 CAP = 9000  # Bytes.
 PINNED = 1000  # The worth of a pinned item, which is above any other.
 EVERYTHING = "git alltoone resume --json"
-
-_LINE = 500
 
 
 class Line(NamedTuple):
     text: str
     worth: float
     tail: str = ""  # Its id and marks, which are never clipped.
-    limit: int = _LINE
+    limit: int = LINE
 
 
 class Section(NamedTuple):
@@ -38,12 +35,6 @@ class Cut(NamedTuple):
 class Briefing(NamedTuple):
     text: str
     cut: list[Cut]
-
-
-def clipped(text: str, limit: int = _LINE) -> str:
-    """One harmless line of at most `limit` bytes."""
-    data = printable(mask(text)).strip().encode()
-    return data.decode() if len(data) <= limit else data[: limit - 3].decode(errors="ignore").rstrip() + "…"
 
 
 def lay_out(

@@ -5,13 +5,11 @@ from collections.abc import Mapping, Sequence
 from git_alltoone import wording
 from git_alltoone.audit.recent_history import RecentHistory
 from git_alltoone.briefing.git_state import Work
-from git_alltoone.briefing.layout import clipped
 from git_alltoone.briefing.previous_chat import Quoted
 from git_alltoone.formats.json_text import Json
-from git_alltoone.memory.sessions import last_sessions
+from git_alltoone.memory.memory import last_sessions
 from git_alltoone.memory.task_board import Task
 from git_alltoone.model import names
-from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import Finding
 from git_alltoone.model.items import DECISION, LESSON, PAUSED, QUESTION, TASK, Item
 from git_alltoone.model.notes import PRIVATE
@@ -20,23 +18,9 @@ from git_alltoone.model.stale_marks import Stale
 from git_alltoone.project.reading import Reading
 from git_alltoone.recall.for_briefing import LongTerm, conventions_in
 from git_alltoone.tasks.team_view import Others, Shared
+from git_alltoone.text.cleaning import clipped
 
 _MOST_ANSWERS = 3
-
-CHOICES = (
-    "ask the user which to run: git alltoone repair (mends without loss), "
-    "git alltoone repair --from-history (restores the last healthy commit), "
-    "or git alltoone repair --reinit (starts afresh)"
-)
-
-
-class Broken(Refusal):
-    """Memory that can't be shown without guessing."""
-
-    def __init__(self, findings: list[Finding]) -> None:
-        causes = "".join(f"\n- {f.message} ({f.fix})" for f in findings if f.fatal)
-        super().__init__(f"memory is broken, so there is no briefing:{causes}", CHOICES)
-        self.findings = findings
 
 
 class Resumed(NamedTuple):
@@ -51,7 +35,7 @@ class Resumed(NamedTuple):
     reader: str = PRIVATE  # The widest scope of notes that it may show.
     stale: Mapping[str, Stale] = {}  # What may be out of date, by its id as an item.
     previous_chat: Quoted = Quoted()
-    also_read: Sequence[str] = ()  # Paths that it depends on, beyond those that `sources.py` knows.
+    also_read: Sequence[str] = ()  # Paths that it depends on, beyond those that `cache_key.py` knows.
 
     @property
     def conventions(self) -> list[str]:

@@ -1,14 +1,15 @@
 """The few words that a chat opens with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from git_alltoone import wording
+from git_alltoone.briefing.layout import CAP, Briefing
 from git_alltoone.briefing.model import Resumed
 from git_alltoone.briefing.opening_text import REF, Handover, from_text, is_overtaken, render
-from git_alltoone.briefing.resume import resume_either
+from git_alltoone.briefing.resume import laid_out, resume_either
 from git_alltoone.formats import notes
-from git_alltoone.memory.sessions import last_sessions
+from git_alltoone.memory.memory import last_sessions
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import PRIVATE, SELF, Note, visible_to
 from git_alltoone.project.global_memory import open_global
@@ -84,3 +85,11 @@ def _of_last_month(note_files: list[NoteFile], word: str, reader: str) -> list[N
         if found := [note for note in labelled if note.scope in visible_to(reader)]:
             return found
     return []
+
+
+def for_a_chat(project: Project, resumed: Resumed, hints: Sequence[str] = ("hook.start",)) -> Briefing:
+    """The opening, the briefing and the hints, which share the briefing's room."""
+    lead = opening(project, resumed)
+    foot = " ".join(wording.phrase(resumed.reading.lang, hint) for hint in hints)
+    text, cut = laid_out(resumed, cap=CAP - len((lead + foot).encode()) - 3)
+    return Briefing(f"{lead}\n\n{text}\n{foot}", cut)

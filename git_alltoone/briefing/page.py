@@ -1,19 +1,20 @@
 """The screens that show memory as it stands: Now, one item in full, and the briefing."""
 
-from flask import Blueprint, request
+from flask import Blueprint, g, request
 
-from git_alltoone.agents.hooks import for_a_chat
 from git_alltoone.briefing.layout import CAP, Briefing
 from git_alltoone.briefing.model import Resumed
-from git_alltoone.briefing.opening import opening
-from git_alltoone.briefing.resume import laid_out
+from git_alltoone.briefing.opening import for_a_chat, opening
+from git_alltoone.briefing.resume import laid_out, resume_either
 from git_alltoone.memory.limits import Gauge, gauges
 from git_alltoone.memory.refs import NoMatch, find_any
 from git_alltoone.model.changes import NOTE
+from git_alltoone.model.findings import Finding
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, TASK, Closed, Item, by_key
 from git_alltoone.model.notes import CONVENTION
+from git_alltoone.project.reading import Reading
 from git_alltoone.pull_requests.gather import waiting_changes
-from git_alltoone.tasks.picture import draw
+from git_alltoone.tasks.page_picture import draw
 from git_alltoone.web.visit import page, visit
 
 pages = Blueprint("now", __name__)
@@ -22,7 +23,7 @@ pages = Blueprint("now", __name__)
 @pages.get("/")
 def show() -> str:
     here = visit()
-    resumed = here.sight.resumed or here.healthy()
+    resumed = _resumed()
     reading, board = resumed.reading, resumed.shared.board
     budgets: dict[str, list[Gauge]] = {}
     for gauge in () if here.sight.absence else gauges(reading.memory, reading.parsed.texts, reading.settings):
@@ -49,7 +50,7 @@ def show() -> str:
 def show_item() -> str:
     """An old id leads to the item's present wording, and a closed item says how it ended."""
     here = visit()
-    resumed = here.sight.resumed or here.healthy()
+    resumed = _resumed()
     try:
         found = find_any(
             resumed.reading.memory, (TASK, DECISION, QUESTION, FILE, LESSON), request.args.get("id", "")
@@ -73,7 +74,7 @@ def show_item() -> str:
 def show_briefing() -> str:
     """As `resume` prints it, or as the hook gives it to a new chat."""
     here = visit()
-    resumed = here.sight.resumed or here.healthy()
+    resumed = _resumed()
     by_hook = request.args.get("by") == "hook" and not here.sight.absence
     if not by_hook:
         briefing = laid_out(resumed)
@@ -84,6 +85,19 @@ def show_briefing() -> str:
     return page(
         "briefing.html", briefing=briefing, by_hook=by_hook, size=len(briefing.text.encode()), cap=CAP
     )
+
+
+def look() -> tuple[Reading, list[Finding]]:
+    """What the frame shows around every screen."""
+    g.resumed = resume_either(visit().project)[1]
+    return g.resumed.reading, g.resumed.findings
+
+
+def _resumed() -> Resumed:
+    if not visit().sight.reading:
+        visit().healthy()
+    resumed: Resumed = g.resumed
+    return resumed
 
 
 def _page(template: str, resumed: Resumed, **values: object) -> str:

@@ -5,13 +5,13 @@ import time
 
 from git_alltoone import wording
 from git_alltoone.briefing.cache import ENTRIES
-from git_alltoone.briefing.layout import clipped
 from git_alltoone.git.repo import repo_around
 from git_alltoone.hosts.recent_chats import CHAT_VARIABLES, ChatFile, ChatFinder
 from git_alltoone.hosts.table import HOSTS
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.project.chat_name import last_pack
 from git_alltoone.project.project import Project
+from git_alltoone.text.cleaning import clipped
 from git_alltoone.text.secrets import mask
 
 if TYPE_CHECKING:

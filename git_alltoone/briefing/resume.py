@@ -2,27 +2,29 @@
 
 from collections.abc import Callable, Sequence
 
-from git_alltoone.briefing.as_json import deed_json, item_json, session_json, task_json, work_json
+from git_alltoone.briefing.as_json import deed_json, session_json, work_json
 from git_alltoone.briefing.git_state import ask_work
-from git_alltoone.briefing.layout import CAP, Briefing, clipped, lay_out
-from git_alltoone.briefing.model import Broken, Resumed
+from git_alltoone.briefing.layout import CAP, Briefing, lay_out
+from git_alltoone.briefing.model import Resumed
 from git_alltoone.briefing.previous_chat import Quoted, previous_chat
 from git_alltoone.briefing.scratch import read_scratch
 from git_alltoone.briefing.sections import sections_of, task_tail
 from git_alltoone.formats import prose
 from git_alltoone.health.check import check
-from git_alltoone.memory.sessions import last_sessions
+from git_alltoone.memory.as_json import item_json, task_json
+from git_alltoone.memory.memory import last_sessions
 from git_alltoone.model import names
 from git_alltoone.model.changes import NOTE
 from git_alltoone.model.errors import Unreadable
-from git_alltoone.model.findings import WARNING, Finding, health_json
+from git_alltoone.model.findings import WARNING, Broken, Finding, health_json
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
 from git_alltoone.model.notes import CONVENTION, PRIVATE, visible_to
 from git_alltoone.model.stale_marks import Claim, Stale, claims_of
 from git_alltoone.project.project import KeptByOpenCode, Project
 from git_alltoone.recall.for_briefing import long_term_for
 from git_alltoone.stale.marks import find_stale, live_claims, stale_json
-from git_alltoone.tasks.team_view import ask_others, shared_view
+from git_alltoone.tasks.team_view import Others, ask_others, shared_view
+from git_alltoone.text.cleaning import clipped
 from git_alltoone.text.secrets import mask
 
 _LISTS = {"decisions": DECISION, "questions": QUESTION, "files": FILE, "lessons": LESSON}
@@ -60,9 +62,10 @@ def resume_either(
     try:
         project = find()
     except KeptByOpenCode as kept:
-        from git_alltoone.briefing import opencode  # It loads the importers.
+        from git_alltoone.health import opencode  # It loads the importers.
 
-        return kept.project, opencode.resume(kept.project)
+        reading, findings, history = opencode.read(kept.project)
+        return kept.project, Resumed(reading, findings, history, "", shared_view(reading.memory, Others()))
     return project, resume(project, reader, is_complete)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from git_alltoone import wording
-from git_alltoone.briefing.layout import EVERYTHING, PINNED, Line, Section, clipped
+from git_alltoone.briefing.layout import EVERYTHING, PINNED, Line, Section
 from git_alltoone.briefing.model import Resumed
 from git_alltoone.formats import prose
 from git_alltoone.health.check import BEHIND
@@ -16,6 +16,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import LANGUAGES
 from git_alltoone.project import clock
 from git_alltoone.recall.for_briefing import NEWEST_LESSONS
+from git_alltoone.text.cleaning import clipped
 from git_alltoone.text.secrets import mask
 
 
@@ -198,7 +199,7 @@ class _Maker:
     def _bearing(self, items: Sequence[Item]) -> list[Item]:
         if len(items) <= _MOST_BEARING or not self._in_play:
             return []
-        from git_alltoone.text.overlap import bearing_on  # Short lists have nothing to choose from.
+        from git_alltoone.search.overlap import bearing_on  # Short lists have nothing to choose from.
 
         return bearing_on(self._in_play, items, _MOST_BEARING)
 

@@ -1,35 +1,38 @@
-"""Which module of cli.verbs has which verbs, so that a call imports only its own."""
+"""Which module has which verbs, so that a call imports only its own."""
 
 from git_alltoone.cli.call import VERBS, Verb
 
-# In the order of the help. A verb's first word may be in several modules.
-MODULES = {
-    "setup": ("init", "install"),
-    "resume": ("resume",),
-    "about": ("about",),
-    "tasks": ("todo",),
-    "items": ("goal", "decide", "revoke", "question", "file", "lesson", "scratch"),
-    "marks": ("pin", "unpin", "confirm"),
-    "remember": ("remember",),
-    "longterm": ("recall", "story", "stats", "tidy", "promote", "forget"),
-    "meaning": ("model",),
-    "import_notes": ("import",),
-    "saving": ("pack", "sync", "gather"),
-    "ci": ("ci",),
-    "health": ("check", "repair"),
-    "history": ("log", "diff", "why"),
-    "upkeep": ("optimize", "pause", "unpause", "uninstall"),
-    "transfer": ("import", "export"),
-    "settings": ("config", "track"),
-    "agents": ("agents",),
-    "agent_hooks": ("budget", "agent-hook"),
-    "ingest": ("ingest",),
-    "mcp": ("mcp",),
-    "ui": ("ui",),
-    "help": ("help", "completion"),
-    "git_hooks": ("hook",),
-    "driver": ("merge-driver",),
-}
+# In the order of the help: a module, and the first words of some of its verbs.
+MODULES = (
+    ("setup.cli", "init install"),
+    ("briefing.cli", "resume"),
+    ("recall.cli", "about"),
+    ("tasks.cli", "todo"),
+    ("decisions.cli", "goal decide revoke question file"),
+    ("recall.cli", "lesson"),
+    ("briefing.cli", "scratch"),
+    ("decisions.cli", "pin unpin confirm"),
+    ("recall.cli", "remember"),
+    ("recall.cli_search", "recall story stats tidy promote forget"),
+    ("recall.cli", "model"),
+    ("sync.cli", "pack sync"),
+    ("pull_requests.cli", "gather ci"),
+    ("health.cli", "check repair"),
+    ("history.cli", "log diff why"),
+    ("upkeep.cli", "optimize"),
+    ("settings.cli", "pause unpause"),
+    ("setup.cli", "uninstall"),
+    ("transfer.cli", "import export"),
+    ("settings.cli", "config track"),
+    ("agents.cli", "agents"),
+    ("agents.cli_hooks", "budget agent-hook"),
+    ("agents.cli", "ingest"),
+    ("mcp_server.cli", "mcp"),
+    ("web.cli", "ui"),
+    ("cli.help", "help completion"),
+    ("githooks.cli", "hook"),
+    ("githooks.merge_driver", "merge-driver"),
+)
 
 ALIASES = {"save": "pack", "unpack": "resume", "--help": "help", "-h": "help"}
 
@@ -37,8 +40,9 @@ ALIASES = {"save": "pack", "unpack": "resume", "--help": "help", "-h": "help"}
 def verbs(first_word: str = "") -> dict[str, Verb]:
     """By name: all of them, or those that start with this word."""
     found: dict[str, Verb] = {}
-    for module, words in MODULES.items():
-        if not first_word or first_word in words:
-            __import__(name := f"git_alltoone.cli.verbs.{module}")
-            found |= {key: verb for key, verb in VERBS.items() if verb.run.__module__ == name}
-    return {key: verb for key, verb in found.items() if first_word in ("", key.split()[0])}
+    for module, words in MODULES:
+        for word in words.split():
+            if first_word in ("", word):
+                __import__(f"git_alltoone.{module}")
+                found |= {name: verb for name, verb in VERBS.items() if name.split()[0] == word}
+    return found

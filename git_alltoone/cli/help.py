@@ -1,21 +1,90 @@
-"""The verbs that describe the others."""
+"""The help, the man page and the shells' completion, all made from the verbs' usage lines."""
 
-from git_alltoone.cli import catalog, manual
-from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import show
-from git_alltoone.cli.usage import WrongUsage
+from git_alltoone.cli import catalog
+from git_alltoone.cli.call import Call, Verb, verb
+from git_alltoone.cli.terminal import said, show
+from git_alltoone.cli.usage import WrongUsage, grammar
+
+SHELLS = ("bash", "zsh", "fish")
+
+_TAGLINE = "memory for AI coding agents that lives in the project's git repository"
+_TERMS = (
+    "TEXT may be - for stdin. REF is an id from a listing, or any fragment of text that matches one item.",
+    "Exit codes: 0 done, perhaps with warnings; 1 refused or unhealthy; 2 wrong usage.",
+)
 
 
 @verb("help [VERB...] [--man]", "List the verbs, or show one. --man prints the man page's source")
 def show_help(call: Call) -> None:
     word = catalog.ALIASES.get(call.value("VERB"), call.value("VERB"))
-    if not manual.public_verbs(word):
+    if not public_verbs(word):
         raise WrongUsage(f"there is no verb {word[:40]}")
-    show(manual.man_page() if call.flag("--man") else manual.help_text(word))
+    show(man_page() if call.flag("--man") else help_text(word))
 
 
 @verb("completion SHELL", "Print the completion script for bash, zsh or fish")
-def completion(call: Call) -> None:
-    if call.value("SHELL") not in manual.SHELLS:
-        raise WrongUsage(f"SHELL must be one of {', '.join(manual.SHELLS)}")
-    show(manual.completion(call.value("SHELL")))
+def show_completion(call: Call) -> None:
+    if call.value("SHELL") not in SHELLS:
+        raise WrongUsage(f"SHELL must be one of {', '.join(SHELLS)}")
+    show(completion(call.value("SHELL")))
+
+
+def public_verbs(first_word: str = "") -> dict[str, Verb]:
+    return {name: verb for name, verb in catalog.verbs(first_word).items() if verb.summary}
+
+
+def help_text(first_word: str = "") -> str:
+    prefix = "git alltoone " if first_word else ""
+    verbs, usage = public_verbs(first_word).values(), said("usage: git alltoone [-C DIR] VERB")
+    entries = [f"  {prefix}{verb.usage}\n      {said(verb.summary)}" for verb in verbs]
+    head = [] if first_word else [f"git alltoone: {said(_TAGLINE)}", "", usage, ""]
+    return "\n".join([*head, *entries, "", *map(said, _TERMS)])
+
+
+def man_page() -> str:
+    lines = [".TH GIT-ALLTOONE 1", ".SH NAME", f"git-alltoone \\- {_TAGLINE}", ".SH SYNOPSIS"]
+    lines += [_roff("git alltoone [-C DIR] VERB"), ".SH DESCRIPTION", *map(_roff, _TERMS), ".SH VERBS"]
+    for entry in public_verbs().values():
+        lines += [".TP", f"\\fB{_roff(entry.usage)}\\fR", _roff(entry.summary) + "."]
+    return "\n".join(lines) + "\n"
+
+
+def completion(shell: str) -> str:
+    words = _next_words()
+    if shell == "fish":
+        conditions = {name: f"__fish_seen_subcommand_from {name.split()[-1]}" for name in words if name}
+        conditions[""] = f"not __fish_seen_subcommand_from {words['']}"
+        return "\n".join(f"complete -c git-alltoone -n '{conditions[n]}' -a '{words[n]}'" for n in words)
+    longest_first = sorted(filter(None, words), key=len, reverse=True)
+    cases = [f'    "{name} "*) words="{words[name]}" ;;' for name in longest_first]
+    head = ["  case $typed in", *cases, f'    "") words="{words[""]}" ;;', "  esac"]
+    if shell == "zsh":
+        start = [
+            "_git-alltoone() {",
+            '  local typed="${(j: :)words[2,CURRENT-1]}" choices',
+            '  typed="${typed:+$typed }"',
+        ]
+        end = ["  compadd -- ${=choices} || _files", "}", "compdef _git-alltoone git-alltoone"]
+        return "\n".join([*start, *(line.replace(") words=", ") choices=") for line in head), *end])
+    start = [
+        "_git_alltoone() {",
+        '  local typed="${COMP_WORDS[*]:0:COMP_CWORD} " words=',
+        '  typed="${typed#*alltoone }"',
+    ]
+    end = ['  COMPREPLY=($(compgen -W "$words" -- "${COMP_WORDS[COMP_CWORD]}"))', "}"]
+    return "\n".join([*start, *head, *end, "complete -o default -F _git_alltoone git-alltoone"])
+
+
+def _next_words() -> dict[str, str]:
+    """What may follow each verb, each first word of a verb, and nothing."""
+    found: dict[str, list[str]] = {"": []}
+    for name, entry in public_verbs().items():
+        first, _, second = name.partition(" ")
+        found[""].append(first)
+        found.setdefault(first, []).extend(second.split())
+        found.setdefault(name, []).extend(grammar(entry.usage).options)
+    return {name: " ".join(dict.fromkeys(words)) for name, words in found.items()}
+
+
+def _roff(text: str) -> str:
+    return text.replace("\\", "\\e").replace("-", "\\-")

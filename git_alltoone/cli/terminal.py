@@ -7,8 +7,12 @@ from collections.abc import Iterable
 from functools import cache
 
 from git_alltoone.model.findings import ERROR, Finding
+from git_alltoone.model.quick_typing import TYPE_CHECKING
 from git_alltoone.text.escaping import printable
 from git_alltoone.text.secrets import mask
+
+if TYPE_CHECKING:
+    from git_alltoone.saving.outcome import Outcome
 
 _RED, _YELLOW = 31, 33
 
@@ -81,3 +85,8 @@ def confirm(question: str) -> bool:
 
 def harmless(text: str) -> str:
     return "".join(printable(line) + "\n" for line in text.removesuffix("\n").split("\n"))
+
+
+def present(outcome: "Outcome") -> None:
+    show(outcome.text())
+    tell_all(outcome.notices)

@@ -1,6 +1,5 @@
 """The user's word that an item or a note still holds, in spite of its stale marks."""
 
-from git_alltoone.decisions.commands import Outcome, Planned, carry_out
 from git_alltoone.decisions.pins import mark
 from git_alltoone.memory.details import Cards, set_details
 from git_alltoone.memory.memory import Memory
@@ -9,8 +8,8 @@ from git_alltoone.model.notes import PRIVATE, WORK
 from git_alltoone.model.stale_marks import Claim
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
-from git_alltoone.stale.marks import CONFIRMED, find_stale, live_claims
-from git_alltoone.stale.notes import note_claims
+from git_alltoone.saving.outcome import Outcome, Planned, carry_out
+from git_alltoone.stale.marks import CONFIRMED, find_stale, live_claims, note_claims
 from git_alltoone.text.fragments import has_fragment, starts_id
 
 _DID = "confirmed"

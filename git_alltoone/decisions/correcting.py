@@ -1,12 +1,13 @@
 """Correcting a question, a key file or a lesson where it stands. It keeps its place and its details."""
 
-from git_alltoone.decisions.commands import Outcome, Planned, carry_out, existing_path
+from git_alltoone.decisions.key_files import existing_path
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_live, refuse_taken_words
 from git_alltoone.model.changes import Change
 from git_alltoone.model.items import FILE, REWORDED
 from git_alltoone.project.project import Project
 from git_alltoone.records.item_fields import changed, fields_of, with_fields
+from git_alltoone.saving.outcome import Outcome, Planned, carry_out
 from git_alltoone.text.cleaning import clean
 
 

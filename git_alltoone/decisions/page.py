@@ -3,8 +3,7 @@
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from git_alltoone.decisions import commands as items
-from git_alltoone.decisions import correcting, pins
+from git_alltoone.decisions import correcting, decide, goal_and_questions, key_files, pins
 from git_alltoone.decisions.confirm import confirm as confirm_item
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION
 from git_alltoone.project.project import Project
@@ -23,19 +22,19 @@ def set_goal() -> ResponseReturnValue:
         forms.refuse_if_moved_on(read(project).memory.goal)
         if "text" not in forms.edited():
             return Done("unchanged")
-        return told(items.set_goal(project, typed("text"), yes=True), "goal")
+        return told(goal_and_questions.set_goal(project, typed("text"), yes=True), "goal")
 
     return act(action)
 
 
 @pages.post("/decisions/add")
-def decide() -> ResponseReturnValue:
+def add_decision() -> ResponseReturnValue:
     """A form that was drawn for a decision supersedes it."""
 
     def action(project: Project) -> Done:
         old = [seen_item(project, DECISION).id] if "seen" in request.form else []
         rejected, pin = forms.typed_lines("rejected"), bool(typed("pin"))
-        made = items.decide(project, typed("text"), typed("why"), old, True, rejected, pin)
+        made = decide.decide(project, typed("text"), typed("why"), old, True, rejected, pin)
         return told(made, "superseded" if old else "decided")
 
     return act(action)
@@ -43,22 +42,24 @@ def decide() -> ResponseReturnValue:
 
 @pages.post("/decisions/revoke")
 def revoke() -> ResponseReturnValue:
-    return act(lambda project: told(items.revoke(project, seen_item(project, DECISION).id, yes=True)))
+    return act(lambda project: told(decide.revoke(project, seen_item(project, DECISION).id, yes=True)))
 
 
 @pages.post("/questions/add")
 def ask() -> ResponseReturnValue:
-    return act(lambda project: told(items.add_question(project, typed("text")), "asked"))
+    return act(lambda project: told(goal_and_questions.add_question(project, typed("text")), "asked"))
 
 
 @pages.post("/questions/resolve")
 def resolve() -> ResponseReturnValue:
-    return act(lambda p: told(items.resolve_question(p, seen_item(p, QUESTION).id, typed("text"))))
+    return act(
+        lambda p: told(goal_and_questions.resolve_question(p, seen_item(p, QUESTION).id, typed("text")))
+    )
 
 
 @pages.post("/files/remove")
 def remove_file() -> ResponseReturnValue:
-    return act(lambda project: told(items.remove_file(project, seen_item(project, FILE).id)))
+    return act(lambda project: told(key_files.remove_file(project, seen_item(project, FILE).id)))
 
 
 @pages.post("/items/correct")

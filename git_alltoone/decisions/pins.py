@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from git_alltoone.decisions.commands import Outcome, Planned, carry_out
 from git_alltoone.formats import notes
 from git_alltoone.memory.details import Cards, set_details
 from git_alltoone.memory.memory import Memory
@@ -14,6 +13,7 @@ from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, TASK, Clo
 from git_alltoone.model.notes import CONVENTION, WORK
 from git_alltoone.project.note_files import tracked_note_files
 from git_alltoone.project.project import Project
+from git_alltoone.saving.outcome import Outcome, Planned, carry_out
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.text.fragments import has_fragment, starts_id
 

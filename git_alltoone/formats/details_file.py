@@ -9,14 +9,17 @@ Cards of closed tasks stay, so the file only grows. A card is parsed when it is 
 """
 
 import re
+import time
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
 from git_alltoone.formats import markdown, vocabulary
 from git_alltoone.formats.item_lines import join_parts, read_line, write_line
 from git_alltoone.formats.nested_fields import fields_of, read_records, write_field
+from git_alltoone.model.claims import Claim
 from git_alltoone.model.details import LISTS, PRIORITIES, Card, Details
 from git_alltoone.model.items import DECISION, Item
+from git_alltoone.text.dates import instant
 from git_alltoone.text.escaping import escape, unescape
 
 Span = tuple[int, int]
@@ -219,3 +222,13 @@ def _item(label: str, line: str) -> Item | None:
 @cache
 def _kind(label: str) -> str:
     return vocabulary.meaning("kinds", label)
+
+
+def write_claim(claim: Claim) -> str:
+    at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(claim.at))
+    return f"{claim.who} on {claim.branch or 'HEAD'}, {at}, clone {claim.clone}"
+
+
+def read_claim(line: str, texts: tuple[str, ...]) -> Claim | None:
+    found = re.fullmatch(r"(.*) on (\S+), (\S+), clone (\w+)", line[:1000])
+    return Claim(texts, found[1], found[2], instant(found[3]), clone=found[4]) if found else None

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 from git_alltoone.audit.audit import UNHURRIED, suspects
-from git_alltoone.audit.merge import Merge
+from git_alltoone.audit.merge import SEEMS_WHOLE, WHOLE, Merge
 from git_alltoone.audit.quick_audit import glance
 from git_alltoone.audit.recent_history import keep_picks
 from git_alltoone.audit.remerge import dropped_by, finding_of, unmended
-from git_alltoone.audit.verdicts import SEEMS_WHOLE, WHOLE
 from git_alltoone.changes.diff import compare
 from git_alltoone.changes.overlay import as_gathered
 from git_alltoone.checks.commit import Snapshot, errors

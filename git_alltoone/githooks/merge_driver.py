@@ -1,5 +1,6 @@
 """Git's call to merge one file. It has no effect but the result, since git also merges only to look."""
 
+from git_alltoone.cli.call import Call, verb
 from git_alltoone.disk.folder import write_whole
 from git_alltoone.formats.decoding import decode, size_limit
 from git_alltoone.formats.users_own_files import is_foreign_file
@@ -47,3 +48,13 @@ def _read(path: str, limit: int) -> bytes:
     if len(data) > limit:
         raise Refusal(f"a file of over {limit // 2**20} MB is left to git's own merge")
     return data
+
+
+# Any other failure makes the command line in merge_driver/command fall back on git's own merge.
+WROTE_MARKERS = 86
+
+
+@verb("merge-driver BASE OURS THEIRS PATH [MARKER_SIZE]")
+def merge_driver(call: Call) -> int:
+    base, ours, theirs, path = map(call.value, ("BASE", "OURS", "THEIRS", "PATH"))
+    return 0 if merge(base, ours, theirs, path, call.number("MARKER_SIZE", 7)) else WROTE_MARKERS

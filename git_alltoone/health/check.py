@@ -142,7 +142,7 @@ def _read_files(project: Project, notes: bool) -> tuple[Files, list[Unreadable]]
     try:
         return project.read(notes), []
     except (Unreadable, PermissionError):
-        from git_alltoone.briefing.salvage import read_what_opens  # Sound files need none.
+        from git_alltoone.health.salvage import read_what_opens  # Sound files need none.
 
         return read_what_opens(project, notes)
 
@@ -153,7 +153,7 @@ def _read_despite_cold_files(
     try:
         return read(project, files, settings), []
     except Unreadable:
-        from git_alltoone.briefing.salvage import salvaged  # Sound files need none.
+        from git_alltoone.health.salvage import salvaged  # Sound files need none.
 
         files, broken = salvaged(files)
         return read(project, files, settings), broken

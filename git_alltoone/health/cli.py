@@ -3,9 +3,9 @@
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import report, said, show, show_json, tell_all, with_fix
 from git_alltoone.githooks import check_commits
-from git_alltoone.health import check as app_check
-from git_alltoone.health import repair as app_repair
 from git_alltoone.health import restore
+from git_alltoone.health.check import check
+from git_alltoone.health.repair import beyond_repair, keep_merges, repair
 from git_alltoone.model.findings import Finding, health_json, is_healthy
 from git_alltoone.project.project import KeptByOpenCode, locate, refuse_bare
 
@@ -14,7 +14,7 @@ from git_alltoone.project.project import KeptByOpenCode, locate, refuse_bare
     "check [--staged|--range A..B] [--strict] [--json]",
     "Check the health of the work tree, of what is staged, or of commits. --strict fails on warnings too",
 )
-def check(call: Call) -> int:
+def run_check(call: Call) -> int:
     if call.flag("--staged"):
         findings = check_commits.check_staged(call.project())
     elif call.flag("--range"):
@@ -34,10 +34,10 @@ def _check_work_tree(call: Call) -> list[Finding]:
     try:
         project = call.project()
     except KeptByOpenCode as kept:
-        from git_alltoone.briefing import opencode  # Slow to import.
+        from git_alltoone.health import opencode  # Slow to import.
 
         return opencode.check(kept.project)
-    findings = app_check.check(project, thorough=True).findings
+    findings = check(project, thorough=True).findings
     if not is_healthy(findings):
         from git_alltoone.health.schema_check import with_every_breach  # Slow to import.
 
@@ -50,12 +50,12 @@ def _check_work_tree(call: Call) -> list[Finding]:
     "Mend memory without loss; --stage also stages it. Or accept a merge that dropped a side, "
     "restore the last healthy commit, start afresh, or turn what this branch did since BASE into changes",
 )
-def repair(call: Call) -> int:
+def run_repair(call: Call) -> int:
     if call.flag("--from-history"):  # A commit may have deleted the memory.
         refuse_bare(project := locate())
         repaired = restore.from_history(project, call.flag("--yes"))
     elif call.flag("--keep-merge"):
-        repaired = app_repair.keep_merges(call.project())
+        repaired = keep_merges(call.project())
     elif call.flag("--to-changes"):
         from git_alltoone.health.to_changes import to_changes  # Slow to import.
 
@@ -63,11 +63,11 @@ def repair(call: Call) -> int:
     elif call.flag("--reinit"):
         repaired = restore.reinit(call.project(), call.flag("--yes"))
     else:
-        repaired = app_repair.repair(call.project(), call.flag("--stage"))
+        repaired = repair(call.project(), call.flag("--stage"))
     show("\n".join(repaired.steps) or "Nothing to mend")
     tell_all(repaired.notices)
-    findings = app_check.check(call.project(), thorough=True).findings
+    findings = check(call.project(), thorough=True).findings
     if not any(map(call.flag, ("--from-history", "--keep-merge", "--to-changes", "--reinit"))):
-        findings = list(map(app_repair.beyond_repair, findings))
+        findings = list(map(beyond_repair, findings))
     report(finding for finding in findings if finding.code != "uncommitted")
     return int(not is_healthy(findings))

@@ -8,8 +8,8 @@ from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.pager import paged
 from git_alltoone.cli.terminal import show, show_json
 from git_alltoone.git.history_objects import Commit, in_local_zone
-from git_alltoone.history import log as app_history
-from git_alltoone.history import why as app_why
+from git_alltoone.history.log import Version, change_json, diff, log, shown_fields, version_json
+from git_alltoone.history.why import Decision, Reason, reason_json, why
 from git_alltoone.model.changes import ADDED, SESSION, SETTING, Change
 from git_alltoone.model.items import REPLACED, REWORDED
 from git_alltoone.text.secrets import mask
@@ -19,11 +19,11 @@ _NAMED_FILES = 20
 
 
 @verb("log [--limit N] [--json]", "List memory's versions, newest first: what changed, and by which chat")
-def log(call: Call) -> None:
+def run_log(call: Call) -> None:
     project = call.project()
-    versions = islice(app_history.log(project), call.number("--limit", 10**9, 1, 10**9))
+    versions = islice(log(project), call.number("--limit", 10**9, 1, 10**9))
     if call.flag("--json"):
-        show_json({"versions": list(map(app_history.version_json, versions))})
+        show_json({"versions": list(map(version_json, versions))})
         return
     count = 0
     with paged(project.repo):
@@ -38,20 +38,20 @@ def log(call: Call) -> None:
     "diff [A [B]] [--json]",
     "Show the items that differ between two commits or versions (v7); by default, HEAD and the work tree",
 )
-def diff(call: Call) -> None:
-    changes = app_history.diff(call.project(), call.value("A"), call.value("B"))
+def run_diff(call: Call) -> None:
+    changes = diff(call.project(), call.value("A"), call.value("B"))
     if call.flag("--json"):
-        show_json({"changes": list(map(app_history.change_json, changes))})
+        show_json({"changes": list(map(change_json, changes))})
     else:
         _show(_changes(changes) or ["No item differs"])
 
 
 @verb("why TEXT... [--json]", "Find a decision: its reason, what it replaced, and its commit and code")
-def why(call: Call) -> None:
+def run_why(call: Call) -> None:
     words = call.values("TEXT")
-    reasons = app_why.why(call.project(), call.text("TEXT") if len(words) == 1 else " ".join(words))
+    reasons = why(call.project(), call.text("TEXT") if len(words) == 1 else " ".join(words))
     if call.flag("--json"):
-        show_json({"decisions": list(map(app_why.reason_json, reasons))})
+        show_json({"decisions": list(map(reason_json, reasons))})
     else:
         _show([line for reason in reasons for line in ("", *_reason(reason))][1:])
 
@@ -66,7 +66,7 @@ def _show(lines: list[str]) -> None:
     show(mask("\n".join(" ".join(line.splitlines()) for line in lines)))
 
 
-def _version(version: app_history.Version) -> Iterator[str]:
+def _version(version: Version) -> Iterator[str]:
     yield _title(version)
     if version.is_merge:
         yield f"  merged {counted(len(version.merged), 'change')} from the other side"
@@ -77,7 +77,7 @@ def _version(version: app_history.Version) -> Iterator[str]:
         yield f"  history is missing: {version.missing}"
 
 
-def _title(version: app_history.Version) -> str:
+def _title(version: Version) -> str:
     commit = version.commit
     who = commit.author + (f", chat {version.chat}" if version.chat else "")
     subject = "" if commit.subject == f"ctx: v{version.number}" else commit.subject
@@ -99,16 +99,13 @@ def _change(change: Change) -> str:
     item = change.item
     label = "session note" if (item.kind, change.did) == (SESSION, ADDED) else f"{item.kind} {change.did}"
     if change.fields:
-        fields = (
-            f"{name}: {old or 'none'} → {new or 'none'}"
-            for name, old, new in app_history.shown_fields(change)
-        )
+        fields = (f"{name}: {old or 'none'} → {new or 'none'}" for name, old, new in shown_fields(change))
         return f"{label}: {item.text} ({'; '.join(fields)})"
     line = f"{item.text} = {item.reason}" if item.kind == SETTING else item.line
     return f"{label}: {line}" + "".join(f" → {text}" for text in (change.successor, change.answer) if text)
 
 
-def _reason(reason: app_why.Reason) -> Iterator[str]:
+def _reason(reason: Reason) -> Iterator[str]:
     decision = reason.decision
     yield f"{decision.item.text}  [{decision.item.id}]"
     yield f"  why: {decision.item.reason or 'no reason was recorded'}"
@@ -128,6 +125,6 @@ def _reason(reason: app_why.Reason) -> Iterator[str]:
         yield f"  {'code' if reason.version else 'commit'} unknown: {reason.missing}"
 
 
-def _state(decision: app_why.Decision) -> str:
+def _state(decision: Decision) -> str:
     decided = f"decided {decision.item.date}, " if decision.item.date else ""
     return f"{decided}{decision.state} {decision.ended}".strip()

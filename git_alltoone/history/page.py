@@ -78,6 +78,7 @@ def lay_out(versions: Sequence[Version]) -> list[Row]:
     return rows
 
 
+@pages.app_template_filter()
 def told_once(changes: Sequence[Change]) -> list[Change]:
     """An item that took another's place is shown beside it, and not again as added."""
     told = {(c.item.kind, c.successor) for c in changes if c.did in (REWORDED, REPLACED, SUPERSEDED)}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from git_alltoone.briefing.names_a_file import Naming
 from git_alltoone.git.history import History, open_history
 from git_alltoone.git.history_objects import Commit, Missing
 from git_alltoone.history.log import SHALLOW, Version, commit_json, versions
@@ -14,6 +13,7 @@ from git_alltoone.model.changes import ADDED, REMOVED
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import DECISION, REOPENED, Item
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.project.names_a_file import Naming
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.search.terms import stem, terms, words

@@ -10,8 +10,8 @@ from pathlib import Path
 from git_alltoone.formats import markdown
 from git_alltoone.formats.front_matter import find_front, read_fields
 from git_alltoone.importers import dsh
+from git_alltoone.importers.found import checked, read_text
 from git_alltoone.importers.loose_notes import cut, entries, markdown_files
-from git_alltoone.importers.note_fields import checked, read_text
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import LESSON, Item
 from git_alltoone.model.notes import FACT, PRIVATE, WORK, Note

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 from git_alltoone.formats import markdown
-from git_alltoone.formats.prose_lessons import spelt_lessons, split_label
+from git_alltoone.formats.lessons import spelt_lessons, split_label
+from git_alltoone.importers.found import checked, read_text
 from git_alltoone.importers.loose_notes import cut, entries, markdown_files
-from git_alltoone.importers.note_fields import checked, read_text
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import Item
 from git_alltoone.model.notes import Note

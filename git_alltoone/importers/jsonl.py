@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from git_alltoone.importers.note_fields import checked, read_text
+from git_alltoone.importers.found import checked, read_text
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import KINDS, MOODS, SCOPES, WORK, Note
 from git_alltoone.text.dates import note_time

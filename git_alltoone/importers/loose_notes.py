@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from git_alltoone.formats import markdown
-from git_alltoone.formats.prose_lessons import spelt_lessons
+from git_alltoone.formats.lessons import spelt_lessons
 from git_alltoone.model import bounds
 
 

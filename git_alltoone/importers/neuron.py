@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from git_alltoone.importers.dsh import dsh_home
-from git_alltoone.importers.note_fields import checked
+from git_alltoone.importers.found import checked
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import GROUP, KINDS, PRIVATE, SUPERSEDED_BY, WORK, Note
 from git_alltoone.text.dates import note_time

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
+from importlib import import_module
 from typing import Any
 
 from mcp.server import MCPServer
@@ -10,11 +11,27 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from git_alltoone import __version__
-from git_alltoone.mcp_server.advanced import AdvancedTools
-from git_alltoone.mcp_server.everyday import EverydayTools
-from git_alltoone.mcp_server.tools import Tools, WorkTree
+from git_alltoone.mcp_server.tools import BaseTools, WorkTree
 from git_alltoone.model.errors import NeedsYes, Refusal
 
+# The tools of each room. Every chat gets the first seven, and one more would cost tokens in every request.
+EVERYDAY = {
+    "briefing": "resume",
+    "recall": "recall remember",
+    "tasks": "todo",
+    "decisions": "decide question",
+    "sync": "pack",
+}
+ADVANCED = {
+    "decisions": "goal revoke file pin unpin confirm",
+    "recall": "about story stats tidy promote forget",
+    "briefing": "scratch",
+    "health": "check repair",
+    "sync": "sync",
+    "pull_requests": "gather ci",
+    "upkeep": "optimize",
+    "history": "log diff why",
+}
 _INSTRUCTIONS = (
     "This project's memory. Call resume at the start of a chat, tell the user the goal and the next step, "
     "and ask whether to go on. Record decisions, tasks and questions as they happen, without asking. "
@@ -40,9 +57,9 @@ class _Server(MCPServer):
 def build(folder: str, reader: str, advanced: bool) -> MCPServer:
     """`reader` is the widest scope that any tool may show or write."""
     server = _Server("alltoone", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    for group in (EverydayTools, AdvancedTools) if advanced else (EverydayTools,):
-        tools = group(folder, reader)
-        for name in (name for name in vars(group) if not name.startswith("_")):
+    for room, names in [*EVERYDAY.items(), *(ADVANCED.items() if advanced else ())]:
+        tools = import_module(f"git_alltoone.{room}.mcp").Tools(folder, reader)
+        for name in names.split():
             hints = ToolAnnotations(
                 read_only_hint=name in _READ_ONLY,
                 destructive_hint=name in _DESTRUCTIVE,
@@ -53,7 +70,7 @@ def build(folder: str, reader: str, advanced: bool) -> MCPServer:
     return server
 
 
-def _served(tools: Tools, name: str) -> Callable[..., object]:
+def _served(tools: BaseTools, name: str) -> Callable[..., object]:
     """The tool with the argument `folder`, and with its refusals as the only errors that the SDK shows."""
     tool = getattr(tools, name)
 
@@ -78,5 +95,5 @@ def _served(tools: Tools, name: str) -> Callable[..., object]:
     return call
 
 
-def _error(tools: Tools, message: str, fix: str) -> ToolError:
+def _error(tools: BaseTools, message: str, fix: str) -> ToolError:
     return ToolError(tools.said(message) + (f"\n{tools.said('fix')}: {tools.said(fix)}" if fix else ""))

@@ -1,19 +1,18 @@
-"""What all tools share. A tool is a public method, and its docstring is what the agent is told of it."""
+"""What all tools share. A tool is a method in a room's mcp.py, and the agent is told its docstring."""
 
 import os
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from git_alltoone.decisions.commands import Outcome
 from git_alltoone.git.repo import records, repo_around
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import PRIVATE, visible_to
 from git_alltoone.project.global_memory import project_or_global, set_up_global
 from git_alltoone.project.install_hooks import auto_install
 from git_alltoone.project.language import language_at
-from git_alltoone.project.project import NoMemory, Project, find_project, locate
-from git_alltoone.recall.library import Library
+from git_alltoone.project.project import Project, find_project, locate
+from git_alltoone.saving.outcome import Outcome
 from git_alltoone.text.secrets import mask
 from git_alltoone.wording import translated
 
@@ -26,7 +25,7 @@ Everywhere = Annotated[bool, Field(description="To the global memory, for all th
 WorkTree = Annotated[str, Field(description="Your git work tree, if you moved to another")]
 
 
-class Tools:
+class BaseTools:
     def __init__(self, folder: str, reader: str) -> None:
         self.folder = folder
         self.reader = reader
@@ -77,12 +76,6 @@ class Tools:
     def keeper(self, scope: str) -> Project:
         """Of a note. Outside any project, a private one goes to the global memory."""
         return project_or_global(self.project, to_write=True) if scope == PRIVATE else self.project()
-
-    def library(self) -> Library:
-        try:
-            return Library(self.project(), self.reader)
-        except NoMemory:
-            return Library(None, self.reader)
 
     def allowed(self, scope: str) -> str:
         if scope not in visible_to(self.reader):

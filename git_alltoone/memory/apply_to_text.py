@@ -11,8 +11,8 @@ from git_alltoone import wording
 from git_alltoone.formats import notes
 from git_alltoone.formats.config import with_setting
 from git_alltoone.formats.decoding import BOM
-from git_alltoone.formats.forgotten import mark_of, marks_in, with_mark, without_mark
 from git_alltoone.formats.lessons import read_lessons, with_lessons
+from git_alltoone.formats.notes import mark_of, marks_in, with_mark, without_mark
 from git_alltoone.formats.templates import empty_file
 from git_alltoone.memory.recorder import with_known_lesson
 from git_alltoone.model import names

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from git_alltoone.model.errors import Unreadable
+from git_alltoone.model.errors import Refusal, Unreadable
 from git_alltoone.model.quick_typing import NamedTuple
 
 ERROR, WARNING = "error", "warning"
@@ -39,3 +39,19 @@ def health_json(findings: list[Finding]) -> dict[str, object]:
             {"code": f.code, "level": f.level, "message": f.message, "fix": f.fix} for f in findings
         ],
     }
+
+
+CHOICES = (
+    "ask the user which to run: git alltoone repair (mends without loss), "
+    "git alltoone repair --from-history (restores the last healthy commit), "
+    "or git alltoone repair --reinit (starts afresh)"
+)
+
+
+class Broken(Refusal):
+    """Memory that can't be shown without guessing."""
+
+    def __init__(self, findings: list[Finding]) -> None:
+        causes = "".join(f"\n- {f.message} ({f.fix})" for f in findings if f.fatal)
+        super().__init__(f"memory is broken, so there is no briefing:{causes}", CHOICES)
+        self.findings = findings

@@ -4,7 +4,7 @@ A note that names its source leaves its mark in its own file. Any other text may
 committed, so even its hash stays in this clone.
 """
 
-from git_alltoone.formats.forgotten import mark_of, marks_in, with_mark
+from git_alltoone.formats.notes import mark_of, marks_in, with_mark
 from git_alltoone.project.note_files import private_note_files, tracked_note_files
 from git_alltoone.project.project import Project
 

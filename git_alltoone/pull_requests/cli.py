@@ -1,10 +1,13 @@
-"""The CI files for a hosting site."""
+"""The verbs `gather` and `ci`."""
 
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import show, tell_all
+from git_alltoone.cli.terminal import report, show, show_json, tell_all
 from git_alltoone.cli.usage import WrongUsage
-from git_alltoone.pull_requests.ci import write
-from git_alltoone.pull_requests.ci_files import SITES
+from git_alltoone.model.quick_typing import TYPE_CHECKING
+from git_alltoone.wording import counted
+
+if TYPE_CHECKING:
+    pass
 
 
 @verb(
@@ -13,6 +16,9 @@ from git_alltoone.pull_requests.ci_files import SITES
     "--protected gathers through a pull request; --package is where the jobs install this program from",
 )
 def ci(call: Call) -> None:
+    from git_alltoone.pull_requests.ci import write
+    from git_alltoone.pull_requests.ci_files import SITES
+
     if (site := call.value("SITE")) not in SITES:
         raise WrongUsage(f"SITE must be one of {', '.join(SITES)}")
     done = write(call.project(), site, call.flag("--protected"), call.value("--package"), call.flag("--yes"))
@@ -21,3 +27,24 @@ def ci(call: Call) -> None:
     else:
         show("The CI files are up to date")
     tell_all(done.notices)
+
+
+@verb(
+    "gather [--dry-run] [--yes] [--json]",
+    "Move the changes that wait in context/changes/ into the shared files, and commit",
+)
+def run_gather(call: Call) -> None:
+    from git_alltoone.history.cli import show_changes
+    from git_alltoone.pull_requests.gather import as_json, gather
+
+    done = gather(call.project(), call.flag("--dry-run"), call.flag("--yes"))
+    tell_all(done.notices)
+    report(done.warnings)
+    if call.flag("--json"):
+        show_json(as_json(done))
+    elif not done.files:
+        show("Nothing to gather")
+    else:
+        show_changes(done.changes)
+        count = f"{counted(len(done.changes), 'change')} from {counted(len(done.files), 'file')}"
+        show(f"Gathered {count} into v{done.version}" if done.is_applied else f"Would gather {count}")

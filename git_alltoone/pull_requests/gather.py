@@ -1,18 +1,38 @@
 """Moving the waiting changes into the shared files, in one commit. What readers see stays as it was."""
 
 from git_alltoone.changes.overlay import lay_over
+from git_alltoone.git.branches import ask_branches, current_branch, trunks
 from git_alltoone.history.log import change_json
 from git_alltoone.model.changes import Change
+from git_alltoone.model.errors import NeedsYes
 from git_alltoone.model.findings import Finding, health_json
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
-from git_alltoone.pull_requests.gather_guard import refuse_off_default
 from git_alltoone.saving.draft import finish
 from git_alltoone.saving.pack import commit_draft
 from git_alltoone.saving.save import prepare
 from git_alltoone.saving.workflow import open_draft
+
+# Our CI jobs build this branch anew from the default one, and gather there with no --yes.
+_OF_THE_JOBS = "alltoone/gather"
+
+
+def default_branch_if_elsewhere(project: Project) -> str:
+    """Its name, where gathering needs a yes. Empty too if the clone shows no default branch."""
+    if not (repo := project.repo) or not (defaults := trunks(ask_branches(repo)())):
+        return ""
+    if branch := current_branch(repo):
+        is_there = branch == _OF_THE_JOBS or any(default.is_current for default in defaults)
+    else:  # As most runners check it out.
+        is_there = repo.head() in (default.commit for default in defaults)
+    return "" if is_there else defaults[0].name
+
+
+def refuse_off_default(project: Project) -> None:
+    if default := default_branch_if_elsewhere(project):
+        raise NeedsYes(f"Gather here, and not on {default}? This branch's pull request may then conflict.")
 
 
 class Gathered(NamedTuple):

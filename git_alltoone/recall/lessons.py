@@ -9,11 +9,16 @@ from git_alltoone.formats.state import read_state
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, Change
 from git_alltoone.model.errors import Refusal
-from git_alltoone.model.items import Item
+from git_alltoone.model.items import (
+    LESSON,
+    Item,
+)
 from git_alltoone.project import clock
 from git_alltoone.project.global_memory import cache_folder, lessons_in, open_global, set_up_global
 from git_alltoone.project.project import Project
+from git_alltoone.saving.outcome import Outcome, carry_out
 from git_alltoone.saving.write import write_beside
+from git_alltoone.text.cleaning import clean
 from git_alltoone.text.secrets import refuse_secrets
 
 _PROJECTS = "projects"  # In the cache: the folders in which this user has recorded a lesson, a line each.
@@ -30,7 +35,7 @@ def add_global_lesson(lesson: Item) -> bool:
 def promotion_hints(project: Project, lesson: Item) -> list[str]:
     """Call it when the project has recorded the lesson. It never fails, since the lesson is safe."""
     for root in _other_projects(project):
-        from git_alltoone.text.overlap import has_alike  # A user with one project never needs it.
+        from git_alltoone.search.overlap import has_alike  # A user with one project never needs it.
 
         with suppress(Refusal, OSError):
             other = Project(root, None)
@@ -58,3 +63,12 @@ def _name(project: Project) -> str:
 
 def _text(project: Project, name: str) -> str:
     return decode_merged(name, project.files.read(name) or b"")
+
+
+def lesson_of(text: str, cause: str = "", fix: str = "", topic: str = "") -> Item:
+    cause, fix, topic = (clean(part, required=False) for part in (cause, fix, topic))
+    return Item(LESSON, clean(text, "the lesson"), cause, fix=fix, topic=" ".join(topic.split()))
+
+
+def add_lesson(project: Project, lesson: Item) -> Outcome:
+    return carry_out(project, ADDED, lambda _: (lesson, [Change(lesson, ADDED)]))

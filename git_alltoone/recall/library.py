@@ -1,13 +1,14 @@
 """Everything that recall searches from one place: a project's files and the global ones, and their index."""
 
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
 from git_alltoone.formats import prose
-from git_alltoone.git.repo import open_repo
+from git_alltoone.git.repo import Repo, open_repo
 from git_alltoone.memory.parsed_files import TWINS
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
@@ -19,11 +20,28 @@ from git_alltoone.project.private_notes import LOG
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.project.with_changes import shown
-from git_alltoone.recall.same_commit import lines_committed_with
 from git_alltoone.search import documents
 from git_alltoone.search.documents import Document, Source
 from git_alltoone.search.engine import Engine
 from git_alltoone.search.index import Progress, is_index
+
+_MOST_LINES = 60  # More is an import or a reformatting.
+_PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-show-signature")
+
+
+def lines_committed_with(repo: Repo, file: str, text: str) -> list[str]:
+    """The lines of Markdown that came with the last commit to bring `text` into `file`."""
+    unescaped = max(re.findall(r"[^\W_](?:[^\W_]| )*", text[:200]), key=len, default="").strip()
+    if not unescaped:
+        return []
+    commit = repo.text("log", *_PLAIN_DIFF, "-1", "--format=%H", f"-S{unescaped}", "--", f":(icase){file}")
+    if not commit:
+        return []
+    files = [name for name in names.PATHSPECS if name.endswith(".md")]
+    diff = repo.ask("show", *_PLAIN_DIFF, "--format=", "--unified=0", commit, "--", *files)() or b""
+    added = re.findall(r"(?m)^\+([-*|] .*)", diff.decode(errors="replace"))
+    return added if len(added) <= _MOST_LINES and any(unescaped in line for line in added) else []
+
 
 _CHOSEN = "chosen-index"  # In `Project.shared`: the last `db` file that was ours to write.
 

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from git_alltoone.briefing.about import Bearing, about
+from git_alltoone.memory.details import Cards
 from git_alltoone.model import bounds
 from git_alltoone.model.changes import NOTE
 from git_alltoone.model.errors import MovedOn, Refusal
@@ -16,6 +16,7 @@ from git_alltoone.model.items import Item
 from git_alltoone.model.notes import CONVENTION, GROUP, PRIVATE, WORK
 from git_alltoone.project.project import Project
 from git_alltoone.recall import promote_forget, queries
+from git_alltoone.recall.about import Bearing, about
 from git_alltoone.recall.library import Library
 from git_alltoone.search.documents import SEARCHED_KINDS, Document
 from git_alltoone.text.cleaning import quoted
@@ -134,8 +135,8 @@ def _about(reader: str) -> tuple[list[Bearing], Refusal | None]:
 
 
 def _is_pinned(note: Document) -> bool:
-    resumed, item = visit().sight.resumed, Item(CONVENTION if note.kind == CONVENTION else NOTE, note.text)
-    return bool(resumed and resumed.shared.board.cards.of(item).pinned)
+    reading, item = visit().sight.reading, Item(CONVENTION if note.kind == CONVENTION else NOTE, note.text)
+    return bool(reading and Cards(reading.memory).of(item).pinned)
 
 
 def _private_path(library: Library, document: Document) -> str:

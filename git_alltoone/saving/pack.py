@@ -11,8 +11,7 @@ from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import ask_status, read_status
 from git_alltoone.git.trees import ask_files, files_at
 from git_alltoone.memory.apply import log_entry
-from git_alltoone.memory.memory import Memory
-from git_alltoone.memory.sessions import last_sessions
+from git_alltoone.memory.memory import Memory, last_sessions
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, FAILED, SESSION, Change, Field
 from git_alltoone.model.errors import Refusal

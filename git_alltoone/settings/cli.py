@@ -1,4 +1,4 @@
-"""Settings, and the other files that merge our way."""
+"""The verbs `config`, `track` and `pause`."""
 
 import json
 import os
@@ -6,10 +6,11 @@ import os
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import show, show_json, tell_all
 from git_alltoone.cli.usage import WrongUsage
-from git_alltoone.githooks import track as app_track
+from git_alltoone.githooks.track import track
 from git_alltoone.project.global_memory import open_global, set_up_global
-from git_alltoone.project.project import Project
+from git_alltoone.project.project import Project, find_project
 from git_alltoone.settings.config import all_settings, get_setting, set_setting
+from git_alltoone.settings.pause import pause, unpause
 
 
 @verb(
@@ -31,8 +32,8 @@ def config(call: Call) -> None:
 
 
 @verb("track PATH...", "Give other Markdown files our merge driver")
-def track(call: Call) -> None:
-    added = app_track.track(call.project(), call.values("PATH"), os.getcwd())
+def run_track(call: Call) -> None:
+    added = track(call.project(), call.values("PATH"), os.getcwd())
     show("\n".join(f"Tracking {pattern}" for pattern in added) or "Tracked already")
     if added:
         show("Commit .gitattributes, so that every clone merges them this way")
@@ -52,3 +53,14 @@ def _as_typed(value: object) -> str:
         if isinstance(value, str)
         else json.dumps(value)
     )
+
+
+@verb("pause", "Stop writes and reminders in this clone. Merging stays safe")
+def run_pause(call: Call) -> None:
+    state = "Paused memory" if pause(call.project()) else "Memory is already paused"
+    show(f"{state} in this clone. To go on: git alltoone unpause")
+
+
+@verb("unpause", "Let memory be written again")
+def run_unpause(_: Call) -> None:
+    show("Memory is on again" if unpause(find_project()) else "Memory is not paused")

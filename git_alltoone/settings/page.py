@@ -29,7 +29,7 @@ GROUPS = {
 
 @pages.get("/settings")
 def show() -> str:
-    values, project = _values(visit().healthy().reading), visit().project()
+    values, project = _values(visit().healthy()), visit().project()
     faults = project.read_settings()[1]
     return page(
         "settings.html",

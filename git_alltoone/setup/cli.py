@@ -1,24 +1,24 @@
-"""Starting memory in a project, and wiring a clone."""
+"""The verbs `init`, `install` and `uninstall`."""
 
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import report, show, tell_all
+from git_alltoone.cli.terminal import language, report, show, tell_all
 from git_alltoone.git.driver_config import ask_config
 from git_alltoone.model.settings import DIRECT, PULL_REQUESTS
 from git_alltoone.project import install_hooks
 from git_alltoone.project.global_memory import set_up_global
 from git_alltoone.project.project import KeptByOpenCode, Project, find_project, locate
-from git_alltoone.setup import init as app_init
+from git_alltoone.setup.init import init
 
 
 @verb(
     "init [--goal TEXT] [--lang en|ru|zh] [--pull-requests|--direct] [--no-commit] [--yes]",
     "Create the memory files, install the hooks and the driver, and commit. Memory that exists is kept",
 )
-def init(call: Call) -> None:
+def run_init(call: Call) -> None:
     project = locate()
     try:
         goal, lang = call.text("--goal"), call.value("--lang")
-        done = app_init.init(
+        done = init(
             project,
             goal,
             lang,
@@ -65,7 +65,7 @@ def install(call: Call) -> None:
 
 
 def _name_other_memory(project: Project) -> None:
-    from git_alltoone.importers.sources import importable  # It loads every importer.
+    from git_alltoone.importers.finding import importable  # It loads every importer.
 
     for format_name, place in importable(project).items():
         show(f"Found {place}. To take it in: git alltoone import {format_name}")
@@ -86,3 +86,29 @@ def _report_absences(project: Project) -> None:
     if project.repo:
         report(install_hooks.old_git(project.repo))
         report(install_hooks.absences(project, project.repo, ask_config(project.repo)()))
+
+
+@verb(
+    "uninstall [--purge] [--yes]",
+    "Remove the hooks and the driver from this clone. --purge packs, then removes the memory too",
+)
+def run_uninstall(call: Call) -> None:
+    from git_alltoone.setup.uninstall import MESSAGE, purge, uninstall  # Slow to import.
+
+    language()  # While the memory that tells it is still there.
+    done = purge(locate(), call.flag("--yes")) if call.flag("--purge") else uninstall(locate())
+    if done.removed:
+        show(f"Removed {' and '.join(done.removed)} from this clone")
+    if done.deleted:
+        show(f"Deleted {', '.join(done.deleted)}")
+    if done.edited:
+        show(f"Took our part out of {', '.join(done.edited)}")
+    if done.is_committed:
+        show(f"Committed {MESSAGE}")
+    if done.last_commit:
+        show("To bring the memory back: git alltoone repair --from-history --yes, then: git alltoone init")
+    elif done.removed and not done.deleted:
+        show("To put them back: git alltoone install")
+    elif not (done.deleted or done.edited):
+        show("Nothing to remove")
+    tell_all(done.notices)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from git_alltoone.checks.files import secrets
-from git_alltoone.decisions.commands import set_goal
+from git_alltoone.decisions.goal_and_questions import set_goal
 from git_alltoone.disk.spare import is_read_only
 from git_alltoone.formats.marked_block import block_body, has_block, with_block
 from git_alltoone.formats.templates import empty_file

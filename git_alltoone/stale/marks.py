@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from git_alltoone import wording
+from git_alltoone.formats import notes
 from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.digest import digest
+from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, TASK
 from git_alltoone.model.last_answer import keeps_last_answer
-from git_alltoone.model.notes import WORK
-from git_alltoone.model.stale_marks import Claim, Mark, Stale
+from git_alltoone.model.notes import PRIVATE, WORK, visible_to
+from git_alltoone.model.stale_marks import Claim, Mark, Stale, claims_of
+from git_alltoone.project.note_files import private_note_files, tracked_note_files
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import Reading
 from git_alltoone.stale.caches import read_cache, write_cache
@@ -88,3 +92,12 @@ def _why(marks: list[Mark], lang: str) -> str:
     if marks[_NAMED:]:
         reasons.append(wording.phrase(lang, "briefing.more", count=len(marks) - _NAMED))
     return printable(mask("; ".join(reasons)))
+
+
+def note_claims(project: Project, reader: str) -> list[Claim]:
+    claims: list[Claim] = []
+    for file in (*tracked_note_files(project), *(private_note_files(project) if reader == PRIVATE else ())):
+        with suppress(Unreadable):  # `check` names it.
+            for note in notes.parse(file.body(), file.usual_kind):
+                claims += claims_of(note._replace(scope=PRIVATE) if file.is_private else note, note.id)
+    return [claim for claim in claims if claim.scope in visible_to(reader)]

@@ -1,16 +1,16 @@
 """Committing memory, and carrying it to the other clones."""
 
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import report, show, show_json, tell, tell_all
+from git_alltoone.cli.terminal import report, show, tell, tell_all
 from git_alltoone.cli.usage import WrongUsage
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 from git_alltoone.project.global_memory import GlobalMemory, project_or_global
 from git_alltoone.project.project import Project
-from git_alltoone.saving import pack as app_pack
-from git_alltoone.wording import counted
+from git_alltoone.saving.pack import Packed, pack
 
 if TYPE_CHECKING:
     from git_alltoone.briefing.opening_text import Handover
+
 
 _HANDOVER = ("--topic", "--progress", "--ask")
 
@@ -20,7 +20,7 @@ _HANDOVER = ("--topic", "--progress", "--ask")
     " [--topic TEXT] [--progress TEXT] [--ask TEXT] [--mood N] [--scope work|group|private]",
     "Take in hand edits, check, log the note, and commit memory alone. --topic and on are for the opening",
 )
-def pack(call: Call) -> None:
+def run_pack(call: Call) -> None:
     is_handover = any(map(call.flag, (*_HANDOVER, "--mood"))) and not call.flag("--note")
     project = project_or_global(call.project, to_write=True) if is_handover else call.project()
     if isinstance(project, GlobalMemory):
@@ -41,45 +41,24 @@ def pack(call: Call) -> None:
 
 
 @verb("sync [--global]", "Pack, fetch, merge, check and push: the project, or the global memory")
-def sync(call: Call) -> None:
+def run_sync(call: Call) -> None:
     if call.flag("--global"):
         from git_alltoone.sync.global_sync import sync_global
 
         show(sync_global(tell))
         return
-    from git_alltoone.sync import sync as app_sync
+    from git_alltoone.sync.sync import sync
 
-    show(app_sync.sync(call.project(), tell))
-
-
-@verb(
-    "gather [--dry-run] [--yes] [--json]",
-    "Move the changes that wait in context/changes/ into the shared files, and commit",
-)
-def gather(call: Call) -> None:
-    from git_alltoone.history.cli import show_changes
-    from git_alltoone.pull_requests import gather as app_gather
-
-    done = app_gather.gather(call.project(), call.flag("--dry-run"), call.flag("--yes"))
-    tell_all(done.notices)
-    report(done.warnings)
-    if call.flag("--json"):
-        show_json(app_gather.as_json(done))
-    elif not done.files:
-        show("Nothing to gather")
-    else:
-        show_changes(done.changes)
-        count = f"{counted(len(done.changes), 'change')} from {counted(len(done.files), 'file')}"
-        show(f"Gathered {count} into v{done.version}" if done.is_applied else f"Would gather {count}")
+    show(sync(call.project(), tell))
 
 
-def _pack(call: Call, project: Project) -> app_pack.Packed:
+def _pack(call: Call, project: Project) -> Packed:
     session = call.text("--note"), call.flag("--failed"), call.value("--chat"), call.flag("--auto")
     scope = call.value("--scope", "work")
     if scope == "private" and call.flag("--note"):
         raise WrongUsage("--note is always committed, so it can't be private; use --progress")
     if not any(map(call.flag, (*_HANDOVER, "--mood"))):
-        return app_pack.pack(project, *session)
+        return pack(project, *session)
     from git_alltoone.sync.handover import pack_with_handover
 
     return pack_with_handover(project, *_handover(call), scope, *session)

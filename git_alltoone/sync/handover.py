@@ -2,8 +2,7 @@
 
 from git_alltoone.briefing.opening import latest
 from git_alltoone.briefing.opening_text import REF, Handover, as_text, thread_after
-from git_alltoone.memory.memory import Memory
-from git_alltoone.memory.sessions import last_sessions
+from git_alltoone.memory.memory import Memory, last_sessions
 from git_alltoone.model.changes import Change, note_change
 from git_alltoone.model.notes import EVENT, PRIVATE, Note
 from git_alltoone.project.global_memory import GlobalMemory

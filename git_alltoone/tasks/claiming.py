@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from git_alltoone.formats.claim_line import read_claim, write_claim
+from git_alltoone.formats.details_file import read_claim, write_claim
 from git_alltoone.memory.details import Cards, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_live

@@ -1,8 +1,7 @@
 """The verbs for tasks."""
 
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import show, show_json, tell_all
-from git_alltoone.decisions.cli import present
+from git_alltoone.cli.terminal import present, show, show_json, tell_all
 from git_alltoone.tasks.commands import (
     Edit,
     add_task,
@@ -97,7 +96,7 @@ def todo_show(call: Call) -> None:
 
 @verb("todo list [--ready] [--json]", "List the open tasks with their ids, or only those that can be started")
 def todo_list(call: Call) -> None:
-    from git_alltoone.briefing.as_json import task_json
+    from git_alltoone.memory.as_json import task_json
     from git_alltoone.tasks.listing import listing
 
     found, only_ready = listing(call.project()), call.flag("--ready")

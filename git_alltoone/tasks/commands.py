@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from git_alltoone.decisions.commands import Outcome, Planned, carry_out, closing
 from git_alltoone.memory.details import Cards, fields_between, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_among, find_any, find_closed, find_live, refuse_taken_words
@@ -15,6 +14,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
 from git_alltoone.project.chat_name import chat_name
 from git_alltoone.project.project import Project
+from git_alltoone.saving.outcome import Outcome, Planned, carry_out, closing
 from git_alltoone.text.cleaning import clean, quoted
 
 

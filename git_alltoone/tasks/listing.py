@@ -1,9 +1,9 @@
 """Looking at the tasks: the list, and one task in full."""
 
-from git_alltoone.briefing.as_json import task_json
+from git_alltoone.memory.as_json import task_json
 from git_alltoone.memory.refs import find
 from git_alltoone.memory.task_board import Board, Task
-from git_alltoone.model.items import PAUSED, QUESTION, TASK, Closed, by_key
+from git_alltoone.model.items import TASK, Closed, by_key
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import Reading, read
@@ -69,13 +69,6 @@ def show_task(project: Project, ref: str) -> Shown:
     return (
         Shown(board.task(found.item), found.state) if isinstance(found, Closed) else Shown(board.task(found))
     )
-
-
-def question_lines(project: Project) -> list[str]:
-    questions = read(project).memory.live(QUESTION)
-    return [
-        f"{q.id}  {printable(mask(q.text))}" + ("  [paused]" if q.status == PAUSED else "") for q in questions
-    ]
 
 
 def _marks(task: Task) -> list[str]:

@@ -9,8 +9,7 @@ from git_alltoone.memory.details import Cards
 from git_alltoone.model.items import TASK, Item
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
-from git_alltoone.tasks import claiming
-from git_alltoone.tasks import commands as tasks
+from git_alltoone.tasks import claiming, commands
 from git_alltoone.tasks.commands import Edit
 from git_alltoone.web import forms
 from git_alltoone.web.actions import act, seen_item, told
@@ -25,7 +24,7 @@ def add() -> ResponseReturnValue:
     def action(project: Project) -> Done:
         place, (detail, priority, owner) = typed("place"), map(typed, ("detail", "priority", "owner"))
         edit = Edit(detail or None, priority or None, owner or None, forms.typed_lines("after"))
-        made = tasks.add_task(project, typed("text"), place == "first", place == "later", edit)
+        made = commands.add_task(project, typed("text"), place == "first", place == "later", edit)
         return told(made, "waiting" if made.is_waiting else "")
 
     return act(action)
@@ -33,17 +32,17 @@ def add() -> ResponseReturnValue:
 
 @pages.post("/done")
 def finish() -> ResponseReturnValue:
-    return _act(lambda project, task: told(tasks.finish_task(project, task.id, typed("outcome"))))
+    return _act(lambda project, task: told(commands.finish_task(project, task.id, typed("outcome"))))
 
 
 @pages.post("/drop")
 def drop() -> ResponseReturnValue:
-    return _act(lambda project, task: told(tasks.drop_task(project, task.id, typed("outcome"))))
+    return _act(lambda project, task: told(commands.drop_task(project, task.id, typed("outcome"))))
 
 
 @pages.post("/reopen")
 def reopen() -> ResponseReturnValue:
-    return act(lambda project: told(tasks.reopen_task(project, typed("ref"))))
+    return act(lambda project: told(commands.reopen_task(project, typed("ref"))))
 
 
 @pages.post("/reword")
@@ -55,34 +54,34 @@ def edit() -> ResponseReturnValue:
         edit = Edit(edits.get("detail"), edits.get("priority"), edits.get("owner"))
         if text is None and not edits:
             return Done("unchanged", task.text)
-        return told(tasks.edit_task(project, task.id, text, edit))
+        return told(commands.edit_task(project, task.id, text, edit))
 
     return _act(action)
 
 
 @pages.post("/after")
 def wait() -> ResponseReturnValue:
-    return _act(lambda p, task: told(tasks.edit_task(p, task.id, edit=Edit(after=[typed("after")]))))
+    return _act(lambda p, task: told(commands.edit_task(p, task.id, edit=Edit(after=[typed("after")]))))
 
 
 @pages.post("/not-after")
 def stop_waiting() -> ResponseReturnValue:
-    return _act(lambda p, task: told(tasks.edit_task(p, task.id, edit=Edit(not_after=[typed("ref")]))))
+    return _act(lambda p, task: told(commands.edit_task(p, task.id, edit=Edit(not_after=[typed("ref")]))))
 
 
 @pages.post("/first")
 def move_first() -> ResponseReturnValue:
-    return _act(lambda project, task: told(tasks.move_first(project, task.id)))
+    return _act(lambda project, task: told(commands.move_first(project, task.id)))
 
 
 @pages.post("/note")
 def note() -> ResponseReturnValue:
-    return _act(lambda project, task: told(tasks.note_progress(project, task.id, typed("text"))))
+    return _act(lambda project, task: told(commands.note_progress(project, task.id, typed("text"))))
 
 
 @pages.post("/keep")
 def keep() -> ResponseReturnValue:
-    return _act(lambda project, task: Done("kept", task.text, tasks.add_task(project, task.text).notices))
+    return _act(lambda project, task: Done("kept", task.text, commands.add_task(project, task.text).notices))
 
 
 @pages.post("/start")

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from git_alltoone.formats.claim_line import read_claim
+from git_alltoone.formats.details_file import read_claim
 from git_alltoone.git.branches import Branch, ask_branches, current_branch, trunks, work_trees
 from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory

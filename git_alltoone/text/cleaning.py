@@ -5,6 +5,8 @@ from git_alltoone.model.errors import Refusal
 from git_alltoone.text.escaping import printable
 from git_alltoone.text.secrets import mask, refuse_secrets
 
+LINE = 500  # Characters of one entry that an agent is shown.
+
 
 def clean(text: str, what: str = "the text", required: bool = True) -> str:
     """Every text on its way into memory passes here."""
@@ -25,3 +27,9 @@ def clean(text: str, what: str = "the text", required: bool = True) -> str:
 def quoted(text: str, width: int = 120) -> str:
     text = printable(mask(text))
     return f'"{text}"' if len(text) <= width else f'"{text[: width - 1]}…"'
+
+
+def clipped(text: str, limit: int = LINE) -> str:
+    """One harmless line of at most `limit` bytes."""
+    data = printable(mask(text)).strip().encode()
+    return data.decode() if len(data) <= limit else data[: limit - 3].decode(errors="ignore").rstrip() + "…"

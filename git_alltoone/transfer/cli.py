@@ -1,4 +1,4 @@
-"""Other tools' memory in, and one pasteable file out."""
+"""The verbs `import` and `export`."""
 
 import sys
 from collections import Counter
@@ -7,13 +7,66 @@ from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import show, show_json, tell, tell_all
 from git_alltoone.model import bounds
 from git_alltoone.model.findings import ERROR
-from git_alltoone.model.notes import GROUP
+from git_alltoone.model.notes import GROUP, PRIVATE
 from git_alltoone.model.quick_typing import TYPE_CHECKING
+from git_alltoone.project.project import locate
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.wording import counted
 
 if TYPE_CHECKING:
     from git_alltoone.transfer.importing import Imported
+
+
+_OPTIONS = "[--global] [--dry-run] [--yes]"
+_PREVIEWED = 20
+
+
+@verb(f"import jsonl FILE {_OPTIONS}", "Add notes from a file with a JSON object a line")
+def import_jsonl(call: Call) -> None:
+    _run(call, "jsonl", call.value("FILE"))
+
+
+@verb(f"import dsh [PATH] {_OPTIONS}", "Add notes from a .dsh/memory folder: the project's, or the user's")
+def import_dsh(call: Call) -> None:
+    _run(call, "dsh", call.value("PATH"))
+
+
+@verb(
+    f"import neuron [PATH] {_OPTIONS}", "Add notes from the neuron plugin's database. Private stays private"
+)
+def import_neuron(call: Call) -> None:
+    _run(call, "neuron", call.value("PATH"))
+
+
+@verb(
+    f"import claude-memory [PATH] {_OPTIONS}",
+    "Add notes and lessons from Claude Code's memory of this project. What is about you is private",
+)
+def import_claude_memory(call: Call) -> None:
+    _run(call, "claude-memory", call.value("PATH"))
+
+
+@verb("import private FILE [--global] [--dry-run]", "Add the notes that export private wrote, as private")
+def import_private(call: Call) -> None:
+    _run(call, "private", call.value("FILE"))
+
+
+def _run(call: Call, format_: str, path: str) -> None:
+    from git_alltoone.transfer.import_notes import import_notes
+
+    dry_run = call.flag("--dry-run")
+    project = None if call.flag("--global") else locate()
+    added, known, notices = import_notes(project, format_, path, dry_run, call.flag("--yes"))
+    for note in added[:_PREVIEWED] if dry_run else ():
+        show(f"{note.day} {note.kind} {note.scope}  {quoted(note.text)}")
+    private = sum(note.scope == PRIVATE for note in added)
+    show(
+        f"{'Would import' if dry_run else 'Imported'} {counted(len(added), 'note')}"
+        + (f", {private} of them private" if private else "")
+        + (f"; memory had {known} already" if known else "")
+    )
+    tell_all(notices)
+
 
 _NAMED_SECTIONS = 40
 
@@ -55,17 +108,17 @@ for _name, _summary in _FORMATS.items():
     "export [-o FILE] [--files] [--max-bytes N] [--yes]",
     "Give all of memory as one file to paste into a chat. --files adds the key files, within --max-bytes",
 )
-def export(call: Call) -> None:
+def run_export(call: Call) -> None:
     from git_alltoone.briefing.resume import resume_either
-    from git_alltoone.transfer import export as app
+    from git_alltoone.transfer.export import CAP, export, save_export
 
-    cap = call.number("--max-bytes", app.CAP, 1, bounds.FILE_BYTES)
+    cap = call.number("--max-bytes", CAP, 1, bounds.FILE_BYTES)
     project, resumed = resume_either(call.project, GROUP)  # It leaves this machine.
-    made = app.export(project, resumed, call.flag("--files") or call.flag("--max-bytes"), cap)
+    made = export(project, resumed, call.flag("--files") or call.flag("--max-bytes"), cap)
     if (target := call.value("-o", "-")) == "-":
         sys.stdout.write(made.text)  # It holds no control character but the tabs of the key files.
     else:
-        app.save_export(project, target, made.text, call.flag("--yes"))
+        save_export(project, target, made.text, call.flag("--yes"))
         files = f", with {counted(len(made.included), 'key file')}" if made.included else ""
         show(f"Wrote {target}: {len(made.text.encode())} bytes{files}")
     tell_all(made.notices)

@@ -4,10 +4,10 @@ import os
 from itertools import count
 
 from git_alltoone.formats import notes as note_lines
-from git_alltoone.formats.forgotten import mark_of
+from git_alltoone.formats.notes import mark_of
 from git_alltoone.importers.adopt import Adopted, adopt
+from git_alltoone.importers.finding import FORMATS, find_place, read_place, set_aside, shown, source_of
 from git_alltoone.importers.found import LIVE, Found
-from git_alltoone.importers.sources import FORMATS, find_place, read_place, set_aside, shown, source_of
 from git_alltoone.importers.vetting import vetted
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, LATER, Change, note_change

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from git_alltoone.briefing.model import Broken
 from git_alltoone.checks.files import KEY_FILE_MISSING, OVER_LIMIT, TWINS_DISAGREE
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.git.renames import moved_to
@@ -13,7 +12,7 @@ from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
 from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import Refusal
-from git_alltoone.model.findings import ERROR, Finding, health_json
+from git_alltoone.model.findings import ERROR, Broken, Finding, health_json
 from git_alltoone.model.items import FILE, REWORDED, by_key
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import PRIVATE
@@ -27,8 +26,7 @@ from git_alltoone.saving.draft import Draft, finish, open_shared
 from git_alltoone.saving.pack import commit_draft
 from git_alltoone.saving.save import prepare
 from git_alltoone.saving.workflow import open_draft
-from git_alltoone.stale.marks import find_stale, live_claims, stale_json
-from git_alltoone.stale.notes import note_claims
+from git_alltoone.stale.marks import find_stale, live_claims, note_claims, stale_json
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.upkeep import cleaning
 from git_alltoone.upkeep.optimize_questions import Question, questions, stale_question

@@ -1,11 +1,9 @@
-"""Tidy, optimize and gather: a preview, and then exactly what it showed or nothing."""
+"""Tidy and optimize: a preview, and then exactly what it showed or nothing."""
 
-from flask import Blueprint, request
+from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
 from git_alltoone.project.project import Project
-from git_alltoone.pull_requests.gather import gather
-from git_alltoone.pull_requests.gather_guard import default_branch_if_elsewhere
 from git_alltoone.recall import queries
 from git_alltoone.recall.library import Library
 from git_alltoone.upkeep.optimize import optimize
@@ -52,22 +50,3 @@ def run_optimize() -> ResponseReturnValue:
         return Done("optimized", done.committed, done.notices)
 
     return act(action, "upkeep.show_optimize", then="settings.show")
-
-
-@pages.get("/gather")
-def show_gather() -> str:
-    project = visit().project()
-    visit().healthy()
-    return page(
-        "gather.html", plan=gather(project, dry_run=True), default=default_branch_if_elsewhere(project)
-    )
-
-
-@pages.post("/gather")
-def run_gather() -> ResponseReturnValue:
-    def action(project: Project) -> Done:
-        refuse_if_moved_on(gather(project, dry_run=True).changes)
-        done = gather(project, yes="warned" in request.form)
-        return Done("gathered" if done.is_applied else "unchanged", done.committed, done.notices)
-
-    return act(action, "upkeep.show_gather", then="settings.show")

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from flask import Blueprint, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
-from git_alltoone.decisions.commands import Outcome, keep
 from git_alltoone.model.errors import MovedOn, Refusal
 from git_alltoone.model.items import Item
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.saving.claims import register_locked
+from git_alltoone.saving.outcome import Outcome, keep
 from git_alltoone.web import forms
 from git_alltoone.web.undo import Undo
 from git_alltoone.web.visit import Done, as_refusal, visit

@@ -1,6 +1,7 @@
 """The Flask application: its guards, its pages, and how their text is made safe."""
 
 import secrets
+from importlib import import_module
 from textwrap import dedent
 from typing import Any
 
@@ -10,18 +11,12 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.local import LocalProxy
 from werkzeug.wrappers import Response as Answer
 
-from git_alltoone.briefing import page as now
-from git_alltoone.briefing.model import Broken
-from git_alltoone.decisions import page as items
-from git_alltoone.history import page as history
 from git_alltoone.model.errors import Refusal
-from git_alltoone.recall import page as recall
-from git_alltoone.settings import page as settings
-from git_alltoone.tasks import page as tasks
-from git_alltoone.upkeep import page as upkeep
+from git_alltoone.model.findings import Broken
 from git_alltoone.web import access, actions, forms, text
 from git_alltoone.web.visit import Visit, Visits, as_refusal, page, visit
 
+_ROOMS = ("briefing", "tasks", "decisions", "recall", "history", "settings", "upkeep", "pull_requests")
 _FORM_BYTES = 1024 * 1024
 
 _REFUSED = "Refused. Open the whole address that `git alltoone ui` printed; it is new at every start.\n"
@@ -52,9 +47,9 @@ def make_site(root: str, door: access.Door) -> Flask:
         moment=text.moment,
         time_of_day=text.time_of_day,
         dedent=dedent,
-        told_once=history.told_once,
     )
-    visits = Visits(root)
+    rooms = {room: import_module(f"git_alltoone.{room}.page") for room in _ROOMS}
+    visits = Visits(root, rooms["briefing"].look)
 
     @site.before_request
     def admit() -> Answer | None:
@@ -87,6 +82,6 @@ def make_site(root: str, door: access.Door) -> Flask:
         visit().refusal = Refusal(f"{error.code} {error.name}: {error.description}")
         return page("base.html"), error.code or 500
 
-    for module in (now, history, recall, settings, upkeep, actions, tasks, items):
+    for module in (actions, *rooms.values()):
         site.register_blueprint(module.pages)
     return site

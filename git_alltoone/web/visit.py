@@ -8,12 +8,11 @@ from urllib.parse import quote, urlencode
 
 from flask import g, render_template, request, url_for
 
-from git_alltoone.briefing.model import Broken, Resumed
-from git_alltoone.briefing.resume import resume_either
 from git_alltoone.model.errors import MovedOn, Refusal
-from git_alltoone.model.findings import Finding
+from git_alltoone.model.findings import Broken, Finding
 from git_alltoone.project.language import language_at
 from git_alltoone.project.project import KeptByOpenCode, Project, find_project
+from git_alltoone.project.reading import Reading
 from git_alltoone.text.secrets import mask
 from git_alltoone.web import forms
 from git_alltoone.web.text import words
@@ -30,19 +29,22 @@ class Done(NamedTuple):
     undo: Callable[[], Sequence[str]] | None = None  # It gives its own notices.
 
 
+class Sight(NamedTuple):
+    """Memory as a briefing finds it."""
+
+    reading: Reading | None  # None where there is nothing to show.
+    findings: list[Finding]
+    absence: Refusal | None = None  # Why nothing can be changed here.
+
+
 class Visits:
     """All that outlives a request. None of it is memory."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, look: Callable[[], tuple[Reading, list[Finding]]]) -> None:
         self.root = root
+        self.look = look
         self.done: dict[str, Done] = {}  # The last actions, each by the fingerprint of its form.
         self.acting = threading.Lock()
-
-
-class Sight(NamedTuple):
-    resumed: Resumed | None  # None where there is nothing to show.
-    findings: list[Finding]
-    absence: Refusal | None = None  # Why nothing can be changed here.
 
 
 class Visit:
@@ -67,25 +69,25 @@ class Visit:
                 self.project()
             except KeptByOpenCode as kept:
                 absence = kept
-            resumed = resume_either(self.project)[1]
+            reading, findings = self.visits.look()
         except Broken as broken:
             return Sight(None, broken.findings, absence or broken)
         except (Refusal, OSError) as error:
             return Sight(None, [], as_refusal(error))
-        return Sight(resumed, resumed.findings, absence)
+        return Sight(reading, findings, absence)
 
-    def healthy(self) -> Resumed:
+    def healthy(self) -> Reading:
         """Our own memory, where it can be read without guessing."""
-        resumed, _, absence = self.sight
+        reading, _, absence = self.sight
         if absence:
             raise absence
-        assert resumed
-        return resumed
+        assert reading
+        return reading
 
     @cached_property
     def lang(self) -> str:
-        resumed = self.sight.resumed
-        return resumed.reading.lang if resumed else language_at(self.visits.root)
+        reading = self.sight.reading
+        return reading.lang if reading else language_at(self.visits.root)
 
     def said(self, message: str) -> str:
         """One that the command line has too."""
@@ -130,12 +132,12 @@ def visit() -> Visit:
 
 def page(template: str, **values: object) -> str:
     here = visit()
-    resumed, findings, absence = here.sight
+    reading, findings, absence = here.sight
     return render_template(
         template,
-        header=resumed and resumed.reading.memory.header,
+        header=reading and reading.memory.header,
         findings=findings,
-        is_broken=absence is not None and not resumed and bool(findings),
+        is_broken=absence is not None and not reading and bool(findings),
         is_opencode=isinstance(absence, KeptByOpenCode),
         refusal=None if isinstance(here.refusal, Broken | KeptByOpenCode) else here.refusal,
         has_moved_on=isinstance(here.refusal, MovedOn),

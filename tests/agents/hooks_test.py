@@ -326,7 +326,7 @@ def test_a_plain_folder_is_briefed_and_snapshotted(world):
 def test_the_opencode_plugin(project, world, driver):
     project.tool("agents", "add", "opencode")
     plugin = shutil.copy(project.path / ".opencode/plugins/alltoone.js", world.folder / "plugin.mjs")
-    turns = json.loads(project.run("node", SOURCE / "tests/app/agents" / driver, plugin).stdout)
+    turns = json.loads(project.run("node", SOURCE / "tests/agents" / driver, plugin).stdout)
     assert [GOAL in turn for turn in turns] == [True] * 3
     assert ["80% full" in turn for turn in turns] == [False, True, False]
     assert [REMINDER in turn for turn in turns] == [False, True, False]
@@ -336,6 +336,6 @@ def test_the_opencode_plugin(project, world, driver):
 def test_the_dsh_plugin(project, world):
     project.tool("agents", "add", "dsh")
     plugin = (world.home / ".dsh/alltoone.mjs").as_uri()
-    steps = json.loads(project.run("node", SOURCE / "tests/app/agents/dsh_chat.mjs", plugin).stdout)
+    steps = json.loads(project.run("node", SOURCE / "tests/agents/dsh_chat.mjs", plugin).stdout)
     assert [GOAL in step for step in steps] == [True, False, True]
     assert "was compacted" in steps[2]

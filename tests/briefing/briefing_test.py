@@ -2,9 +2,9 @@
 
 import re
 
-from git_alltoone.decisions import commands as items
+from git_alltoone.decisions import decide
 from git_alltoone.project.project import find_project
-from git_alltoone.tasks import commands as tasks
+from git_alltoone.tasks.commands import add_task
 from tests.pull_requests.branches import do
 
 
@@ -40,7 +40,7 @@ def test_it_names_a_merge_that_is_under_way(project):
 def test_what_fits_is_all_shown(project):
     opened = find_project(str(project.path))
     for number in range(15):
-        items.decide(opened, f"Rule {number}", "a reason of some length, " * 6)
+        decide.decide(opened, f"Rule {number}", "a reason of some length, " * 6)
     do(project, *(f"remember 'Fact {number}'" for number in range(4)), f"goal '{'goal ' * 35}' --yes", "pack")
     briefing = project.tool("resume").stdout
     assert briefing.count("- Rule") == 15 and briefing.count("] Fact") == 4
@@ -49,12 +49,12 @@ def test_what_fits_is_all_shown(project):
 
 def test_what_does_not_fit_is_cut_by_worth_and_counted(project):
     opened = find_project(str(project.path))
-    items.decide(opened, "Founding", "pinned", rejected=["Mongo"], pin=True)
-    items.decide(opened, "Invoices are immutable", "it bears on the step")
+    decide.decide(opened, "Founding", "pinned", rejected=["Mongo"], pin=True)
+    decide.decide(opened, "Invoices are immutable", "it bears on the step")
     do(project, "remember 'Old and pinned'", "pin 'Old and'")
-    tasks.add_task(opened, "Correct an invoice")
+    add_task(opened, "Correct an invoice")
     for number in range(40):
-        items.decide(opened, f"Rule {number}", "слово " * 30)
+        decide.decide(opened, f"Rule {number}", "слово " * 30)
     briefing = project.tool("resume").stdout
     assert 8500 < len(briefing.encode()) <= 9000
     assert all(text in briefing for text in ("Founding", "Mongo", "immutable", "Rule 39", "Old and pinned"))
@@ -67,7 +67,7 @@ def test_what_does_not_fit_is_cut_by_worth_and_counted(project):
 def test_pins_that_have_no_room_are_warned_of(project):
     opened = find_project(str(project.path))
     for number in range(12):
-        items.decide(opened, f"Rule {number}", "word " * 180, pin=True)
+        decide.decide(opened, f"Rule {number}", "word " * 180, pin=True)
     briefing = project.tool("resume").stdout
     assert len(briefing.encode()) <= 9000
     assert f"pinned items with no room here: {12 - briefing.count('- Rule')}" in briefing

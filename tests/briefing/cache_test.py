@@ -68,7 +68,7 @@ def test_whatever_changes_it_is_as_if_made_anew(team):
 def test_a_kept_briefing_is_given_without_loading_the_rest(project):
     text = kept(project)
     done = project.tool("resume", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert done.stdout == text and "git_alltoone.rules" not in done.stderr
+    assert done.stdout == text and "git_alltoone.memory" not in done.stderr
 
 
 @pytest.mark.parametrize("workflow", ["project", "team"])

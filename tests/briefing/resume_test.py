@@ -74,5 +74,5 @@ def test_the_quick_verbs_import_nothing_heavy(project, verb):
     main = ("-S", "-X", "importtime", "-c", "from git_alltoone.cli.main import main; main()")
     said = project.run(sys.executable, *main, *verb, env={"PYTHONPATH": str(SOURCE)}).stderr
     imported = {line.rpartition("|")[2].strip() for line in said.splitlines()}
-    assert "git_alltoone.workspace.project" in imported
+    assert "git_alltoone.project.project" in imported
     assert not imported & (HEAVY - {"subprocess"} if sys.platform == "win32" else HEAVY)

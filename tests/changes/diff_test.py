@@ -5,12 +5,13 @@ import random
 import pytest
 
 from git_alltoone.changes.diff import compare
-from git_alltoone.decisions import commands as items
+from git_alltoone.decisions import decide
 from git_alltoone.formats.lessons import read_lessons
 from git_alltoone.formats.narrowing import narrowed
 from git_alltoone.project.project import locate
+from git_alltoone.recall import lessons
 from git_alltoone.setup.init import init
-from git_alltoone.tasks import commands as tasks
+from git_alltoone.tasks.commands import add_task, finish_task
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -24,14 +25,14 @@ def test_only_what_was_done_is_told_however_items_fold_and_move(world, seed):
         if kind != "lesson" and live[kind] and chance.random() < 0.35:
             text = live[kind].pop(chance.randrange(len(live[kind])))
             did = "done" if kind == "task" else "revoked"
-            tasks.finish_task(project, text) if kind == "task" else items.revoke(project, text, yes=True)
+            finish_task(project, text) if kind == "task" else decide.revoke(project, text, yes=True)
         else:
             did, text = "added", f"Item {step} | *{kind}* <!-- `x` 字"
             live[kind].append(text)
             if kind == "lesson":
-                items.add_lesson(project, items.lesson_of(text, fix="fix", topic=chance.choice("AB")))
+                lessons.add_lesson(project, lessons.lesson_of(text, fix="fix", topic=chance.choice("AB")))
             else:
-                tasks.add_task(project, text) if kind == "task" else items.decide(project, text, "because")
+                add_task(project, text) if kind == "task" else decide.decide(project, text, "because")
         told = [
             (change.item.kind, change.did, change.item.text) for change in compare(before, project.read())
         ]

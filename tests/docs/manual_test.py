@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from git_alltoone.cli import manual
+from git_alltoone.cli.help import man_page, public_verbs
 from git_alltoone.model.settings import SETTINGS
 from tests.docs.examples import PAGES, WITH_EXAMPLES, matches, outputs
 from tests.world import SOURCE
@@ -46,12 +46,12 @@ def test_links_lead_somewhere(page):
 
 def test_every_verb_and_setting_is_in_the_reference():
     reference = (SOURCE / "docs/commands.md").read_text("utf-8")
-    for name in (*manual.public_verbs(), *SETTINGS):
+    for name in (*public_verbs(), *SETTINGS):
         assert all(word.partition(".")[0] in reference for word in name.split()), name
 
 
 def test_the_man_page_is_current():
-    assert (SOURCE / "docs/git-alltoone.1").read_text("utf-8") == manual.man_page(), "run: make man"
+    assert (SOURCE / "docs/git-alltoone.1").read_text("utf-8") == man_page(), "run: make man"
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")

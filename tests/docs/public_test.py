@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from git_alltoone.cli import manual
+from git_alltoone.cli.help import public_verbs
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.settings import SETTINGS
 from tests import busy
@@ -42,7 +42,7 @@ def project(tmp_path_factory):
 
 
 def test_every_verb_that_prints_json_has_a_section_and_a_sample():
-    verbs = [name for name, verb in manual.public_verbs().items() if "--json" in verb.usage]
+    verbs = [name for name, verb in public_verbs().items() if "--json" in verb.usage]
     verbs = {"import" if name.startswith("import ") else name for name in verbs}
     assert verbs == {verb for group in KEYS for verb in group}, "describe it in docs/json.md"
     assert verbs == (busy.CALLS | busy.NEWER_CALLS).keys(), "give it a call in tests/busy.py"

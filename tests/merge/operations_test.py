@@ -73,7 +73,7 @@ def test_what_one_clone_removed_stays_removed(pair, how, remover_pulls):
 
 @PULLS
 def test_two_offline_clones_add_fifty_tasks_and_fifty_decisions_each(pair, how):
-    from git_alltoone.decisions import commands as items
+    from git_alltoone.decisions import decide
     from git_alltoone.project.project import find_project
     from git_alltoone.tasks import commands as tasks
 
@@ -88,7 +88,7 @@ def test_two_offline_clones_add_fifty_tasks_and_fifty_decisions_each(pair, how):
         project = find_project(str(clone.path))
         for number in range(50):
             tasks.add_task(project, f"Task {number} of {clone.path.name}")
-            items.decide(project, f"Choice {number} of {clone.path.name}", f"reason {number}")
+            decide.decide(project, f"Choice {number} of {clone.path.name}", f"reason {number}")
         clone.tool("pack")
         before |= ids(clone)
     pair[0].git("push")

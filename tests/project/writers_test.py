@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from git_alltoone.disk import transaction
 from git_alltoone.disk.folder import Folder
 from git_alltoone.project.project import find_project
-from git_alltoone.tasks import commands as tasks
+from git_alltoone.tasks.commands import add_task
 from tests.githooks.native_test import committed
 
 
@@ -43,7 +43,7 @@ def test_a_reader_that_gives_up_on_the_lock_never_sees_half_a_write(project, mon
 
     monkeypatch.setattr(transaction, "put_in_place", stall_after_the_first)
     with ThreadPoolExecutor(1) as pool:
-        tasks.add_task(find_project(str(project.path)), "Ship")
+        add_task(find_project(str(project.path)), "Ship")
     assert readers[0].result() == ["Ship"]
 
 

@@ -7,7 +7,7 @@ import pytest
 from tests.pull_requests.branches import branch, do, land, listed, shared, waiting
 
 BASE = ("todo add Task", "decide Rule --why reason", "lesson Slips")
-# Every pair is in tests/rules/fate_test.py. These show that git and the verbs are wired to those rules.
+# Every pair is in tests/records/fate_test.py. These show that git and the verbs are wired to those rules.
 SIDE_BY_SIDE = {
     "closed and reworded": (["todo done Task"], ["todo edit Task Other"]),
     "closed and moved first": (["todo done Task"], ["todo add New --first", "todo add Task --first"]),

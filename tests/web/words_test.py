@@ -1,7 +1,7 @@
 import re
 
-from git_alltoone.briefing.about import WAYS
 from git_alltoone.model.settings import LANGUAGES
+from git_alltoone.recall.about import WAYS
 from git_alltoone.search.documents import SEARCHED_KINDS
 from git_alltoone.settings.page import GROUPS
 from git_alltoone.web.text import words

@@ -159,7 +159,7 @@ def test_without_the_extra_it_says_what_to_install(app, toy):
 def test_only_a_query_loads_it(app):
     def loads(*args):
         said = app.tool(*args, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-        return "git_alltoone.embedding" in said or "onnxruntime" in said
+        return "git_alltoone.search.semantic" in said or "onnxruntime" in said
 
     write_jsonl(app, {"text": "The car broke"})
     assert loads("recall", "automobile")

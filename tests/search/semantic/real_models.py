@@ -16,7 +16,7 @@ from tests.recall.asking import texts, write_jsonl
 from tests.world import SOURCE
 
 SMALL = "ibm-granite/granite-embedding-97m-multilingual-r2"
-SAMPLES = (SOURCE / "git_alltoone/embedding/samples.tsv").read_text("utf-8").splitlines()
+SAMPLES = (SOURCE / "git_alltoone/search/semantic/samples.tsv").read_text("utf-8").splitlines()
 HUB = {"HF_HOME": os.path.expanduser("~/.cache/huggingface")} | {
     name: value
     for name, value in os.environ.items()

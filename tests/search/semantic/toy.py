@@ -23,7 +23,7 @@ OTHER_WORDS = "refused connection volcano note number fridays deploys stop again
 
 
 def words():
-    text = (SOURCE / "git_alltoone/embedding/samples.tsv").read_text("utf-8") + " ".join(
+    text = (SOURCE / "git_alltoone/search/semantic/samples.tsv").read_text("utf-8") + " ".join(
         [OTHER_WORDS, *ALIKE]
     )
     return ["[UNK]", "[CLS]", "[SEP]", *sorted(set(re.findall(r"[一-鿿]|[^\W一-鿿]+", text.lower())))]

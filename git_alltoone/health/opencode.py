@@ -1,9 +1,8 @@
-"""A folder whose one memory is OpenCode's state file: reading it, checking it, and closing it."""
+"""A folder whose one memory is OpenCode's state file: reading it and checking it."""
 
 import re
 
 from git_alltoone.audit.recent_history import RecentHistory
-from git_alltoone.briefing.model import Broken, Resumed
 from git_alltoone.checks import files as content
 from git_alltoone.formats.decoding import BOM, decode_merged, measure
 from git_alltoone.formats.templates import empty_file
@@ -17,14 +16,13 @@ from git_alltoone.memory.load import read_lines
 from git_alltoone.memory.parsed_files import parse_files
 from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Unreadable
-from git_alltoone.model.findings import WARNING, Finding
+from git_alltoone.model.findings import WARNING, Broken, Finding
 from git_alltoone.model.items import DONE, FILE, GOAL, TASK, Header, by_key, of_kind
 from git_alltoone.model.settings import DEFAULTS
 from git_alltoone.project import clock
 from git_alltoone.project.defaults import language_of
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import Reading
-from git_alltoone.tasks.team_view import Others, shared_view
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.text.escaping import escape
 
@@ -38,12 +36,12 @@ _SHOWN_DONE = 3
 
 def check(project: Project) -> list[Finding]:
     try:
-        return resume(project).findings
+        return read(project)[1]
     except Broken as broken:
         return broken.findings
 
 
-def resume(project: Project) -> Resumed:
+def read(project: Project) -> tuple[Reading, list[Finding], RecentHistory]:
     """The state file as if it were our memory. Nothing is written. Raises Broken."""
     try:
         data = project.files.read(STATE, bounds.HOT_FILE_BYTES) or b""
@@ -77,7 +75,7 @@ def resume(project: Project) -> Resumed:
             behind = int(project.repo.text("rev-list", "--count", "--no-merges", f"{last}..HEAD", "--") or 0)
             changed = records(project.repo.ask("diff-tree", "-r", "--name-only", "-z", last, "HEAD")())
             history = RecentHistory("", last, behind, tuple(changed[:20]), len(changed))
-    return Resumed(reading, findings, history, "", shared_view(reading.memory, Others()))
+    return reading, findings, history
 
 
 def _reading(project: Project, found: Found) -> Reading:

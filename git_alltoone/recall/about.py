@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from git_alltoone import wording
-from git_alltoone.briefing.layout import clipped
-from git_alltoone.briefing.names_a_file import Naming, composed
-from git_alltoone.decisions.commands import key_path
+from git_alltoone.decisions.key_files import key_path
 from git_alltoone.git.recent_commits import Changed, recent_commits, written_in
 from git_alltoone.git.repo import Repo
 from git_alltoone.memory.details import Cards
@@ -15,11 +13,12 @@ from git_alltoone.model.items import DECISION, FILE, LESSON, TASK, Item
 from git_alltoone.model.notes import CONVENTION, PRIVATE
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.stale_marks import Claim
+from git_alltoone.project.names_a_file import Naming, composed
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.recall.for_briefing import conventions_in
 from git_alltoone.stale.marks import find_stale
-from git_alltoone.text.cleaning import quoted
+from git_alltoone.text.cleaning import clipped, quoted
 from git_alltoone.text.mentions import as_path, bare, paths_in
 from git_alltoone.text.secrets import mask
 

@@ -1,0 +1,69 @@
+"""Setting the goal, and asking, pausing and resolving questions."""
+
+from git_alltoone.memory.memory import Memory
+from git_alltoone.memory.refs import find_live
+from git_alltoone.model.changes import ADDED, Change
+from git_alltoone.model.errors import NeedsYes
+from git_alltoone.model.items import (
+    GOAL,
+    OPEN,
+    PAUSED,
+    QUESTION,
+    REPLACED,
+    RESOLVED,
+    Item,
+    by_key,
+)
+from git_alltoone.project.project import Project
+from git_alltoone.records.item_fields import changed
+from git_alltoone.saving.outcome import Outcome, Planned, carry_out, closing
+from git_alltoone.text.cleaning import clean, quoted
+from git_alltoone.text.escaping import printable
+from git_alltoone.text.secrets import mask
+
+
+def set_goal(project: Project, text: str, yes: bool = False) -> Outcome:
+    goal = Item(GOAL, " ".join(clean(text, "the goal").splitlines()))
+
+    def plan(memory: Memory) -> Planned:
+        if memory.goal in ("", goal.text):
+            return goal, [Change(goal, ADDED)]
+        if not yes:
+            raise NeedsYes(f"Replace the goal {quoted(memory.goal)}?")
+        return goal, [Change(Item(GOAL, memory.goal), REPLACED, goal.text)]
+
+    return carry_out(project, "set", plan)
+
+
+def add_question(project: Project, text: str) -> Outcome:
+    """Asking a paused question again opens it."""
+    question = Item(QUESTION, clean(text, "the question"), status=OPEN)
+
+    def plan(memory: Memory) -> Planned:
+        old = by_key(memory.live(QUESTION)).get(question.key)
+        is_paused = old and old.status == PAUSED
+        return question, [changed(old, status=OPEN) if old and is_paused else Change(question, ADDED)]
+
+    return carry_out(project, ADDED, plan)
+
+
+def pause_question(project: Project, ref: str) -> Outcome:
+    def plan(memory: Memory) -> Planned:
+        question = find_live(memory, QUESTION, ref)
+        return question, [changed(question, status=PAUSED)]
+
+    return carry_out(project, PAUSED, plan)
+
+
+def resolve_question(project: Project, ref: str, answer: str = "") -> Outcome:
+    answer = clean(answer, "the answer", required=False)
+    return carry_out(project, RESOLVED, lambda memory: closing(memory, QUESTION, ref, RESOLVED, answer))
+
+
+def question_lines(project: Project) -> list[str]:
+    from git_alltoone.project.reading import read
+
+    questions = read(project).memory.live(QUESTION)
+    return [
+        f"{q.id}  {printable(mask(q.text))}" + ("  [paused]" if q.status == PAUSED else "") for q in questions
+    ]

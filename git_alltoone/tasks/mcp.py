@@ -1,0 +1,68 @@
+"""The MCP tool for tasks."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from git_alltoone.mcp_server.tools import BaseTools, Ref
+from git_alltoone.tasks import claiming, listing
+from git_alltoone.tasks.commands import (
+    Edit,
+    add_task,
+    drop_task,
+    edit_task,
+    finish_task,
+    move_first,
+    note_progress,
+    reopen_task,
+)
+
+
+class Tools(BaseTools):
+    def todo(
+        self,
+        action: Literal[
+            "add", "start", "note", "stop", "done", "drop", "reopen", "edit", "move", "show", "list"
+        ],
+        text: str = "",
+        ref: Ref = "",
+        place: Literal["last", "first", "later"] = "last",
+        detail: Annotated[str, Field(description="Markdown, with checkboxes for what done means")] = "",
+        after: Annotated[Sequence[str], Field(description="Refs of tasks or questions it waits for")] = (),
+        not_after: Sequence[str] = (),
+        priority: Annotated[int | None, Field(ge=0, le=4, description="0 is the most urgent")] = None,
+        owner: str = "",
+        clear: Sequence[Literal["detail", "priority", "owner"]] = (),
+        ready: bool = False,
+        take: bool = False,
+    ) -> str:
+        """Tasks. add (text), edit (ref; text rewords), move (ref) to first, show (ref), list (ready: only
+        those to start). start claims ref or the first ready one; take takes it over; stop gives it back.
+        note (ref, text) records progress. done and drop (ref) keep text as the outcome; reopen undoes."""
+        project = self.project()
+        given = {"detail": detail, "priority": "" if priority is None else str(priority), "owner": owner}
+        texts = {name: value for name, value in given.items() if value or name in clear}
+        edit = Edit(**texts, after=tuple(after), not_after=tuple(not_after))
+        if action == "add":
+            return self.told(add_task(project, text, place == "first", place == "later", edit))
+        if action == "edit":
+            return self.told(edit_task(project, ref, text or None, edit))
+        if action == "note":
+            return self.told(note_progress(project, ref, text))
+        if action == "list":
+            return "\n".join(listing.listing(project).lines(ready)) or "None"
+        ref, outcome = (ref, text) if ref else (text, "")
+        if action == "start":
+            task, notices = claiming.start(project, ref, take)
+            return self.answer(listing.Shown(task).text(), *notices)
+        if action == "stop":
+            stopped = claiming.stop(project, ref)
+            return self.answer(stopped.text(), *stopped.notices)
+        if action == "show":
+            return listing.show_task(project, ref).text()
+        if action == "reopen":
+            return self.told(reopen_task(project, ref))
+        if action == "move":
+            return self.told(move_first(project, ref))
+        return self.told((finish_task if action == "done" else drop_task)(project, ref, outcome))
