@@ -59,7 +59,7 @@ class _Side(NamedTuple):
     notes: dict[Item, tuple[str, Note]]  # Each with the name of its file.
 
 
-def compare(before: Files, after: Files) -> list[Change]:
+def diff(before: Files, after: Files) -> list[Change]:
     """Raises Unreadable. Each state has its change files laid over it. One with no hot files is empty.
 
     Folding and moving up from the backlog are no changes: the item is as live as it was.

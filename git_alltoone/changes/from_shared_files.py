@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from git_alltoone import wording
-from git_alltoone.changes.diff import compare
+from git_alltoone.changes.diff import diff
 from git_alltoone.changes.overlay import memory_with
 from git_alltoone.changes.waiting import Queue
 from git_alltoone.formats import json_text, notes
@@ -74,7 +74,7 @@ def as_changes(
         if edited.get(names.RECORDS) != base.get(names.RECORDS)
         else {}
     )
-    found = compare(base, edited)
+    found = diff(base, edited)
     for name in {file_of(change) for change in found if not is_for_memory(change)}:
         own = [change for change in found if not is_for_memory(change) and file_of(change) == name]
         if _says_it_all(name, own, base.get(name, b"").decode(), edited.get(name, b"").decode()):

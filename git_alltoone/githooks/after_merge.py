@@ -7,7 +7,7 @@ from git_alltoone.audit.merge import SEEMS_WHOLE, WHOLE, Merge
 from git_alltoone.audit.quick_audit import glance
 from git_alltoone.audit.recent_history import keep_picks
 from git_alltoone.audit.remerge import dropped_by, finding_of, unmended
-from git_alltoone.changes.diff import compare
+from git_alltoone.changes.diff import diff
 from git_alltoone.changes.overlay import as_gathered
 from git_alltoone.checks.commit import Snapshot, errors
 from git_alltoone.checks.files import upkeep
@@ -72,7 +72,7 @@ def _aftermath(project: Project, repo: Repo) -> Aftermath:
     old, new = files_at(repo, "ORIG_HEAD"), files_at(repo, "HEAD")
     findings = [finding._replace(level=WARNING) for finding in errors(Snapshot(new))]
     try:
-        parsed, changes = parse_files(as_gathered(new)), compare(old, new)
+        parsed, changes = parse_files(as_gathered(new)), diff(old, new)
     except Unreadable:
         return "", findings
     memory = read_memory(parsed, "")

@@ -21,7 +21,7 @@ from git_alltoone.project import clock
 from git_alltoone.project.baseline import Past, find_baseline
 from git_alltoone.project.last_sound import unformatted
 from git_alltoone.project.project import Project
-from git_alltoone.saving.change_drafts import as_checked_out
+from git_alltoone.saving.draft import as_checked_out
 
 
 def record_staged_edits(project: Project, repo: Repo, staged: Staged) -> list[Finding]:

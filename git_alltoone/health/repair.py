@@ -30,10 +30,9 @@ from git_alltoone.project.last_sound import WATCHED, find_damage, last_written
 from git_alltoone.project.lost_files import bring_back
 from git_alltoone.project.project import Project, need_repo
 from git_alltoone.saving.commit import memory_paths, prefixed, refuse_mid_operation
-from git_alltoone.saving.draft import Draft, Written, finish, open_shared
-from git_alltoone.saving.pack import commit_draft
-from git_alltoone.saving.save import prepare, save
-from git_alltoone.saving.workflow import open_draft
+from git_alltoone.saving.draft import finish
+from git_alltoone.saving.pack import save_and_commit
+from git_alltoone.saving.transaction import Transaction
 
 _OTHER_WAYS = "git alltoone repair --from-history (the last healthy commit), or --reinit (afresh)"
 
@@ -129,23 +128,26 @@ def _repair(project: Project, with_staging: bool) -> Repaired:
         mended = {name: files[name] for name in rebuilt}
         notices = _kept_copies(project, found, mended)
         project.save(mended)
-        draft = open_draft(project)
-        save(project, prepared := prepare(project, (), draft, finish(draft)))
-        steps += [f"Wrote {', '.join(prepared.files)}"] if prepared.files else []
+        draft = (transaction := Transaction(project)).open()
+        transaction.stage((), finish(draft)).save()
+        steps += [f"Wrote {', '.join(transaction.files)}"] if transaction.files else []
         steps += ["Staged memory"] if repo and with_staging and stage(project, repo) else []
         return Repaired(steps, notices + draft.notices)
-    draft, written = _taken_in(project, found, files, bool(unmerged or marked or merges), with_commit, lost)
+    transaction, is_merged = Transaction(project), bool(unmerged or marked or merges)
+    written = finish(transaction.open(files, is_merged), lost, refill=not is_merged, packing=with_commit)
+    mended = {name: data for name, data in {**files, **written.files}.items() if data != found.get(name)}
+    written = written._replace(files=mended)
     if (own := [name for name in written.files if written.files[name] != files.get(name)]) and not steps:
         steps.append(f"Brought {', '.join(own)} into step")
     replaced = (*marked, *rebuilt, *filter(None, map(names.memory_name, unmerged)))
     notices = written.notices + _kept_copies(project, found, replaced)
-    prepared = prepare(project, (), draft, written)
+    transaction.stage((), written)
     if with_commit:
         message = f"ctx: v{written.memory.header.version}\n\n" + _trailers(merges)
-        if commit_draft(project, prepared, written, message).changed:
+        if save_and_commit(transaction, message).changed:
             steps.append(f"Committed ctx: v{written.memory.header.version}")
     else:
-        save(project, prepared)
+        transaction.save()
     if repo and unmerged:
         steps += conclude(project, repo)
     elif repo and with_staging and stage(project, repo):
@@ -160,13 +162,3 @@ def _is_out_of_step(files: Files) -> bool:
 def _kept_copies(project: Project, found: Files, replaced: Iterable[str]) -> list[str]:
     files = {name: found[name] for name in replaced if found.get(name, b"").strip()}
     return [f"the files as they were are in {project.keep_copy(files, clock.now())}"] if files else []
-
-
-def _taken_in(
-    project: Project, found: Files, files: Files, is_merged: bool, packing: bool, lost: list[Change]
-) -> tuple[Draft, Written]:
-    """The changes from what was `found`, through the mended `files`, to a memory in lockstep."""
-    draft = open_shared(project, files, after_merge=is_merged)
-    written = finish(draft, lost, refill=not is_merged, packing=packing)
-    changes = {name: data for name, data in {**files, **written.files}.items() if data != found.get(name)}
-    return draft, written._replace(files=changes)

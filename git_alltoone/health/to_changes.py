@@ -21,10 +21,9 @@ from git_alltoone.project.baseline import keep_snapshot
 from git_alltoone.project.last_sound import keep_copies, unformatted
 from git_alltoone.project.project import Project, need_repo
 from git_alltoone.pull_requests.switching import refuse_foreign_changes, switched_files
-from git_alltoone.saving.change_drafts import as_checked_out, twins_in_step
 from git_alltoone.saving.change_file import open_proposal
 from git_alltoone.saving.commit import commit, memory_paths, refuse_mid_operation
-from git_alltoone.saving.draft import Draft, open_shared
+from git_alltoone.saving.draft import Draft, as_checked_out, open_shared, twins_in_step
 from git_alltoone.saving.marked_blocks import AGENTS, ATTRIBUTES, with_only_our_edits
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.wording import counted

@@ -8,9 +8,9 @@ from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.pager import paged
 from git_alltoone.cli.terminal import show, show_json
 from git_alltoone.git.history_objects import Commit, in_local_zone
-from git_alltoone.history.log import Version, change_json, diff, log, shown_fields, version_json
+from git_alltoone.history.log import Version, change_json, diff_of, log, shown_fields, version_json
 from git_alltoone.history.why import Decision, Reason, reason_json, why
-from git_alltoone.model.changes import ADDED, SESSION, SETTING, Change
+from git_alltoone.model.changes import ADDED, KEY, SESSION, SETTING, Change
 from git_alltoone.model.items import REPLACED, REWORDED
 from git_alltoone.text.secrets import mask
 from git_alltoone.wording import counted
@@ -39,7 +39,7 @@ def run_log(call: Call) -> None:
     "Show the items that differ between two commits or versions (v7); by default, HEAD and the work tree",
 )
 def run_diff(call: Call) -> None:
-    changes = diff(call.project(), call.value("A"), call.value("B"))
+    changes = diff_of(call.project(), call.value("A"), call.value("B"))
     if call.flag("--json"):
         show_json({"changes": list(map(change_json, changes))})
     else:
@@ -101,7 +101,7 @@ def _change(change: Change) -> str:
     if change.fields:
         fields = (f"{name}: {old or 'none'} → {new or 'none'}" for name, old, new in shown_fields(change))
         return f"{label}: {item.text} ({'; '.join(fields)})"
-    line = f"{item.text} = {item.reason}" if item.kind == SETTING else item.line
+    line = f"{item.text} = {item.reason}" if item.kind in (SETTING, KEY) else item.line
     return f"{label}: {line}" + "".join(f" → {text}" for text in (change.successor, change.answer) if text)
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from git_alltoone.changes.diff import compare, readable_header
+from git_alltoone.changes.diff import diff, readable_header
 from git_alltoone.git.history import History, open_history
 from git_alltoone.git.history_objects import Commit, Missing
 from git_alltoone.git.repo import Repo
+from git_alltoone.history.json_keys import with_json_keys
 from git_alltoone.memory.parsed_files import if_readable
 from git_alltoone.model import names
 from git_alltoone.model.changes import Change, Field
@@ -67,7 +68,7 @@ def versions(history: History, tip: str, known: dict[Commit, Version] | None = N
             return
 
 
-def diff(project: Project, old: str = "", new: str = "") -> list[Change]:
+def diff_of(project: Project, old: str = "", new: str = "") -> list[Change]:
     """Each end is a commit or a version such as v7. They default to HEAD and the work tree."""
     repo = need_repo(project)
     if ".." in old and not new:
@@ -77,7 +78,7 @@ def diff(project: Project, old: str = "", new: str = "") -> list[Change]:
             old = repo.text("merge-base", "--end-of-options", old, new) or old + dots + new
     with open_history(repo) as history:
         before = _files_at(repo, history, old or "HEAD") if old or repo.head() else {}
-        return compare(before, _files_at(repo, history, new) if new else _work_tree(project))
+        return _differences(before, _files_at(repo, history, new) if new else _work_tree(project))
 
 
 def is_shallow(repo: Repo) -> bool:
@@ -129,12 +130,16 @@ def shown_fields(change: Change) -> list[Field]:
     return [Field(name, " ".join(old.split()), " ".join(new.split())) for name, old, new in change.fields]
 
 
+def _differences(before: Files, after: Files) -> list[Change]:
+    return with_json_keys(diff(before, after), before, after)
+
+
 def _described(history: History, version: Version) -> Version:
     commit = version.commit
     files = history.files(commit.id)
     header = readable_header(files)
     parents = [_last_readable(history, parent) for parent in commit.parents] or [{}]
-    first, *others = (compare(parent, files) for parent in parents)
+    first, *others = (_differences(parent, files) for parent in parents)
     is_own = set(first).intersection(*others)
     # The header names the last chat that changed a hot file, which says nothing of who added a note.
     is_stamped = all(files.get(names.STATE) != parent.get(names.STATE) for parent in parents)

@@ -16,7 +16,7 @@ class Tools(BaseTools):
 
     def diff(self, old: str = "", new: str = "") -> Answer:
         """The items that differ between two commits or versions (v7); by default HEAD and the work tree."""
-        return {"changes": list(map(log.change_json, log.diff(self.project(), old, new)))}
+        return {"changes": list(map(log.change_json, log.diff_of(self.project(), old, new)))}
 
     def why(self, text: str) -> Answer:
         """Find a decision: its reason, what it replaced, and the commit and code that came with it."""

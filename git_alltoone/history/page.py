@@ -44,7 +44,7 @@ def show() -> str:
     pending, chains = [], None
     with suppress(Refusal):  # The page says that memory is broken, and its past is then of most use.
         chains = why.chains(project)
-        pending = history.diff(project) if project.repo and not (chat or author) else []
+        pending = history.diff_of(project) if project.repo and not (chat or author) else []
     rows = lay_out(versions)
     return page(
         "history.html",

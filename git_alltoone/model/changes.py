@@ -14,6 +14,7 @@ REVERTED, RESTORED = "reverted", "restored"
 # Kinds beside those of items. A setting's text is its name and its reason the value, as JSON. A session's
 # text is the note that it left.
 NOTE, SESSION, SETTING = "note", "session", "setting"
+KEY = "key"  # Of state.json, which we don't know. It is shown as a setting is.
 
 SESSION_FIELDS = ("chat", "at", "branch")
 

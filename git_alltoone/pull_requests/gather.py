@@ -11,9 +11,8 @@ from git_alltoone.project import clock
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.saving.draft import finish
-from git_alltoone.saving.pack import commit_draft
-from git_alltoone.saving.save import prepare
-from git_alltoone.saving.workflow import open_draft
+from git_alltoone.saving.pack import save_and_commit, subject_of
+from git_alltoone.saving.transaction import Transaction
 
 # Our CI jobs build this branch anew from the default one, and gather there with no --yes.
 _OF_THE_JOBS = "alltoone/gather"
@@ -61,10 +60,9 @@ def gather(project: Project, dry_run: bool = False, yes: bool = False) -> Gather
         project.refuse_if_paused()
         if not yes:
             refuse_off_default(project)
-        draft = open_draft(project, gathering=True)
-        written = finish(draft, packing=True)
-        message = f"ctx: v{written.memory.header.version}"
-        packed = commit_draft(project, prepare(project, (), draft, written), written, message)
+        transaction = Transaction(project, gathering=True)
+        written = finish(transaction.open(), packing=True)
+        packed = save_and_commit(transaction.stage((), written), message := subject_of(written))
     return plan._replace(
         version=packed.version,
         warnings=[*packed.warnings, *reading.findings],

@@ -15,8 +15,7 @@ from git_alltoone.project.project import Project
 from git_alltoone.pull_requests.gather import gather
 from git_alltoone.saving.draft import Written, finish
 from git_alltoone.saving.marked_blocks import AGENTS, as_bytes, block_bodies, read_users_file
-from git_alltoone.saving.save import prepare, save
-from git_alltoone.saving.workflow import open_draft
+from git_alltoone.saving.transaction import Transaction
 from git_alltoone.saving.write import autocommit
 
 
@@ -46,8 +45,8 @@ def write_switch(project: Project, workflow: str, with_stamp: bool = True) -> li
         project.save(files)
         return list(files)
     # Hand edits that were made before the switch are taken in the old way.
-    draft = open_draft(project, gathering=workflow == DIRECT)
-    if draft.proposal:  # A branch from before the switch, which has change files already.
+    draft = (transaction := Transaction(project, gathering=workflow == DIRECT)).open()
+    if not draft.is_shared:  # A branch from before the switch, which has change files already.
         project.save(files)
         return list(files)
     if workflow == DIRECT:
@@ -56,7 +55,7 @@ def write_switch(project: Project, workflow: str, with_stamp: bool = True) -> li
         draft = draft._replace(memory=draft.memory._replace(records=draft.memory.records.with_fates(fates)))
     written = finish(draft._replace(unsaved=draft.unsaved or {names.STATE: draft.files[names.STATE]}))
     files = {**written.files, **switched_files(project, {**draft.files, **written.files}, workflow)}
-    save(project, prepare(project, (), draft, Written(written.memory, files, [])))
+    transaction.stage((), Written(draft, written.memory, files, [])).save()
     return list(files)
 
 

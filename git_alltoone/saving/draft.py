@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from git_alltoone.checks.files import guessed_rewording
-from git_alltoone.formats.decoding import decode
+from git_alltoone.formats.decoding import decode, with_lf
 from git_alltoone.formats.state import newer_format
 from git_alltoone.git.trees import BASELINE, ask_files
 from git_alltoone.memory.apply import apply
 from git_alltoone.memory.budget import Budget, language
-from git_alltoone.memory.load import Baseline, dated, has_hand_edits, read_lines, take_in
+from git_alltoone.memory.load import Baseline, dated, has_hand_edits, read_lines, read_memory, take_in
 from git_alltoone.memory.memory import QUEUED, Memory
 from git_alltoone.memory.parsed_files import ParsedFiles, parse_files, same_stamp
 from git_alltoone.memory.render import render, render_hot, verify
@@ -19,7 +19,7 @@ from git_alltoone.model.changes import SESSION, Change
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import DROPPED, REVOKED, by_key
 from git_alltoone.model.names import Files
-from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
+from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
 from git_alltoone.project.baseline import Past, ask_head, find_baseline
 from git_alltoone.project.chat_name import chat_name
@@ -28,9 +28,6 @@ from git_alltoone.project.merged_settings import with_recorded_settings
 from git_alltoone.project.project import Project
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.text.secrets import HOW_TO_ALLOW, find_secrets
-
-if TYPE_CHECKING:
-    from git_alltoone.saving.change_file import Proposal
 
 _NAMED = 5
 
@@ -46,7 +43,7 @@ class Draft(NamedTuple):
     lines: Memory  # What the files list, with the twins merged, before the records have had their say.
     # Where there are change files, `files` has them laid over, and these say how the draft is saved.
     unsaved: Mapping[str, bytes | None] = {}  # What saving it does to the work tree in any case.
-    proposal: "Proposal | None" = None  # The change file to write. With none, the draft gathers.
+    is_shared: bool = True  # It is saved in the shared files, and not as a change file.
     told: tuple[str, ...] = ()
     is_by_person: bool = False
     committed_records: Callable[[], Files] = dict
@@ -55,6 +52,13 @@ class Draft(NamedTuple):
     @property
     def parsed(self) -> ParsedFiles:
         return self.budget.parsed
+
+    def starting_from(self, files: Files) -> "Draft":
+        """These files have the hand edits taken in, and the waiting changes laid over them."""
+        parsed = parse_files(files)
+        budget = Budget(parsed, self.budget.settings, self.budget.lang)
+        memory = read_memory(parsed, clock.today())
+        return self._replace(files=files, memory=memory, budget=budget, baseline=Baseline(parsed, True))
 
     @property
     def notices(self) -> list[str]:
@@ -71,6 +75,7 @@ class Draft(NamedTuple):
 
 
 class Written(NamedTuple):
+    draft: Draft
     memory: Memory
     files: Files  # The new content of each file that changed.
     notices: list[str]
@@ -134,7 +139,7 @@ def finish(
     has_note = any(c.item.kind == SESSION for c in changes)  # It gets its version even if it folds at once.
     version = next_version(draft, packing) if has_note else 0
     memory, made = apply(draft.memory, changes, budget, os.urandom(8).hex(), clock.now(), version)
-    if memory.records.is_changed and not draft.proposal:
+    if memory.records.is_changed and draft.is_shared:
         from git_alltoone.memory.scrubbing import forget_replaced
 
         forget_replaced(memory.records.fates, memory.records, draft.committed_records)
@@ -142,7 +147,7 @@ def finish(
     if refill or _has_freed_room(draft, memory):
         memory = budget.fold(budget.refill(memory))
     texts = render_hot(memory, parsed, budget.lang)
-    if not draft.proposal and (has_note or draft.unsaved or _needs_stamp(draft, _encoded(texts), packing)):
+    if draft.is_shared and (has_note or draft.unsaved or _needs_stamp(draft, _encoded(texts), packing)):
         header = memory.header._replace(
             version=next_version(draft, packing),
             updated=clock.now(),
@@ -157,7 +162,7 @@ def finish(
     files = _encoded(changed)
     for name, data in files.items():
         decode(name, data)  # A file that would be too large to read again is refused now.
-    return Written(memory, files, draft.notices, made)
+    return Written(draft, memory, files, draft.notices, made)
 
 
 def chat_of(draft: Draft, given: str) -> str:
@@ -208,3 +213,20 @@ def _refuse_new_secrets(draft: Draft, memory: Memory, texts: dict[str, str]) -> 
 
 def _encoded(texts: dict[str, str]) -> dict[str, bytes]:
     return {name: text.encode() for name, text in texts.items()}
+
+
+def twins_in_step(draft: Draft) -> dict[str, bytes]:
+    """The hot files that differ from their twins, with nothing else of a write."""
+    texts = render_hot(draft.lines, draft.parsed, draft.budget.lang)
+    return {name: text.encode() for name, text in texts.items() if text != draft.parsed.texts[name]}
+
+
+def as_checked_out(wanted: Mapping[str, bytes | None], found: Files) -> dict[str, bytes | None]:
+    """Those that differ from the work tree's, with its line ends."""
+    files: dict[str, bytes | None] = {}
+    for name, data in wanted.items():
+        if data and b"\r\n" in found.get(name, b"")[:4000]:
+            data = with_lf(data).replace(b"\n", b"\r\n")
+        if data != found.get(name):
+            files[name] = data
+    return files

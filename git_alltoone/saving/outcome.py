@@ -67,7 +67,7 @@ def carry_out(project: Project, did: str, plan: Callable[[Memory], Planned]) -> 
         planned.append((memory, item))
         return changes
 
-    memory, files, notices, _ = write(project, changes_to)
+    _, memory, files, notices, _ = write(project, changes_to)
     before, item = planned[0]
     is_waiting = item.key in by_key(memory.backlog)
     freed = _made_ready(before, memory) if memory.details and did in (DONE, DROPPED, RESOLVED) else ()

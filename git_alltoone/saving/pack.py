@@ -34,8 +34,7 @@ from git_alltoone.saving.commit import (
 from git_alltoone.saving.draft import Draft, Written, chat_of, finish
 from git_alltoone.saving.key_file_check import with_renames_excused
 from git_alltoone.saving.other_branches import strangers
-from git_alltoone.saving.save import Prepared, prepare, save
-from git_alltoone.saving.workflow import open_draft
+from git_alltoone.saving.transaction import Transaction
 from git_alltoone.text.cleaning import clean
 
 
@@ -64,35 +63,35 @@ def pack(
     """
     project.refuse_if_paused()
     with project.locked():
-        draft = open_draft(project)
+        draft = (transaction := Transaction(project)).open()
         if auto and not draft.parsed.in_lockstep:
             raise Refusal("the two headers differ, and a snapshot mends nothing", "git alltoone repair")
         changes = session_changes(project, draft, note, failed, chat)
         written = finish(draft, changes, chat=chat, source="auto-snapshot" if auto else "", packing=True)
         more = also(written.memory) if also else []
-        prepared = prepare(project, [*changes, *more], draft, written)
+        transaction.stage([*changes, *more], written)
         # Nobody asked for a snapshot, so it makes no commit in a repository that isn't the project's own.
         repo = project.repo if auto else tracking_repo(project)
-        packed = _committed(project, repo, prepared, written, subject_of(draft, written), auto)
+        packed = _committed(transaction, repo, subject_of(written), auto)
         if not (auto or is_routine):
             note_pack(project)
         return packed._replace(changed=packed.changed or bool(more and not repo), wrote_more=bool(more))
 
 
-def commit_draft(project: Project, prepared: Prepared, written: Written, message: str) -> Packed:
+def save_and_commit(transaction: Transaction, message: str) -> Packed:
     """Checks, writes and commits, so that a clone without hooks is as safe as one with them.
 
-    `written` comes from `finish(..., packing=True)`, and the caller holds the lock.
+    What is staged comes from `finish(..., packing=True)`.
     """
-    repo = tracking_repo(project)
-    gathers = any(data is None and names.is_change(name) for name, data in prepared.files.items())
+    repo = tracking_repo(project := transaction.project)
+    gathers = any(data is None and names.is_change(name) for name, data in transaction.files.items())
     with committed_or_nothing(project) if gathers and project.repo else nullcontext():
-        return _committed(project, repo, prepared, written, message)
+        return _committed(transaction, repo, message)
 
 
-def subject_of(draft: Draft, written: Written) -> str:
+def subject_of(written: Written) -> str:
     version = written.memory.header.version
-    return f"ctx: changes after v{version}" if draft.proposal else f"ctx: v{version}"
+    return f"ctx: v{version}" if written.draft.is_shared else f"ctx: changes after v{version}"
 
 
 def session_changes(project: Project, draft: Draft, note: str, failed: bool, chat: str) -> list[Change]:
@@ -105,20 +104,20 @@ def session_changes(project: Project, draft: Draft, note: str, failed: bool, cha
     change = Change(Item(SESSION, note), FAILED if failed else ADDED, fields=(who, *where))
     version = memory.header.version
     for last in last_sessions(memory):
-        is_current = not draft.head.files or last.get("v") in (version, version + bool(draft.proposal))
+        is_current = not draft.head.files or last.get("v") in (version, version + (not draft.is_shared))
         if is_current and log_entry(change).items() <= last.items():
             return []
     # To the millisecond, so that the time alone finds the commit that has the note.
     return [change._replace(fields=(*change.fields, Field("at", "", clock.now()[:23] + "Z")))]
 
 
-def _vetted(project: Project, repo: Repo | None, prepared: Prepared) -> list[Finding]:
+def _vetted(project: Project, repo: Repo | None, transaction: Transaction) -> list[Finding]:
     """Every refusal is here, before the first write. Gives the warnings."""
     if repo:
         refuse_mid_operation(repo)
-    if prepared.files:
+    if transaction.files:
         project.refuse_if_left_out()
-    findings = _check(project, prepared)
+    findings = _check(project, transaction)
     for finding in findings:
         if finding.level == ERROR:
             raise Refusal(f"{finding.message}, so nothing was committed", finding.fix)
@@ -129,24 +128,19 @@ def _vetted(project: Project, repo: Repo | None, prepared: Prepared) -> list[Fin
     return findings
 
 
-def _committed(
-    project: Project,
-    repo: Repo | None,
-    prepared: Prepared,
-    written: Written,
-    message: str,
-    auto: bool = False,
-) -> Packed:
-    findings = _vetted(project, repo, prepared)
-    save(project, prepared)
+def _committed(transaction: Transaction, repo: Repo | None, message: str, auto: bool = False) -> Packed:
+    project, written = transaction.project, transaction.written
+    assert written
+    findings = _vetted(project, repo, transaction)
+    transaction.save()
     version = written.memory.header.version
     if not repo:
         return Packed(
-            version, bool(prepared.files), written.notices, findings + _not_committed(project), False, ""
+            version, bool(transaction.files), written.notices, findings + _not_committed(project), False, ""
         )
     if project.repo:
         findings += ignored_memory(ask_status(repo, memory_paths(project), ignored=True)())
-    paths = [*memory_paths(project), *_blocks(project, repo, prepared)]
+    paths = [*memory_paths(project), *_blocks(project, repo, written.draft)]
     if auto:  # Nobody asked for it, so what another branch wrote stays out.
         others = strangers(project, repo, read_status(repo, paths).having("??"))
         paths += [f":(exclude,literal){path}" for path, branch in others.items() if branch]
@@ -159,13 +153,11 @@ def _committed(
     return Packed(version, committed, written.notices, findings, committed, message.partition("\n")[0])
 
 
-def _blocks(project: Project, repo: Repo, prepared: Prepared) -> list[str]:
+def _blocks(project: Project, repo: Repo, draft: Draft) -> list[str]:
     """A switch of workflow, a migration and the first details edit our blocks in the user's files."""
-    if not (project.repo and prepared.draft):
+    if not project.repo:
         return []
-    is_first = is_old_format(prepared.draft.head.files.get(names.STATE, b"")) or project.files.has(
-        names.DETAILS
-    )
+    is_first = is_old_format(draft.head.files.get(names.STATE, b"")) or project.files.has(names.DETAILS)
     if not (project.waiting.is_ours or is_first):
         return []
     from git_alltoone.saving.marked_blocks import AGENTS, ATTRIBUTES, with_only_our_edits
@@ -184,15 +176,15 @@ def _not_committed(project: Project) -> list[Finding]:
     return [Finding("uncommitted", WARNING, message, fix)]
 
 
-def _check(project: Project, prepared: Prepared) -> list[Finding]:
-    found, repo = {**project.read(notes=True), **prepared.files}, project.repo
+def _check(project: Project, transaction: Transaction) -> list[Finding]:
+    found, repo = {**project.read(notes=True), **transaction.files}, project.repo
     files = {name: data for name, data in found.items() if data is not None and names.memory_name(name)}
-    head = prepared.draft.head.head if prepared.draft else ""
+    head = transaction.written.draft.head.head if transaction.written else ""
     parents = [Snapshot(files_at(repo, head))] if repo and head else []
     months = {
         name for state in (files, *(p.files for p in parents)) for name in state if names.is_notes(name)
     }
-    refuse_damage(project, files, months - prepared.files.keys(), parents[0].files if parents else {})
+    refuse_damage(project, files, months - transaction.files.keys(), parents[0].files if parents else {})
     settings, findings = project.read_settings()
     findings += (f for f in project.waiting.skipped if f.subject not in files)
     judged = judge(Snapshot(files), parents, settings, project.holds, replayed=not repo)

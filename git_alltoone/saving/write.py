@@ -9,8 +9,7 @@ from git_alltoone.project.global_memory import GlobalMemory
 from git_alltoone.project.note_files import note_file_of
 from git_alltoone.project.project import Project
 from git_alltoone.saving.draft import Written, finish
-from git_alltoone.saving.save import prepare, save
-from git_alltoone.saving.workflow import open_draft
+from git_alltoone.saving.transaction import Transaction
 from git_alltoone.text.secrets import mask
 
 # Looks at memory as it is under the lock, and says what is to change. It may refuse.
@@ -20,15 +19,14 @@ Plan = Callable[[Memory], Sequence[Change]]
 def write(project: Project, plan: Plan) -> Written:
     project.refuse_if_paused()
     with project.locked():
-        draft = open_draft(project)
+        draft = (transaction := Transaction(project)).open()
         changes = plan(draft.memory)
-        if draft.proposal and _ends_a_secret(changes):
-            draft = open_draft(project, gathering=True)
-        written = finish(draft, changes)
-        save(project, prepared := prepare(project, changes, draft, written))
-        files = {name: data or b"" for name, data in prepared.files.items()}
+        if not draft.is_shared and _ends_a_secret(changes):
+            draft = (transaction := Transaction(project, gathering=True)).open()
+        transaction.stage(changes, written := finish(draft, changes)).save()
+        files = {name: data or b"" for name, data in transaction.files.items()}
         project.writes += [(changes, draft.memory)] if files else []
-        return Written(written.memory, files, written.notices + autocommit(project))
+        return written._replace(files=files, notices=written.notices + autocommit(project))
 
 
 def write_beside(project: Project, changes: Sequence[Change], commit: bool = True) -> tuple[bool, list[str]]:
@@ -41,11 +39,11 @@ def write_beside(project: Project, changes: Sequence[Change], commit: bool = Tru
         if is_tracked and (_ends_a_secret(changes) if project.writes_changes else project.waiting.texts):
             written = write(project, lambda _: changes)  # It goes to the shared files, after what waits.
             return bool(written.files), written.notices
-        save(project, prepared := prepare(project, changes))
-        project.writes += [(changes, None)] if prepared.files or prepared.private else []
-        is_private = bool(prepared.private) and not prepared.files
+        (transaction := Transaction(project).stage(changes)).save()
+        project.writes += [(changes, None)] if transaction.files or transaction.private else []
+        is_private = bool(transaction.private) and not transaction.files
         is_quiet = not commit or is_private or isinstance(project, GlobalMemory)
-        return bool(prepared.files or prepared.private), [] if is_quiet else autocommit(project)
+        return bool(transaction.files or transaction.private), [] if is_quiet else autocommit(project)
 
 
 def _ends_a_secret(changes: Sequence[Change]) -> bool:

@@ -30,13 +30,13 @@ _MOST_ADDED = 200  # Of items other than decisions, which a briefing only counts
 
 def deeds_between(base: Files, tip: Files) -> list[Deed]:
     """Raises Unreadable."""
-    from git_alltoone.changes.diff import compare  # A briefing from the cache needs none of these.
+    from git_alltoone.changes.diff import diff  # A briefing from the cache needs none of these.
     from git_alltoone.changes.overlay import as_gathered
     from git_alltoone.formats.archive import Archive
     from git_alltoone.memory.load import read_memory
     from git_alltoone.memory.parsed_files import parse_files
 
-    if names.STATE not in tip or not (changes := compare(base, tip)):
+    if names.STATE not in tip or not (changes := diff(base, tip)):
         return []
     memory = read_memory(parse_files(as_gathered(tip)), "")
     cards, before = Cards(memory), Archive(base.get(names.ARCHIVE, b"").decode(errors="replace"))

@@ -26,8 +26,7 @@ from git_alltoone.recall.notes import new_notes
 from git_alltoone.records.new_record import successor_of
 from git_alltoone.saving.commit import commit, memory_paths, refuse_mid_operation
 from git_alltoone.saving.draft import Draft, finish, open_shared
-from git_alltoone.saving.save import Prepared, prepare, save
-from git_alltoone.saving.workflow import open_draft
+from git_alltoone.saving.transaction import Transaction
 from git_alltoone.saving.write import autocommit
 from git_alltoone.setup import init
 from git_alltoone.setup.files_in_the_way import refuse_foreign_files
@@ -137,31 +136,30 @@ class _Import:
         )
 
     def _write(self) -> Imported:
-        prepared, done = self._plan()
-        save(self.project, prepared)
+        transaction, done = self._plan()
+        transaction.save()
         return done
 
-    def _plan(self, files: Files | None = None) -> tuple[Prepared, Imported]:
+    def _plan(self, files: Files | None = None) -> tuple[Transaction, Imported]:
         """`files` stands in for the work tree's. Notes alone need no hot files."""
         project, forgotten = self.project, forgotten_marks(self.project)
         found = _without_lessons(self.found, forgotten)
         changes = [Change(lesson, ADDED, place=LATER) for lesson in found.lessons]
-        draft, written, notes, notices = None, None, list(found.records), []
+        transaction, written, notes, notices = Transaction(project), None, list(found.records), []
         if not self.is_global and (found.entries or found.notes or changes or self.converts):
-            opened = open_shared(project, files, after_merge=True) if files else open_draft(project)
-            draft, adopted = self._adopted(opened, found)
+            draft, adopted = self._adopted(transaction.open(files, after_merge=True), found)
             changes, notes, notices = changes + adopted.changes, notes + adopted.notes, adopted.notices
             if changes or self.converts:
                 written = finish(draft, changes, packing=self.converts)
                 notices += written.notices
-            else:
-                draft = None
         notes = [note for note in new_notes(project, notes) if mark_of(note.text) not in forgotten]
-        prepared = prepare(project, [*changes, *map(note_change, notes)], draft, written)
+        transaction.stage([*changes, *map(note_change, notes)], written)
         backlog = by_key(written.memory.backlog if written else ())
         shown = [c._replace(item=successor_of(c, c.item)) if c.did == REWORDED else c for c in changes]
         waiting = sum(change.item.key in backlog for change in shown)
-        return prepared, Imported(self.source, self.is_new, shown, notes, waiting, self.new_name, "", notices)
+        return transaction, Imported(
+            self.source, self.is_new, shown, notes, waiting, self.new_name, "", notices
+        )
 
     def _adopted(self, draft: Draft, found: Found) -> tuple[Draft, Adopted]:
         memory, project = draft.memory, self.project

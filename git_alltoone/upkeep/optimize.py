@@ -22,10 +22,9 @@ from git_alltoone.project.project import Project
 from git_alltoone.project.reading import Reading
 from git_alltoone.records.new_record import successor_of
 from git_alltoone.saving.commit import refuse_mid_operation
-from git_alltoone.saving.draft import Draft, finish, open_shared
-from git_alltoone.saving.pack import commit_draft
-from git_alltoone.saving.save import prepare
-from git_alltoone.saving.workflow import open_draft
+from git_alltoone.saving.draft import Draft, finish
+from git_alltoone.saving.pack import save_and_commit
+from git_alltoone.saving.transaction import Transaction
 from git_alltoone.stale.marks import find_stale, live_claims, note_claims, stale_json
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.upkeep import cleaning
@@ -68,16 +67,17 @@ def optimize(project: Project, dry_run: bool = False, reader: str = PRIVATE) -> 
                 raise Refusal(f"{finding.message}, so nothing was optimized", finding.fix)
         tidied: Files
         cleanups: list[Cleanup]
+        transaction = Transaction(project)
         if project.writes_changes or project.waiting.texts:
-            tidied, cleanups, draft = {}, [], open_draft(project)
+            tidied, cleanups, draft = {}, [], transaction.open()
         else:
             tidied, cleanups = _without_repeats(reading.files)
-            draft = open_shared(project, {**reading.files, **tidied})
+            draft = transaction.open({**reading.files, **tidied})
         renames = _renames(project, draft.memory)
         cleaned = draft._replace(memory=cleaning.without_repeated_log(draft.memory))
         trial = finish(cleaned, renames, refill=True)
         renamed = apply(cleaned.memory, renames, draft.budget, "trial").memory
-        if draft.proposal:  # The rest would edit the shared files, and gathering does it.
+        if not draft.is_shared:  # The rest would edit the shared files, and gathering does it.
             cleanups = [Cleanup(HAND_EDITS, "take in what was edited by hand")] if draft.unsaved else []
             cleanups += _followed(renames)
         else:
@@ -89,7 +89,7 @@ def optimize(project: Project, dry_run: bool = False, reader: str = PRIVATE) -> 
         asked += questions(project, draft, trial)
         done = Optimized(history.behind, history.changed, drift, cleanups, asked, draft.memory.header.version)
         done = done._replace(stale=stale)
-        return done if dry_run or not cleanups else _applied(project, cleaned, renames, tidied, done)
+        return done if dry_run or not cleanups else _applied(transaction, cleaned, renames, tidied, done)
 
 
 def as_json(done: Optimized) -> dict[str, object]:
@@ -107,9 +107,9 @@ def as_json(done: Optimized) -> dict[str, object]:
 
 
 def _applied(
-    project: Project, draft: Draft, renames: list[Change], tidied: Files, done: Optimized
+    transaction: Transaction, draft: Draft, renames: list[Change], tidied: Files, done: Optimized
 ) -> Optimized:
-    if repo := project.repo:
+    if repo := transaction.project.repo:
         refuse_mid_operation(repo)
         if not repo.text("symbolic-ref", "--quiet", "HEAD"):
             raise Refusal("HEAD is detached, so a commit would be on no branch", "git switch BRANCH")
@@ -117,7 +117,7 @@ def _applied(
     written = written._replace(files={**tidied, **written.files})
     counts = Counter(cleanup.kind for cleanup in done.cleanups)
     message = f"ctx: optimize ({', '.join(f'{kind}: {count}' for kind, count in counts.items())})"
-    packed = commit_draft(project, prepare(project, renames, draft, written), written, message)
+    packed = save_and_commit(transaction.stage(renames, written), message)
     return done._replace(
         drift=[finding for finding in done.drift if finding.code != "uncommitted"],
         version=packed.version,

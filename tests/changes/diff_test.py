@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from git_alltoone.changes.diff import compare
+from git_alltoone.changes.diff import diff
 from git_alltoone.decisions import decide
 from git_alltoone.formats.lessons import read_lessons
 from git_alltoone.formats.narrowing import narrowed
@@ -33,9 +33,7 @@ def test_only_what_was_done_is_told_however_items_fold_and_move(world, seed):
                 lessons.add_lesson(project, lessons.lesson_of(text, fix="fix", topic=chance.choice("AB")))
             else:
                 add_task(project, text) if kind == "task" else decide.decide(project, text, "because")
-        told = [
-            (change.item.kind, change.did, change.item.text) for change in compare(before, project.read())
-        ]
+        told = [(change.item.kind, change.did, change.item.text) for change in diff(before, project.read())]
         assert told == [(kind, did, text)], step
     assert b"decision in force" in project.read()["context/archive.md"]
 

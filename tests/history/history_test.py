@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -320,3 +321,25 @@ def test_a_task_that_comes_up_again_is_told_as_done_each_time(project):
         project.tool("todo", verb, "Release")
         project.tool("pack")
     assert project.tool("log").stdout.count("task done: Release") == 2
+
+
+def test_unknown_keys_and_the_inside_of_a_setting_are_shown(project):
+    def with_keys(**keys):
+        state = json.loads(project.read("context/state.json"))
+        project.write("context/state.json", json.dumps(state | keys, indent=2))
+
+    def loads_deepdiff(*args):
+        return "deepdiff" in project.tool(*args, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+
+    with_keys(plugin={"tabs": ["a", "b"], "width": 1}, unpack_triggers=["go on"])
+    assert 'key added: plugin = {"tabs"' in project.tool("diff").stdout
+    project.tool("pack")
+    assert not loads_deepdiff("log")
+    with_keys(plugin={"tabs": ["a", "b", "字"], "width": 2}, unpack_triggers=["go on", "дальше"])
+    shown = project.tool("diff").stdout
+    assert 'key changed: plugin (tabs[2]: none → "字"; width: 1 → 2)' in shown
+    assert 'setting changed: unpack_triggers ([1]: none → "дальше")' in shown
+    project.tool("pack")
+    [*_, change] = project.json("log")["versions"][0]["changes"]
+    assert (change["kind"], change["fields"]["width"]) == ("key", {"old": "1", "new": "2"})
+    assert loads_deepdiff("log")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from git_alltoone.changes.diff import compare
+from git_alltoone.changes.diff import diff
 from git_alltoone.memory.details import Cards
 from git_alltoone.memory.refs import find_closed
 from git_alltoone.model import names
@@ -239,7 +239,7 @@ def test_a_closed_task_is_found_though_a_merge_took_its_line_out_of_the_archive(
 def test_a_wording_that_gives_way_to_its_rival_is_not_told_as_removed():
     start = played(State.empty(), [change(task("Dig"), "added")], 1)
     ours, theirs = (start.after(change(task("Dig"), "reworded", f"Dig {n}"), n) for n in (2, 3))
-    assert {told.did for told in compare(ours.direct, ours.merged(theirs, start).direct)} == {
+    assert {told.did for told in diff(ours.direct, ours.merged(theirs, start).direct)} == {
         "added",
         "reworded",
     }

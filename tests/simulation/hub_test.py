@@ -3,7 +3,6 @@ import pytest
 from git_alltoone.changes import overlay
 from git_alltoone.memory import recorder
 from git_alltoone.project import change_files
-from git_alltoone.saving import change_drafts
 from tests.simulation.hub import HubHistory
 from tests.simulation.judge import Fault
 from tests.simulation.record import record_of
@@ -68,13 +67,15 @@ def test_the_simulator_notices_a_closing_that_beats_an_addition_it_never_saw(sta
 
 
 def test_the_simulator_notices_a_gather_that_shows(start, monkeypatch):
+    lay_over = overlay.lay_over
+
     def skipping(files, queue, *args, **options):
-        return overlay.lay_over(files, queue._replace(entries=queue.entries[:-1]), *args, **options)
+        return lay_over(files, queue._replace(entries=queue.entries[:-1]), *args, **options)
 
     history = start(HubHistory)
     for text in ("Dig", "Sow"):
         add(history, history.hub, ("task", text))
     history.commit(history.hub)
-    monkeypatch.setattr(change_drafts, "lay_over", skipping)
+    monkeypatch.setattr(overlay, "lay_over", skipping)
     with pytest.raises(Fault, match="gathers that showed"):
         history.gather()
