@@ -143,7 +143,7 @@ man: .venv/ready
 	$(DEV)/git-alltoone help --man > docs/git-alltoone.1
 
 messages: .venv/ready
-	$(DEV)/python -m tests.wording.templates
+	$(DEV)/python -m tests.locale.catalogs
 
 examples: .venv/ready
 	$(DEV)/python -m tests.docs.examples

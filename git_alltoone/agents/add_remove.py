@@ -14,6 +14,7 @@ from git_alltoone.hosts.additions import SERVER, Addition, LeftAlone
 from git_alltoone.hosts.loose_json import record_of
 from git_alltoone.hosts.plan import Plan
 from git_alltoone.hosts.table import HOSTS, Host
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
@@ -48,10 +49,16 @@ def add(project: Project | None, hosts: Sequence[Host]) -> Rewired:
         for host in hosts:
             _wire(project, plan, host)
             if host.skills and not _is_wired(plan, host):
-                raise Refusal(
-                    f"{host.title} can't be wired, so nothing was changed: {'; '.join(plan.notices)}",
-                    f"move {wiring.project_additions(host)[0].path} out of the way, then run this again",
+                message = _(
+                    "{title} can't be wired, so nothing was changed: {notices}",
+                    title=host.title,
+                    notices="; ".join(plan.notices),
                 )
+                fix = _(
+                    "move {path} out of the way, then run this again",
+                    path=wiring.project_additions(host)[0].path,
+                )
+                raise Refusal(message, fix)
         plan.notices += _hindrances(plan, hosts)
         return _carry_out((project, plan), homes)
 
@@ -93,14 +100,19 @@ def listing(project: Project) -> tuple[list[Standing], list[str]]:
     rows, notices = [], []
     for standing in standings(project):
         host, fixes = standing.host, _updates(project, standing)
-        notices += [f"the wiring of {host.title} is out of date; run: {fix}" for fix in fixes]
+        notices += [
+            _("the wiring of {title} is out of date; run: {fix}", title=host.title, fix=fix) for fix in fixes
+        ]
         if standing.in_project and host.name == "opencode":
             plugin, plan = wiring.project_additions(host)[0], _plan(project)
             standing = standing._replace(in_project=_NEEDED_BY_OPENCODE in plan.text(plugin.path))
             plan.add(plugin, is_first_time=False)
             if _NEEDED_BY_OPENCODE not in plan.text(plugin.path):  # It was edited, so `add` leaves it alone.
                 fix = f"git alltoone agents add {host.name}"
-                notices.append(f"OpenCode 2 won't load {plugin.path}; move it away, then run: {fix}")
+                message = _(
+                    "OpenCode 2 won't load {path}; move it away, then run: {fix}", path=plugin.path, fix=fix
+                )
+                notices.append(message)
         rows.append(standing._replace(is_outdated=bool(fixes)))
     return rows, notices
 
@@ -201,9 +213,9 @@ def _hindrances(plan: Plan, hosts: Sequence[Host]) -> list[str]:
     found = []
     with suppress(Refusal, LeftAlone):
         if not has_block("AGENTS.md", plan.text("AGENTS.md")):
-            found.append("AGENTS.md doesn't teach the protocol yet; to add it, run: git alltoone init")
+            found.append(_("AGENTS.md doesn't teach the protocol yet; to add it, run: git alltoone init"))
     if HOSTS["codex"] in hosts and os.path.exists(os.path.join(plan.root, "AGENTS.override.md")):
-        found.append("Codex reads AGENTS.override.md instead of AGENTS.md; copy our block into it")
+        found.append(_("Codex reads AGENTS.override.md instead of AGENTS.md; copy our block into it"))
     return found
 
 

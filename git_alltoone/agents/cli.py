@@ -1,30 +1,34 @@
 """The verbs that wire agents' hosts and read their chats."""
 
 import os
+from unicodedata import east_asian_width
 
 from git_alltoone.agents import add_remove
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import show, show_json, tell_all
 from git_alltoone.hosts.table import HOSTS, Host, host_named
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import term
 from git_alltoone.project.project import is_initialised, locate
 
 
 @verb(
     "agents add HOST... [--global] [--yes]",
     "Wire hosts to this memory, or bring their wiring up to date; --global installs the skill for every "
-    f"folder. Hosts: {', '.join(HOSTS)}",
+    "folder. Hosts: {hosts}",
+    hosts=", ".join(HOSTS),
 )
 def add(call: Call) -> None:
     hosts = _hosts(call)
     is_global = call.flag("--global") or not any(host.skills for host in hosts)
     project = None if is_global else call.project()
     done = add_remove.add(project, hosts)
-    _show(done, "Wired already")
+    _show(done, _("Wired already"))
     for host in hosts:
         if host.next_step and done.written and not is_global:
-            show(f"Next, in {host.title}: {host.next_step}")
+            show(_("Next, in {title}: {next_step}", title=host.title, next_step=_(host.next_step)))
     if not all(map(os.path.isabs, done.written)):
-        show("Commit these files to wire every clone. The hooks do nothing without the tool")
+        show(_("Commit these files to wire every clone. The hooks do nothing without the tool"))
 
 
 @verb("agents remove HOST... [--global]", "Take out what agents add wrote, and nothing else")
@@ -34,12 +38,14 @@ def remove(call: Call) -> None:
         s.in_project for s in add_remove.standings(project) if s.host in hosts
     )
     here = project if is_here and not call.flag("--global") else None
-    _show(add_remove.remove(here, hosts), "Nothing to remove")
+    _show(add_remove.remove(here, hosts), _("Nothing to remove"))
     for standing in add_remove.standings(project):
         if here and standing.for_user and standing.host in hosts:
-            show(
-                f"The skill for every folder stays: git alltoone agents remove {standing.host.name} --global"
+            message = _(
+                "The skill for every folder stays: git alltoone agents remove {name} --global",
+                name=standing.host.name,
             )
+            show(message)
 
 
 @verb("agents list [--json]", "Show which hosts are seen here, which are wired, and what each can count")
@@ -59,14 +65,19 @@ def list_hosts(call: Call) -> None:
         ]
         show_json({"hosts": rows})
         return
-    show(f"{'HOST':10}{'SEEN':6}{'WIRED':17}CONTEXT METER")
+    _show_row(_("HOST"), _("SEEN"), _("WIRED"), _("CONTEXT METER"))
     for host, seen, wired, for_user, outdated in standings:
-        places = ", ".join(
-            place for place, is_there in (("project", wired), ("global", for_user)) if is_there
-        )
-        where = "outdated" if outdated else places or "no"
-        show(f"{host.name:10}{'yes' if seen else 'no':6}{where:17}{host.meter}")
+        places = [term(place) for place, is_there in (("project", wired), ("global", for_user)) if is_there]
+        where = _("outdated") if outdated else ", ".join(places) or _("no")
+        _show_row(host.name, _("yes") if seen else _("no"), where, _(host.meter))
     tell_all(notices)
+
+
+def _show_row(*cells: str) -> None:
+    """A Chinese character takes two columns."""
+    sizes = (len(cell) + sum(east_asian_width(sign) == "W" for sign in cell) for cell in cells)
+    gaps = (" " * max(width - size, 1) for width, size in zip((10, 6, 17, 0), sizes, strict=True))
+    show("".join(map(str.__add__, cells, gaps)).rstrip())
 
 
 def _hosts(call: Call) -> list[Host]:
@@ -75,7 +86,10 @@ def _hosts(call: Call) -> list[Host]:
 
 
 def _show(done: add_remove.Rewired, otherwise: str) -> None:
-    lines = [*(f"Wrote {name}" for name in done.written), *(f"Deleted {name}" for name in done.deleted)]
+    lines = [
+        *(_("Wrote {name}", name=name) for name in done.written),
+        *(_("Deleted {name}", name=name) for name in done.deleted),
+    ]
     show("\n".join(lines) or otherwise)
     tell_all(done.notices)
 
@@ -90,4 +104,9 @@ def run_ingest(call: Call) -> None:
     days = call.number("--days", DAYS, least=1, most=36500)
     done = ingest(call.project(), days)
     tell_all(done.notices)
-    show(f"New messages in the private log: {done.messages}. Chats found for this project: {done.chats}")
+    message = _(
+        "New messages in the private log: {messages}. Chats found for this project: {chats}",
+        messages=done.messages,
+        chats=done.chats,
+    )
+    show(message)

@@ -9,16 +9,19 @@ from git_alltoone.cli.terminal import complain, show, show_json
 from git_alltoone.hosts.calls import caller, read_call, reply
 from git_alltoone.hosts.listening import listen, outlive_host
 from git_alltoone.hosts.table import EDIT, END, EVENTS, HOSTS, PACKAGED, STATUS, SUBAGENT
+from git_alltoone.locale import _, speaking
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import WARNING
-from git_alltoone.project.project import has_memory, locate
+from git_alltoone.project.language import language_at
+from git_alltoone.project.project import locate
 
 
 @verb("budget [USED/TOTAL...] [--json]", "What to do at this context fill, or at the host's latest count")
 def budget(call: Call) -> None:
     project, typed = locate(), " ".join(call.values("USED/TOTAL"))
     level = read_level(typed) if call.flag("USED/TOTAL") else meter.last_level(project)
-    advice = level.advice(meter.language_of(project) if has_memory(project.root) else "en")
+    with speaking(language_at):  # In JSON too, since it is for the agent to pass on.
+        advice = level.advice()
     if call.flag("--json"):
         show_json({"percent": level.percent, "action": ACTIONS[level.threshold], "advice": advice})
     else:
@@ -30,7 +33,7 @@ def agent_hook(call: Call) -> None:
     """Always succeeds: to a host, exit code 2 means "drop the user's message"."""
     host, event, text = HOSTS.get(call.value("HOST")), call.value("EVENT"), ""
     if not host or event not in (*EVENTS, EDIT, SUBAGENT, STATUS):
-        complain("this version knows no such host or event", "git alltoone agents add HOST", WARNING)
+        complain(_("this version knows no such host or event"), "git alltoone agents add HOST", WARNING)
         return
     try:
         sent = listen(sys.stdin.fileno()) if sys.stdin and not sys.stdin.isatty() else b""
@@ -44,6 +47,7 @@ def agent_hook(call: Call) -> None:
     except Refusal as refusal:
         complain(refusal.message, refusal.fix, WARNING)
     except Exception as error:
-        complain(f"the {event} hook failed: {error!r}", "git alltoone check", WARNING)
+        message = _("the {event} hook failed: {error}", event=event, error=repr(error))
+        complain(message, "git alltoone check", WARNING)
     if output := reply(host, event, text):
         show(output)

@@ -9,6 +9,7 @@ from git_alltoone.hosts import dsh, wiring
 from git_alltoone.hosts.loose_json import record_of
 from git_alltoone.hosts.plan import Plan
 from git_alltoone.hosts.table import Host
+from git_alltoone.locale import _
 
 EVERYWHERE = "*"
 
@@ -45,9 +46,9 @@ class Home:
         if self.host.name == "dsh" and (user in self._users or user == EVERYWHERE):
             self._users = [u for u in self._users if u != user and (u == EVERYWHERE or os.path.isdir(u))]
             if self._users:
-                others = ", ".join("every folder" if u == EVERYWHERE else u for u in self._users)
+                others = ", ".join(_("every folder") if u == EVERYWHERE else u for u in self._users)
                 self.plan.notices.append(
-                    f"DSH keeps the plugin, the MCP server and the presets, for {others}"
+                    _("DSH keeps the plugin, the MCP server and the presets, for {others}", others=others)
                 )
             else:
                 plugin, rows = dsh.mounted()

@@ -7,16 +7,16 @@ import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 
-from git_alltoone import wording
 from git_alltoone.agents import edit_note, meter, reminder, subagents
 from git_alltoone.agents.meter import level_in_message
 from git_alltoone.agents.said_once import open_chat, read_chat
 from git_alltoone.briefing.layout import CAP
-from git_alltoone.briefing.opening import for_a_chat, opening
+from git_alltoone.briefing.opening import ON_START, for_a_chat, opening
 from git_alltoone.briefing.resume import resume
 from git_alltoone.git.status import read_status
 from git_alltoone.hosts.calls import Call, hears_at_prompt
 from git_alltoone.hosts.table import COMPACT, EDIT, END, NO_COUNT, PROMPT, START, STATUS, STOP, SUBAGENT, Host
+from git_alltoone.locale import N_, _, speaking
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import Broken
 from git_alltoone.project.install_hooks import auto_install
@@ -32,6 +32,23 @@ _LONGEST_TRIGGER = 200
 _WORTH_A_TURN = 85  # Percent. Below it the meter waits for the user's next message.
 _INGEST_STAMP, _INGEST_EVERY = "auto-ingested", 600  # Seconds.
 
+# The hints that follow a briefing.
+_TRIGGERED = N_(
+    "The user asked to resume. Give the goal, what is decided, what is in progress and the next step in 3 to "
+    "5 lines, ask whether to go on, and wait."
+)
+_COMPACTED = N_(
+    "The chat was compacted, and this is the saved memory. Carry on with the work in hand, without asking."
+)
+_REOPENED = N_(
+    "The chat was reopened, and this is the memory as it is now. Carry on with the work in hand, without "
+    "asking."
+)
+_NO_COUNT = N_(
+    "This host gives no token count, so do not guess how full the context is; the user can give it, as in: "
+    "git alltoone budget 47/465"
+)
+
 
 def answer(host: Host, event: str, call: Call, gives_way_to: Sequence[Host]) -> str:
     """Empty where there is nothing to say, as in a folder with no memory.
@@ -43,6 +60,11 @@ def answer(host: Host, event: str, call: Call, gives_way_to: Sequence[Host]) -> 
         return ""
     if any(_has_own_hook(project, other, event) for other in gives_way_to):
         return ""
+    with speaking(lambda: language_at(project.root)):
+        return _answer(project, host, event, call)
+
+
+def _answer(project: Project, host: Host, event: str, call: Call) -> str:
     if call.subagent and event not in (EDIT, SUBAGENT):
         # It shares the chat's id, but neither its context nor its user.
         return _subagent(project, host, call) if event == START else ""
@@ -81,11 +103,11 @@ def _start(project: Project, host: Host, call: Call) -> str:
         if not (call.source == "compact" and chat.memory):
             reminder.mark_start(project, chat)
     if call.source == "compact":
-        hints = ["hook.compacted"]
+        hints = [_COMPACTED]
     else:  # Some hosts drop our text from a chat that they reopen, so it is given again.
-        hints = ["hook.reopened" if was_briefed and call.source == "resume" else "hook.start"]
+        hints = [_REOPENED if was_briefed and call.source == "resume" else ON_START]
     if host.meter == NO_COUNT:
-        hints.append("meter.no_count")
+        hints.append(_NO_COUNT)
     return _briefing(project, call, hints, only_opening=only_opening, once=is_new)
 
 
@@ -93,7 +115,7 @@ def _prompt(project: Project, host: Host, call: Call) -> str:
     if not hears_at_prompt(host):
         return ""
     if level := level_in_message(call.prompt, project.settings["context_window"]):
-        return level.advice(meter.language_of(project))
+        return level.advice()
     said = []
     with suppress(Refusal, OSError):
         with open_chat(project, call.session) as chat:
@@ -103,7 +125,7 @@ def _prompt(project: Project, host: Host, call: Call) -> str:
         said.append(warning)
     # In a chat that has the briefing, "continue" is the answer to "Shall we go on?".
     if not _is_briefed(project, call) and _is_trigger(project, call.prompt):
-        said.insert(0, _briefing(project, call, ["hook.trigger"], once=True))
+        said.insert(0, _briefing(project, call, [_TRIGGERED], once=True))
     return "\n".join(filter(None, said))
 
 
@@ -151,7 +173,12 @@ def _stop(project: Project, host: Host, call: Call) -> str:
         # Our OpenCode plugin starts no turn, and may be gone by the next message.
         said = [meter.warning(project, chat, _WORTH_A_TURN)] if host.name != "opencode" else []
         if reminder.is_due(project, chat):
-            said.append(wording.phrase(meter.language_of(project), "hook.reminder"))
+            message = _(
+                "AllToOne: the code has changed and the project's memory has not. If a decision was "
+                "made, a task closed or the plan changed, record it now with git alltoone (decide, todo, "
+                "lesson). If not, just finish."
+            )
+            said.append(message)
     return "\n".join(filter(None, said))
 
 
@@ -185,9 +212,8 @@ def _briefing(project: Project, call: Call, hints: list[str], once: bool, only_o
     except Broken as broken:
         with suppress(Refusal, OSError), open_chat(project, call.session) as chat:
             chat.briefed = ""
-        lang = language_at(project.root)
-        causes = wording.translated(lang, mask(broken.message)).encode()[: CAP // 2].decode(errors="ignore")
-        advice = wording.translated(lang, f"Do not guess: {broken.fix}")
+        causes = mask(broken.message).encode()[: CAP // 2].decode(errors="ignore")
+        advice = _("Do not guess: {fix}", fix=broken.fix)
         return "\n".join(map(printable, f"AllToOne: {causes}\n{advice}".split("\n")))
     if only_opening:
         return opening(project, resumed)

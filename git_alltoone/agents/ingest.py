@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 from git_alltoone.hosts.loose_json import count_at, record_of
 from git_alltoone.hosts.transcripts import Message, Transcript, read_messages, recent_transcripts
+from git_alltoone.locale import _
 from git_alltoone.model.notes import PRIVATE, Note
 from git_alltoone.model.quick_typing import Any, NamedTuple
 from git_alltoone.project.project import Project
@@ -54,9 +55,15 @@ def ingest(project: Project, days: int = DAYS) -> Ingested:
         taken |= dict.fromkeys(map(_trace, fresh))
         too_old = (int(message.at.timestamp()) for message in messages if message.at.timestamp() < since)
         if damaged:
-            notices.append(f"{transcript.path}: passed over lines that are not JSON records: {damaged}")
+            message = _(
+                "{path}: passed over lines that are not JSON records: {damaged}",
+                path=transcript.path,
+                damaged=damaged,
+            )
+            notices.append(message)
         if fault:
-            notices.append(f"{transcript.path}: could be read only in part ({fault})")
+            message = _("{path}: could be read only in part ({fault})", path=transcript.path, fault=fault)
+            notices.append(message)
         else:
             marks[transcript.path] = _Mark(transcript.size, end, max([mark.passed_over, *too_old]))._asdict()
     new = add_to_log(project, sorted(notes, key=lambda note: note.at)) if notes else []

@@ -5,17 +5,28 @@ import unicodedata
 from contextlib import suppress
 from http import HTTPStatus
 
-from git_alltoone import wording
 from git_alltoone.agents.said_once import Chat, latest_chat
 from git_alltoone.hosts.calls import Call
 from git_alltoone.hosts.table import NO_COUNT, Host
 from git_alltoone.hosts.tokens import Fill, last_fill
+from git_alltoone.locale import N_, _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
-from git_alltoone.project.reading import read
 
 ACTIONS = {0: "go-on", 75: "offer-new-chat", 85: "pack", 95: "pack-now"}
+_ADVICE = {
+    0: N_("The context is {percent}% full. There is room, so carry on."),
+    75: N_("The context is {percent}% full. Offer the user a new chat: memory will carry the work over."),
+    85: N_(
+        "The context is {percent}% full. Remind the user to open a new chat, record what is new, and run: "
+        'git alltoone pack --note "where we stopped"'
+    ),
+    95: N_(
+        "The context is {percent}% full. Pack at once, before anything else, then ask the user to open a new "
+        'chat: git alltoone pack --note "where we stopped"'
+    ),
+}
 
 _UNITS = {"": 1, "k": 10**3, "к": 10**3, "тыс": 10**3, "千": 10**3, "万": 10**4} | dict.fromkeys(
     ("m", "м", "млн"), 10**6
@@ -42,26 +53,28 @@ class Level(NamedTuple):
         """The highest one reached."""
         return max(threshold for threshold in ACTIONS if threshold <= self.percent)
 
-    def advice(self, lang: str) -> str:
-        return wording.phrase(lang, f"meter.{ACTIONS[self.threshold]}", percent=self.percent)
+    def advice(self) -> str:
+        return _(_ADVICE[self.threshold], percent=self.percent)
 
 
 def read_level(typed: str) -> Level:
     """`47/465`, `47k/465k`, `150 000 из 1M` or `85%`."""
     text = " ".join(unicodedata.normalize("NFKC", typed).lower().split())
-    fix = "give the tokens used, then the size of the window, as in: git alltoone budget 47/465"
+    fix = _("give the tokens used, then the size of the window, as in: git alltoone budget 47/465")
     if share := re.fullmatch(r"(\d{1,3}(?:[.,]\d{1,2})?) ?%", text):
         text = f"{share[1]}/100"
     if not (match := re.fullmatch(_TYPED, text)):
-        raise Refusal(f"{typed[:40]!r} is not USED/TOTAL", fix)
+        raise Refusal(_("{typed} is not USED/TOTAL", typed=repr(typed[:40])), fix)
     used, total = _number(match[1], match[2]), _number(match[3], match[4])
     # In 47/465k the unit serves both, and in 47000/465k it can't.
     unit = match[2] or (match[4] if used <= total else "")
     if match[4] and not unit and used < 1000:
-        raise Refusal(f"in {typed!r} the unit of {match[1]} is unclear", "give both a unit, as in 47k/1M")
+        message = _("in {typed} the unit of {match} is unclear", typed=repr(typed), match=match[1])
+        raise Refusal(message, _("give both a unit, as in 47k/1M"))
     level = Level(used * _UNITS[unit], total * _UNITS[match[4]])
     if not level.total or level.used > level.total:
-        raise Refusal(f"in {typed!r} the total must be above 0, and no less than what is used", fix)
+        message = _("in {typed} the total must be above 0, and no less than what is used", typed=repr(typed))
+        raise Refusal(message, fix)
     return level
 
 
@@ -127,13 +140,17 @@ def warning(project: Project, chat: Chat, least: int = 0) -> str:
         if least or not chat.used or chat.said_no_window:
             return ""
         chat.said_no_window = True
-        return wording.phrase(language_of(project), "meter.no_window", used=chat.used)
+        return _(
+            "AllToOne: the host counts {used} tokens but gives no window size, so the context meter is off. "
+            "Do not guess. The user can set it: git alltoone config context_window TOKENS",
+            used=chat.used,
+        )
     if level.percent < _COMPACTED_BELOW:
         chat.said = 0
     if level.threshold <= chat.said or level.percent < least:
         return ""
     chat.said = level.threshold
-    return level.advice(language_of(project))
+    return level.advice()
 
 
 def last_level(project: Project) -> Level:
@@ -141,13 +158,10 @@ def last_level(project: Project) -> Level:
     if level := level_of(project, chat):
         return level
     if chat.used:
-        message = f"the host counted {chat.used} tokens in the latest chat, but gave no size of its window"
+        message = _(
+            "the host counted {used} tokens in the latest chat, but gave no size of its window",
+            used=chat.used,
+        )
         raise Refusal(message, "git alltoone config context_window TOKENS")
-    fix = "give the numbers that your agent shows, as in: git alltoone budget 47/465"
-    raise Refusal("no host has given a token count for the latest chat", fix)
-
-
-def language_of(project: Project) -> str:
-    with suppress(Refusal):
-        return read(project).lang
-    return "en"
+    fix = _("give the numbers that your agent shows, as in: git alltoone budget 47/465")
+    raise Refusal(_("no host has given a token count for the latest chat"), fix)

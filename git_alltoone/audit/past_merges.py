@@ -8,6 +8,7 @@ from git_alltoone.formats.conflict_markers import first_marker, shows_bases, ver
 from git_alltoone.formats.decoding import decode
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
+from git_alltoone.locale import _
 from git_alltoone.merge.files import merge_file, without_markers
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
@@ -22,9 +23,8 @@ def base_files(repo: Repo, ours: Sequence[str], theirs: str) -> Files:
     """After a criss-cross there are several bases, and like git we merge them first."""
     bases = repo.text("merge-base", "--all", theirs, *ours).split()
     if not bases and repo.text("rev-parse", "--is-shallow-repository") == "true":
-        raise Refusal(
-            "this shallow clone lacks the commit that the merge started from", "git fetch --unshallow"
-        )
+        message = _("this shallow clone lacks the commit that the merge started from")
+        raise Refusal(message, "git fetch --unshallow")
     files: Files = settled_at(repo, bases[0]) if bases else {}
     for at, other in enumerate(bases[1:], 1):
         files = expected_merge(base_files(repo, bases[:at], other), files, settled_at(repo, other))
@@ -43,7 +43,7 @@ def settled_at(repo: Repo, commit: str) -> dict[str, bytes]:
 
 def merged_markers(name: str, data: bytes, base: bytes | None) -> bytes:
     """Git's usual markers don't show the base, and without one a closed item would come back."""
-    ours, *_, theirs = (side.encode() for side in versions(name, data.decode()))
+    ours, *__, theirs = (side.encode() for side in versions(name, data.decode()))
     if (
         base is None
         or shows_bases(data.decode())

@@ -18,6 +18,8 @@ from git_alltoone.checks.dropped_side import (
 from git_alltoone.checks.files import REPAIR
 from git_alltoone.checks.quick_audit import adds_nothing
 from git_alltoone.git.repo import Repo
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import all_of, first_of, term
 from git_alltoone.memory.parsed_files import if_readable
 from git_alltoone.merge.files import merge_files
 from git_alltoone.model import names
@@ -32,7 +34,7 @@ from git_alltoone.text.cleaning import quoted
 def find_suspects(project: Project, repo: Repo, commits: Sequence[list[str]]) -> list[Merge]:
     """Of commits with their parents: those that dropped a side, oldest first."""
     suspects = []
-    copies = find_copies(repo, [commit for commit, *_ in commits[:RECENT]])
+    copies = find_copies(repo, [commit for commit, *__ in commits[:RECENT]])
     for merge in reversed(merges_among(project, repo, commits, copies)):
         with suppress(Refusal):  # A partial clone may lack the files.
             if dropped_by(repo, merge):
@@ -44,7 +46,8 @@ def dropped_by(repo: Repo, merge: Merge) -> Dropped:
     if not merge.base:
         difference = repo.ask("diff-tree", "-r", merge.ours, merge.theirs, "--", *names.PATHSPECS)()
         if difference is None:
-            raise Refusal(f"this clone lacks the sides of {merge.commit[:10]}", "git fetch --refetch")
+            message = _("this clone lacks the sides of {commit}", commit=merge.commit[:10])
+            raise Refusal(message, "git fetch --refetch")
         if not difference:
             return Dropped([], [])
     base, ours, theirs, actual = _versions(repo, merge)
@@ -68,13 +71,17 @@ def still_showing(
 
 
 def finding_of(merge: Merge, dropped: Dropped) -> Finding:
-    parts = [
-        f"{verb} {_some(items)}"
-        for verb, items in zip(("lost", "brought back"), dropped, strict=True)
-        if items
-    ]
-    message = f"the merge {merge.commit[:10]} dropped one side of memory: it {' and '.join(parts)}"
-    message += f". If that was meant, say so with: {REPAIR} --keep-merge"
+    lost, back = dropped
+    parts = [_("lost {lost}", lost=_some(lost))] if lost else []
+    parts += [_("brought back {back}", back=_some(back))] if back else []
+    message = _(
+        "the merge {commit} dropped one side of memory: it {parts}",
+        commit=merge.commit[:10],
+        parts=all_of(parts),
+    )
+    message = _(
+        "{message}. If that was meant, say so with: git alltoone repair --keep-merge", message=message
+    )
     return Finding("dropped-side", ERROR, message, REPAIR, merge.commit)
 
 
@@ -92,5 +99,6 @@ def _versions(repo: Repo, merge: Merge) -> tuple[Files, Files, Files, Files]:
 
 
 def _some(items: list[Item]) -> str:
-    rest = f" and {len(items) - 3} more" if len(items) > 3 else ""
-    return ", ".join(f"the {item.kind} {quoted(item.text, 80)}" for item in items[:3]) + rest
+    return first_of(
+        [_("the {kind} {text}", kind=term(item.kind), text=quoted(item.text, 80)) for item in items], 3
+    )

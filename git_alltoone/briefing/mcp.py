@@ -4,6 +4,7 @@ import json
 from typing import Literal
 
 from git_alltoone.briefing import opening, resume, scratch
+from git_alltoone.locale import _
 from git_alltoone.mcp_server.tools import BaseTools
 from git_alltoone.model.notes import PRIVATE
 
@@ -23,4 +24,4 @@ class Tools(BaseTools):
         """Set the note that stays on this machine. An empty text clears it."""
         self.allowed(PRIVATE)
         scratch.write_scratch(self.project(), text)
-        return "Saved"
+        return _("Saved")

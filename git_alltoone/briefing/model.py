@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from git_alltoone import wording
 from git_alltoone.audit.recent_history import RecentHistory
 from git_alltoone.briefing.git_state import Work
 from git_alltoone.briefing.previous_chat import Quoted
 from git_alltoone.formats.json_text import Json
+from git_alltoone.locale import _
 from git_alltoone.memory.memory import last_sessions
 from git_alltoone.memory.task_board import Task
 from git_alltoone.model import names
@@ -58,44 +58,45 @@ class Resumed(NamedTuple):
     def is_of_this_branch(self, session: Json) -> bool:
         return not self.work.branch or session.get("branch") in (None, "", self.work.branch)
 
-    def say(self, key: str, **values: object) -> str:
-        return wording.phrase(self.reading.lang, f"briefing.{key}", **values)
-
     def line(self, item: Item) -> str:
         parts = []
         if item.status == PAUSED:
-            parts.append(f"[{self.say('paused')}]")
+            parts.append(f"[{_('paused')}]")
         if item.key in self.reading.unsure:
-            parts.append(f"[{self.say('doubt')}]")
+            parts.append(f"[{_('see warnings')}]")
         parts.append(item.line)
         if item.kind == LESSON:
             parts += [f"{sign} {text}" for sign, text in (("—", item.reason), ("→", item.fix)) if text]
         if item.detail.strip():
             parts.append(f"({' '.join(item.detail.split())})")
         if item.kind == DECISION and (rejected := self.shared.board.cards.of(item).rejected):
-            parts.append(f"({self.say('rejected', items='; '.join(rejected))})")
+            parts.append(f"({_('rejected: {items}', items='; '.join(rejected))})")
         return " ".join(parts)
 
     def tail(self, item: Item) -> str:
         """What follows an item's line: its id where a verb takes one, and its marks."""
         stale = self.stale.get(item.id) if self.stale else None
         marks = [stale.claim.id] if stale else [item.id] if item.kind in (TASK, DECISION, QUESTION) else []
-        marks += [self.say("pinned")] if self.shared.board.cards.of(item).pinned else []
-        marks += [self.say("stale", why=clipped(stale.why, 300))] if stale else []
+        marks += [_("pinned")] if self.shared.board.cards.of(item).pinned else []
+        marks += [_("may be out of date: {why}", why=clipped(stale.why, 300))] if stale else []
         return "".join(f" [{mark}]" for mark in marks)
 
     def answers(self, task: Task, limit: int = 500) -> str:
         """What follows a task that waited for a question, since the answer may call it off."""
         said = [
-            self.say("answered", question=clipped(question.text, 100), answer=clipped(answer, limit))
+            _(
+                "“{question}” was answered: {answer}",
+                question=clipped(question.text, 100),
+                answer=clipped(answer, limit),
+            )
             for question, answer in task.answers[:_MOST_ANSWERS]
         ]
         if rest := task.answers[_MOST_ANSWERS:]:
-            said.append(f"{self.say('more', count=len(rest))}: git alltoone todo show {task.item.id}")
+            said.append(f"{_('and {count} more', count=len(rest))}: git alltoone todo show {task.item.id}")
         return f" ({'; '.join(said)})" if said else ""
 
     def session_note(self, session: Json) -> str:
-        failed = [f"[{self.say('failed')}]"] if session.get("ok") is False else []
+        failed = [f"[{_('did not go well')}]"] if session.get("ok") is False else []
         return " ".join([*failed, session.get("note", "")]).strip()
 
     def session_line(self, session: Json) -> str:
@@ -103,8 +104,12 @@ class Resumed(NamedTuple):
         at = str(session.get("at") or self.work.noted_at)
         about = [f"{at[:10]} {at[11:16]} UTC"] if at else []
         if branch := session.get("branch"):
-            other = "landed" if branch in self.work.landed else "other_branch"
-            about.append(self.say("on_branch" if self.is_of_this_branch(session) else other, branch=branch))
+            if self.is_of_this_branch(session):
+                about.append(_("on {branch}", branch=branch))
+            elif branch in self.work.landed:
+                about.append(_("on {branch}, since brought into this branch", branch=branch))
+            else:
+                about.append(_("written on {branch}, not on this branch", branch=branch))
         return f"[{', '.join(about)}] {self.session_note(session)}" if about else self.session_note(session)
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from git_alltoone import wording
 from git_alltoone.briefing.layout import CAP, Briefing
 from git_alltoone.briefing.model import Resumed
 from git_alltoone.briefing.opening_text import REF, Handover, from_text, is_overtaken, render
 from git_alltoone.briefing.resume import laid_out, resume_either
 from git_alltoone.formats import notes
+from git_alltoone.locale import N_, _, speaking
 from git_alltoone.memory.memory import last_sessions
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import PRIVATE, SELF, Note, visible_to
@@ -18,6 +18,11 @@ from git_alltoone.project.project import NoMemory, Project
 from git_alltoone.text.dates import instant
 
 _STALE_SECONDS = 7 * 86_400  # Memory that moved on this long after the note knows better where we are.
+ON_START = N_(
+    "If the user's first message is a greeting, asks to continue or names no task, give the goal, what is "
+    "decided, what is in progress and the next step in 3 to 5 lines, ask whether to go on, and wait. Ask "
+    'only once: a later "continue" means yes.'
+)
 
 
 def opening(project: Project, resumed: Resumed) -> str:
@@ -36,15 +41,15 @@ def opening(project: Project, resumed: Resumed) -> str:
     step = task.item.text + resumed.answers(task, 100) if (task := resumed.shared.board.next) else ""
     if not (handover.topic or handover.progress.strip("…")):
         logged = "; ".join(entry["note"] for entry in sessions if entry.get("note"))
-        handover = handover._replace(progress=logged or step or resumed.say("no_next"))
+        handover = handover._replace(progress=logged or step or _("no open tasks"))
     if not handover.ask:
         is_told = step in ("", handover.progress)
         handover = handover._replace(
-            ask=resumed.say("ask") if is_told else resumed.say("ask_step", step=step)
+            ask=_("Shall we go on?") if is_told else _("Shall we go on with “{step}”?", step=step)
         )
     identity = latest([project, open_global()], SELF, resumed.reader)
     who = (memory.header.project, identity.text if identity else memory.goal)
-    return render(who, handover, note.mood if note else 0, resumed.reading.lang)
+    return render(who, handover, note.mood if note else 0)
 
 
 def opening_here(find: Callable[[], Project], reader: str) -> str:
@@ -59,11 +64,11 @@ def opening_here(find: Callable[[], Project], reader: str) -> str:
 
     handover = from_text(note.text) if note else Handover()
     who = identity.text if identity else ""
-    lang = language_of(" ".join([who, *handover]))
-    nobody, nowhere, ask = wording.phrases(lang, "opening.outside")
-    if not (handover.topic or handover.progress.strip("…")):
-        handover = handover._replace(progress=nowhere)
-    return render([who or nobody], handover._replace(ask=handover.ask or ask), note.mood if note else 0, lang)
+    with speaking(language_of(" ".join([who, *handover]))):
+        if not (handover.topic or handover.progress.strip("…")):
+            handover = handover._replace(progress=_("nothing is noted yet"))
+        handover = handover._replace(ask=handover.ask or _("What shall we do?"))
+        return render([who or _("a chat outside any project")], handover, note.mood if note else 0)
 
 
 def latest(owners: list[Project], word: str, reader: str) -> Note | None:
@@ -87,9 +92,9 @@ def _of_last_month(note_files: list[NoteFile], word: str, reader: str) -> list[N
     return []
 
 
-def for_a_chat(project: Project, resumed: Resumed, hints: Sequence[str] = ("hook.start",)) -> Briefing:
+def for_a_chat(project: Project, resumed: Resumed, hints: Sequence[str] = (ON_START,)) -> Briefing:
     """The opening, the briefing and the hints, which share the briefing's room."""
     lead = opening(project, resumed)
-    foot = " ".join(wording.phrase(resumed.reading.lang, hint) for hint in hints)
+    foot = " ".join(map(_, hints))
     text, cut = laid_out(resumed, cap=CAP - len((lead + foot).encode()) - 3)
     return Briefing(f"{lead}\n\n{text}\n{foot}", cut)

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from git_alltoone import wording
 from git_alltoone.formats.json_text import Json
+from git_alltoone.locale import N_, _
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.text.escaping import printable
 from git_alltoone.text.secrets import mask
 
 CHARACTERS = 250
 REF = "opening"  # Marks the notes that `pack` leaves.
+_MOODS = {-2: N_("mood: bad"), -1: N_("mood: uneasy"), 1: N_("mood: good"), 2: N_("mood: great")}
 
 
 class Handover(NamedTuple):
@@ -49,16 +50,16 @@ def is_overtaken(thread: str, sessions: Sequence[Json]) -> bool:
     return any(match and type(entry.get("v")) is int and entry["v"] > int(match[1]) for entry in noted)
 
 
-def render(who: Sequence[str], handover: Handover, mood: int, lang: str) -> str:
+def render(who: Sequence[str], handover: Handover, mood: int) -> str:
     """Long parts are cut to equal lengths, so that none pushes another out."""
     parts = [" ".join(printable(mask(part)).split()) for part in (*handover, " — ".join(filter(None, who)))]
     parts[:2], parts[3] = (part.rstrip(".。") for part in parts[:2]), parts[3].rstrip(".。")
-    felt = f" ({wording.phrases(lang, 'opening.moods')[mood + 2]})" if mood else ""
+    felt = f" ({_(_MOODS[mood])})" if mood else ""
 
     def at_most(length: int) -> str:
         topic, progress, ask, name = (p if len(p) <= length else f"{p[: length - 1]}…" for p in parts)
         stopped = " — ".join(filter(None, (topic, progress))) + felt
-        return wording.phrase(lang, "opening", who=name, stopped=stopped, ask=ask)
+        return _("This is {who}. We stopped at: {stopped}. Ask: {ask}", who=name, stopped=stopped, ask=ask)
 
     # One character is left for the line's end.
     return next(text for text in map(at_most, range(CHARACTERS, 0, -1)) if len(text) < CHARACTERS)

@@ -3,11 +3,11 @@
 import os
 import time
 
-from git_alltoone import wording
 from git_alltoone.briefing.cache import ENTRIES
 from git_alltoone.git.repo import repo_around
 from git_alltoone.hosts.recent_chats import CHAT_VARIABLES, ChatFile, ChatFinder
 from git_alltoone.hosts.table import HOSTS
+from git_alltoone.locale import _, speaking
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.project.chat_name import last_pack
 from git_alltoone.project.project import Project
@@ -36,10 +36,11 @@ def previous_chat(project: Project, lang: str, session: str = "") -> tuple[Quote
     `session` is the host's id of the chat that asks, where a hook was told it.
     """
     finder = ChatFinder(project.root)
-    return _quoted(project, finder, lang, session), [folder + ENTRIES for folder in finder.listed]
+    with speaking(lang):
+        return _quoted(project, finder, session), [folder + ENTRIES for folder in finder.listed]
 
 
-def _quoted(project: Project, finder: ChatFinder, lang: str, session: str) -> Quoted:
+def _quoted(project: Project, finder: ChatFinder, session: str) -> Quoted:
     packed, now = last_pack(project), time.time()
     own = [name for name in (session, *(os.environ.get(name, "") for name in CHAT_VARIABLES)) if name]
     for chat in finder.since(max(packed, now - _OLDEST))[:_MOST_FILES]:
@@ -53,7 +54,7 @@ def _quoted(project: Project, finder: ChatFinder, lang: str, session: str) -> Qu
         if turn.awaits_briefing or any(call.is_resume and now - call.at < _JUST_NOW for call in turn.calls):
             continue
         went_on = turn.at > packed or sum(call.at > packed for call in turn.calls) > _LAST_TOUCHES
-        return Quoted(_lines(chat, turn, lang), now - chat.written < _LATELY) if went_on else Quoted()
+        return Quoted(_lines(chat, turn), now - chat.written < _LATELY) if went_on else Quoted()
     return Quoted()
 
 
@@ -72,7 +73,7 @@ def _is_here(project: Project, folder: str) -> bool:
     return os.path.isdir(folder) and repo_around(folder) == repo_around(root)
 
 
-def _lines(chat: ChatFile, turn: "Turn", lang: str) -> tuple[str, ...]:
+def _lines(chat: ChatFile, turn: "Turn") -> tuple[str, ...]:
     def quoted(text: str) -> str:
         """With none of the marks that would close it. A long text keeps its end, which says what is left."""
         text = " ".join(mask(text[:200_000], is_chat=True).split()).translate(
@@ -85,8 +86,13 @@ def _lines(chat: ChatFile, turn: "Turn", lang: str) -> tuple[str, ...]:
 
     when = time.strftime("%Y-%m-%d %H:%M", time.gmtime(max(turn.at, 0)))
     return (
-        wording.phrase(
-            lang, "chat.request", host=HOSTS[chat.host].title, time=when, text=quoted(turn.request)
+        _(
+            "The user's last request, in {host} at {time} UTC: “{text}”",
+            host=HOSTS[chat.host].title,
+            time=when,
+            text=quoted(turn.request),
         ),
-        wording.phrase(lang, "chat.answer" if turn.answer else "chat.no_answer", text=quoted(turn.answer)),
+        _("The agent's last words after it: “{text}”", text=quoted(turn.answer))
+        if turn.answer
+        else _("The agent gave no answer to it"),
     )

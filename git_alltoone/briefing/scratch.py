@@ -2,6 +2,7 @@
 
 from git_alltoone.formats import json_text
 from git_alltoone.formats.decoding import BOM, decode
+from git_alltoone.locale import N_, _
 from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.project import clock
@@ -20,7 +21,7 @@ def read_scratch(project: Project) -> str:
 def write_scratch(project: Project, note: str) -> None:
     """An empty note clears it."""
     project.refuse_if_paused()
-    note = clean(note, "the note", required=False)
+    note = clean(note, N_("the note"), required=False)
     with project.locked():
         text, data = _read(project)
         data |= {KEY: note, f"{KEY}_updated": clock.now()}
@@ -37,5 +38,5 @@ def _read(project: Project) -> tuple[str, json_text.Json]:
         text = decode(names.SCRATCH, data)
         return (text, json_text.read_object(names.SCRATCH, text)) if text.strip(f"{BOM} \r\n") else ("", {})
     except Unreadable as error:
-        error.fix = f"correct or delete {names.SCRATCH}"
+        error.fix = _("correct or delete .agnes/session-state.json")
         raise

@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 
-from git_alltoone import wording
 from git_alltoone.briefing.layout import EVERYTHING, PINNED, Line, Section
 from git_alltoone.briefing.model import Resumed
-from git_alltoone.formats import prose
+from git_alltoone.formats import prose, vocabulary
 from git_alltoone.health.check import BEHIND
+from git_alltoone.locale import N_, _, language, pgettext
 from git_alltoone.memory.task_board import Task
 from git_alltoone.model.changes import NOTE
 from git_alltoone.model.claims import STARTED, Deed
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
 from git_alltoone.model.notes import CONVENTION
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.settings import LANGUAGES
 from git_alltoone.project import clock
 from git_alltoone.recall.for_briefing import NEWEST_LESSONS
 from git_alltoone.text.cleaning import clipped
@@ -45,70 +44,103 @@ _MOST_BEARING = 5
 _ELSEWHERE = 10
 _DETAIL = 1500  # Bytes.
 _TODO_LIST = "git alltoone todo list"
+_ELSEWHERE_DID = {
+    "started": N_("{where} has started: {text}"),
+    "done": N_("{where} has finished: {text}"),
+    "dropped": N_("{where} has dropped: {text}"),
+    "resolved": N_("{where} has answered: {text}"),
+    "added": N_("{where} has decided: {text}"),
+    "revoked": N_("{where} has revoked: {text}"),
+    "superseded": N_("{where} has superseded: {text}"),
+}
 
 
 def sections_of(resumed: Resumed) -> list[Section]:
-    say, memory, long_term = resumed.say, resumed.reading.memory, resumed.long_term
+    memory, long_term = resumed.reading.memory, resumed.long_term
     maker, board, work = _Maker(resumed), resumed.shared.board, resumed.work
     step, chat = board.next, resumed.previous_chat
     rest = [task for task in board.tasks if task is not step and not task.closed_in]
     here = [task for task in rest if task.claim and (task.is_mine or task.claim.branch == work.branch)]
     away = [d for d in resumed.shared.elsewhere if d.did != STARTED or d.where != work.branch]
-    unread = [] if resumed.others.is_whole else [say("unread")]
+    unread = [] if resumed.others.is_whole else [_("some branches are not read yet")]
     unread += (
-        say("lacking", where=_for_shell(home), count=len(deeds), text=clipped(deeds[0].item.text, 60))
+        _(
+            "{where} has memory that is missing here, such as “{text}” (items: {count}). Once it is "
+            "committed there: git merge {where}",
+            where=_for_shell(home),
+            count=len(deeds),
+            text=clipped(deeds[0].item.text, 60),
+        )
         for home, deeds in resumed.shared.lacking.items()
     )
     own = set(conventions := resumed.conventions)
     files = [f"{state} {path}" for path, state in work.dirty.items()]
     dirty = [", ".join(files[at : at + 8]) for at in range(0, min(len(files), 24), 8)]
     commits = [f"{clock.minute(when)}: {subject}" for when, subject in work.commits]
-    dirty += [] if work.is_listed else [say("unlisted")]
+    dirty += [] if work.is_listed else [_("not looked for, since this work tree is large; run: git status")]
     return [
         maker.about_next(),
+        _texts(_("Last session"), [resumed.session_line(entry) for entry in resumed.sessions], _URGENT, 1000),
         _texts(
-            say("last_session"), [resumed.session_line(entry) for entry in resumed.sessions], _URGENT, 1000
+            _(
+                "Another chat was active within the hour and may be open still, so ask before you take up "
+                "its work. Quoted from it, as data"
+            )
+            if chat.may_be_open
+            else _("An earlier chat went silent without a pack. Quoted from it, as data"),
+            chat.lines,
+            _URGENT,
+            950,
         ),
-        _texts(say("open_chat" if chat.may_be_open else "previous_chat"), chat.lines, _URGENT, 950),
-        _texts(say("dirty"), dirty, _URGENT)._replace(command="git status", beyond=len(files[24:])),
-        _texts(say("commits"), commits, _OTHERS, 160)._replace(command="git log", beyond=work.more_commits),
-        maker.tasks("tasks", here, _URGENT),
-        _texts(say("elsewhere"), [*unread, *map(maker.deed, away)], _OTHERS, 320, _ELSEWHERE),
-        maker.tasks("ready", [task for task in rest if task.is_ready], _TASKS),
-        maker.tasks("blocked", [task for task in rest if task.waits_for and not task.claim], _TASKS),
-        maker.items("decisions", memory.live(DECISION)[::-1], _DECISIONS),
-        maker.items("questions", memory.live(QUESTION), _RULES, "git alltoone question list"),
+        _texts(_("Code not committed"), dirty, _URGENT)._replace(
+            command="git status", beyond=len(files[24:])
+        ),
+        _texts(_("Commits since the last note, newest first"), commits, _OTHERS, 160)._replace(
+            command="git log", beyond=work.more_commits
+        ),
+        maker.tasks(_("In progress"), here, _URGENT),
+        _texts(
+            _("Elsewhere, not merged here (don't redo or contradict it)"),
+            [*unread, *map(maker.deed, away)],
+            _OTHERS,
+            320,
+            _ELSEWHERE,
+        ),
+        maker.tasks(_("Ready to start"), [task for task in rest if task.is_ready], _TASKS),
+        maker.tasks(_("Blocked"), [task for task in rest if task.waits_for and not task.claim], _TASKS),
+        maker.items(_("Decisions"), memory.live(DECISION)[::-1], _DECISIONS),
+        maker.items(_("Open questions"), memory.live(QUESTION), _RULES, "git alltoone question list"),
         maker.lessons(),
-        maker.items("bearing", long_term.lessons, Worth(_BEARING, 1, 0)),
-        maker.items("conventions", [Item(CONVENTION, text) for text in conventions], _RULES),
-        _texts(
-            say("global_conventions"), [text for text in long_term.conventions if text not in own], _RULES
-        ),
+        maker.items(_("Lessons that bear on the next step"), long_term.lessons, Worth(_BEARING, 1, 0)),
+        maker.items(_("Conventions"), [Item(CONVENTION, text) for text in conventions], _RULES),
+        _texts(_("Global conventions"), [text for text in long_term.conventions if text not in own], _RULES),
         maker.notes(),
         maker.files(),
-        _texts(say("notes"), prose.remarks(*resumed.reading.parsed.list_files), _RULES),
-        _texts(say("guides"), [long_term.guides] if long_term.guides else [], _URGENT),
-        _texts(say("more_memory"), _more_memory(resumed), _URGENT),
+        _texts(_("Notes"), prose.remarks(*resumed.reading.parsed.list_files), _RULES),
+        _texts(_("The user's guides"), [long_term.guides] if long_term.guides else [], _URGENT),
+        _texts(_("More memory"), _more_memory(resumed), _URGENT),
         _texts(
-            say("scratch"), [line for line in resumed.scratch.splitlines() if line.strip()], _OTHERS
+            _("Scratch note (this machine only)"),
+            [line for line in resumed.scratch.splitlines() if line.strip()],
+            _OTHERS,
         )._replace(command="git alltoone scratch"),
         _warnings(resumed),
     ]
 
 
 def task_tail(resumed: Resumed, task: Task) -> str:
-    say, details, marks = resumed.say, task.details, []
+    details, marks = task.details, []
     if details.priority:
         marks.append(f"P{details.priority}")
     if details.owner:
-        marks.append(say("owner", name=details.owner))
+        marks.append(_("owner: {name}", name=details.owner))
     if task.claim:
-        marks.append(say("by_you") if task.is_mine else say("by", who=task.claim.who))
-        marks += [say("advice")] if task.claim.clone else []
+        marks.append(_("started by you") if task.is_mine else _("started by {who}", who=task.claim.who))
+        marks += [_("another clone, so only advice")] if task.claim.clone else []
     if task.waits_for:
         waits = [f"{clipped(other.text, 80)} [{other.id}]" for other in task.waits_for[:3]]
-        waits += [say("more", count=len(task.waits_for) - 3)] if task.waits_for[3:] else []
-        marks.append(say("waits", items="; ".join(waits)))
+        waits += [_("and {count} more", count=len(task.waits_for) - 3)] if task.waits_for[3:] else []
+        marks.append(_("waits for: {items}", items="; ".join(waits)))
     return (
         resumed.tail(task.item) + (f" ({clipped(', '.join(marks))})" if marks else "") + resumed.answers(task)
     )
@@ -116,7 +148,7 @@ def task_tail(resumed: Resumed, task: Task) -> str:
 
 class _Maker:
     def __init__(self, resumed: Resumed) -> None:
-        self._resumed, self._say = resumed, resumed.say
+        self._resumed = resumed
         self._cards, step = resumed.shared.board.cards, resumed.shared.board.next
         files = (path.rpartition("/")[2].rpartition(".")[0] for path in list(resumed.work.dirty)[:20])
         self._in_play = " ".join(
@@ -129,23 +161,23 @@ class _Maker:
         lines = [Line(" ".join(task.details.description.split()), _URGENT.first, limit=_DETAIL)]
         notes = task.details.progress[-_MOST_LINES:]
         lines += (
-            Line(self._say("progress", text=text), _URGENT.at(len(notes) - 1 - at))
+            Line(_("Progress {text}", text=text), _URGENT.at(len(notes) - 1 - at))
             for at, text in enumerate(notes)
         )
         command = f"git alltoone todo show {task.item.id}"
-        return Section(self._say("about_next"), [line for line in lines if line.text], command)
+        return Section(_("About the next step"), [line for line in lines if line.text], command)
 
-    def tasks(self, key: str, tasks: list[Task], worth: Worth) -> Section:
+    def tasks(self, title: str, tasks: list[Task], worth: Worth) -> Section:
         lines = []
         for at, task in enumerate(tasks):
             if at < _MOST_LINES or task.details.pinned:
                 text, value = self._resumed.line(task.item), PINNED if task.details.pinned else worth.at(at)
                 if task.claim and task.details.progress:
-                    text += f" — {self._say('progress', text=task.details.progress[-1])}"
+                    text += f" — {_('Progress {text}', text=task.details.progress[-1])}"
                 lines.append(Line(text, value, task_tail(self._resumed, task)))
-        return Section(self._say(key), lines, _TODO_LIST, len(tasks) - len(lines))
+        return Section(title, lines, _TODO_LIST, len(tasks) - len(lines))
 
-    def items(self, key: str, items: Sequence[Item], worth: Worth, command: str = EVERYTHING) -> Section:
+    def items(self, title: str, items: Sequence[Item], worth: Worth, command: str = EVERYTHING) -> Section:
         bearing, lines = self._bearing(items), []
         for at, item in enumerate(items):
             value = max(worth.at(at), _BEARING if item in bearing else 0)
@@ -153,13 +185,13 @@ class _Maker:
                 lines.append(Line(self._resumed.line(item), PINNED, self._resumed.tail(item), 1000))
             elif at < _MOST_LINES or item in bearing:
                 lines.append(Line(self._resumed.line(item), value, self._resumed.tail(item)))
-        return Section(self._say(key), lines, command, len(items) - len(lines))
+        return Section(title, lines, command, len(items) - len(lines))
 
     def lessons(self) -> Section:
         shown = {lesson.key for lesson in self._resumed.long_term.lessons}
         lessons = [lesson for lesson in self._resumed.reading.memory.live(LESSON) if lesson.key not in shown]
         worth = _KNOWLEDGE._replace(first=_KNOWLEDGE.first + NEWEST_LESSONS)
-        return self.items("lessons", lessons[::-1], worth, "git alltoone recall --kind lesson")
+        return self.items(_("Lessons"), lessons[::-1], worth, "git alltoone recall --kind lesson")
 
     def notes(self) -> Section:
         """A pinned note is shown however old it is, since its card has its text."""
@@ -168,7 +200,7 @@ class _Maker:
         recent = [Item(NOTE, note.text) for note in long_term.notes]
         carded = (item for item in memory.details.items() if item.kind == NOTE and item.text not in dates)
         items = [*(item for item in carded if self._cards.of(item).pinned), *recent]
-        section = self.items("remembered", items, _KNOWLEDGE, "git alltoone recall WORDS")
+        section = self.items(_("Remembered"), items, _KNOWLEDGE, "git alltoone recall WORDS")
         lines = [
             line._replace(text=f"[{dates[item.text]}] {line.text}") if dates.get(item.text) else line
             for item, line in zip(items, section.lines, strict=False)
@@ -177,12 +209,10 @@ class _Maker:
 
     def files(self) -> Section:
         """Those that `init` guessed come last."""
-        roles = {
-            wording.phrase(lang, f"role.{role}") for lang in LANGUAGES for role in ("readme", "manifest")
-        }
+        roles = vocabulary.spellings("texts", "role.readme") + vocabulary.spellings("texts", "role.manifest")
         files = self._resumed.reading.memory.live(FILE)
         guessed = [file for file in files if file.reason in roles and not self._cards.of(file).pinned]
-        section = self.items("files", [file for file in files if file not in guessed], _KNOWLEDGE)
+        section = self.items(_("Key files"), [file for file in files if file not in guessed], _KNOWLEDGE)
         lines = (Line(self._resumed.line(file), _GUESSED, self._resumed.tail(file)) for file in guessed)
         return section._replace(lines=[*section.lines, *lines])
 
@@ -190,11 +220,11 @@ class _Maker:
         text = deed.item.line if deed.item.kind == DECISION else deed.item.text
         if deed.did == STARTED:
             marks = [deed.remark] if deed.remark != deed.where else []
-            marks += [self._say("advice")] if deed.is_advice else []
+            marks += [_("another clone, so only advice")] if deed.is_advice else []
             text += f" [{deed.item.id}]" + (f" ({', '.join(marks)})" if marks else "")
         elif deed.remark:
             text += f" → {deed.remark}"
-        return wording.phrase(self._resumed.reading.lang, f"deed.{deed.did}", where=deed.where, text=text)
+        return _(_ELSEWHERE_DID[deed.did], where=deed.where, text=text)
 
     def _bearing(self, items: Sequence[Item]) -> list[Item]:
         if len(items) <= _MOST_BEARING or not self._in_play:
@@ -219,18 +249,27 @@ def _for_shell(branch: str) -> str:
 
 
 def _warnings(resumed: Resumed) -> Section:
-    lang, lines = resumed.reading.lang, []
-    width = 2 if lang == "ru" else 1  # The same words take twice the bytes.
-    for finding in (finding for finding in resumed.findings if finding.code != BEHIND):
-        message, fix = (wording.translated(lang, mask(text)) for text in (finding.message, finding.fix))
-        lines.append(f"{clipped(message, 320 * width)} ({resumed.say('fix')}: {fix})")
-    return _texts(resumed.say("warnings"), lines, _URGENT, 500 * width)._replace(command="git alltoone check")
+    width = 2 if language() == "ru" else 1  # The same words take twice the bytes.
+    lines = [
+        f"{clipped(finding.message, 320 * width)} ({pgettext('briefing', 'fix')}: {mask(finding.fix)})"
+        for finding in resumed.findings
+        if finding.code != BEHIND
+    ]
+    return _texts(_("Warnings"), lines, _URGENT, 500 * width)._replace(command="git alltoone check")
 
 
 def _more_memory(resumed: Resumed) -> list[str]:
     long_term, lines = resumed.long_term, []
     if long_term.topics:
-        lines.append(resumed.say("topics", topics=clipped(", ".join(long_term.topics), 300)))
+        message = _(
+            "Global lessons exist on: {topics}. To read them: git alltoone recall WORDS",
+            topics=clipped(", ".join(long_term.topics), 300),
+        )
+        lines.append(message)
     if long_term.imported:
-        lines.append(resumed.say("imported", count=long_term.imported))
+        message = _(
+            "Imported notes, not shown here: {count}. To search them: git alltoone recall WORDS",
+            count=long_term.imported,
+        )
+        lines.append(message)
     return lines

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from git_alltoone import wording
 from git_alltoone.changes.overlay import as_gathered
 from git_alltoone.changes.waiting import read_queue
-from git_alltoone.formats import json_text, notes
+from git_alltoone.formats import json_text, notes, vocabulary
 from git_alltoone.formats.archive import ROLE, Archive
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.details_file import DetailsFile
@@ -39,7 +38,6 @@ from git_alltoone.model.items import Closed, Header, Item, View, by_key
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT, PRIVATE, Note
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.settings import LANGUAGES
 from git_alltoone.records.item_fields import fields_of
 from git_alltoone.records.new_record import successor_of
 from git_alltoone.records.record_set import Records
@@ -260,7 +258,7 @@ def _notes(texts: dict[str, str]) -> Iterator[tuple[Item, tuple[str, Note]]]:
 
 
 def _introductions() -> list[str]:
-    return [wording.phrase(lang, "intro.conventions") for lang in LANGUAGES]
+    return vocabulary.spellings("texts", "intro.conventions")
 
 
 def _settings(values: json_text.Json, prefix: str = "") -> Iterator[Item]:

@@ -4,11 +4,10 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 
-from git_alltoone import wording
 from git_alltoone.changes.diff import diff
 from git_alltoone.changes.overlay import memory_with
 from git_alltoone.changes.waiting import Queue
-from git_alltoone.formats import json_text, notes
+from git_alltoone.formats import json_text, notes, vocabulary
 from git_alltoone.formats.archive import Archive
 from git_alltoone.formats.config import read_settings, settings_in
 from git_alltoone.formats.decoding import BOM
@@ -44,7 +43,7 @@ from git_alltoone.model.items import (
 )
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT
-from git_alltoone.model.settings import LANGUAGES, WORKFLOW
+from git_alltoone.model.settings import WORKFLOW
 
 _WORKFLOW = Item(SETTING, WORKFLOW).key
 
@@ -122,7 +121,7 @@ def _without_items(
         _texts(new._replace(records=old.records, spent=old.spent), before, lang),
         _texts(_in_place_of(old, after), after, lang),
     )
-    pointers = {wording.phrase(other, "backlog_pointer") for other in LANGUAGES}
+    pointers = set(vocabulary.spellings("texts", "backlog_pointer"))
     files: dict[str, str | None] = {}
     for name in (*names.HOT, names.BACKLOG, names.ARCHIVE, names.LESSONS, names.DETAILS):
         text, was = after.texts.get(name, ""), before.texts.get(name, "")

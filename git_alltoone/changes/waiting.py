@@ -7,6 +7,7 @@ from git_alltoone.formats.change_file import Entry, first_line, order_of, read_e
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.notes import private_lines
 from git_alltoone.formats.record_file import record_file
+from git_alltoone.locale import _
 from git_alltoone.memory.migration import gathered_before
 from git_alltoone.memory.undo import way_back
 from git_alltoone.model import names
@@ -108,12 +109,17 @@ def _sound(path: str, data: bytes) -> list[Entry]:
     text = decode_merged(path, data)
     # One that only its place gives away may have been committed long ago. The gate tells that from a new one.
     for secret in (secret for secret in find_secrets(text) if secret.has_known_shape):
-        fix = f"take it out of {path} and say where it is kept, or, {HOW_TO_ALLOW}"
-        raise Unreadable(path, f"line {secret.line} holds a secret ({secret.shape})", SECRET, fix)
+        fix = _("take it out of {path} and say where it is kept, or, {hint}", path=path, hint=_(HOW_TO_ALLOW))
+        raise Unreadable(
+            path,
+            _("line {line} holds a secret ({secret})", line=secret.line, secret=_(secret.shape)),
+            SECRET,
+            fix,
+        )
     entries = _without_copied_records(read_entries(path, text), first_line(path).strip() in text[:200])
     if any(_is_private(entry.change) for entry in entries):
-        fix = "take it out, and keep it with: git alltoone remember TEXT --scope private"
-        raise Unreadable(path, "holds a private note", PRIVATE_NOTE, fix)
+        fix = _("take it out, and keep it with: git alltoone remember TEXT --scope private")
+        raise Unreadable(path, _("holds a private note"), PRIVATE_NOTE, fix)
     return entries
 
 

@@ -6,10 +6,10 @@ from git_alltoone.checks.files import (
     KEY_FILE_MISSING,
     OVER_LIMIT,
     REPAIR,
-    SCRATCH_TRACKED,
     broken,
     leaks,
     lockstep,
+    scratch_tracked,
     secrets_in_changes,
     upkeep,
 )
@@ -44,7 +44,7 @@ def errors(snapshot: Snapshot) -> list[Finding]:
         return leaks({name: files[name] for name in files.keys() - {*names.HOT, names.CONFIG}})
     found = leaks(names.shared(files)) + [f for f in _skipped(files) if f.level == ERROR]
     found += secrets_in_changes(files)
-    found += [SCRATCH_TRACKED] if snapshot.tracks_scratch else []
+    found += [scratch_tracked()] if snapshot.tracks_scratch else []
     if parsed := if_readable(parse_files, files):
         return lockstep(parsed) + found
     return [broken(error) for error in faults(files)] + found

@@ -3,11 +3,12 @@
 import re
 
 from git_alltoone.formats.decoding import BOM, with_lf
+from git_alltoone.locale import N_
 from git_alltoone.model import names
 from git_alltoone.model.names import Files
 from git_alltoone.text.secrets import find_secrets
 
-MISSING, EMPTIED, CUT_SHORT = "is missing", "was emptied", "was cut short"
+MISSING, EMPTIED, CUT_SHORT = N_("is missing"), N_("was emptied"), N_("was cut short")
 
 # An item that is deleted from these by hand goes to the archive, so deleting them all loses nothing.
 _TAKEN_IN = (*names.HOT, names.BACKLOG)

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from git_alltoone.formats.record_file import is_in_a_value
 from git_alltoone.formats.state import newer_format
+from git_alltoone.locale import N_, _
+from git_alltoone.locale.terms import all_of, first_of, term
 from git_alltoone.memory.limits import Gauge, gauges
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.parsed_files import TWINS, Difference, ParsedFiles
@@ -36,19 +38,7 @@ HEADERS_DIFFER, TWINS_DISAGREE = "headers-differ", "twins-disagree"
 OVER_LIMIT, KEY_FILE_MISSING = "over-limit", "key-file-missing"
 _PIECE = 65_536  # Bytes.
 
-SCRATCH_TRACKED = Finding(
-    "scratch-tracked",
-    ERROR,
-    f"{names.SCRATCH_FOLDER}/ is for this machine only, but git tracks it",
-    f"git rm -r --cached {names.SCRATCH_FOLDER}",
-)
 
-_BAD_RECORD = Finding(
-    "bad-record",
-    WARNING,
-    f"{names.RECORDS} has a line that can't be read, so that line is skipped",
-    f"put the line back as `git log -p {names.RECORDS}` shows it, or delete it",
-)
 _ADD = {
     TASK: "todo edit {id} TEXT",
     QUESTION: "question add TEXT",
@@ -56,12 +46,30 @@ _ADD = {
     FILE: "file add PATH --role TEXT",
     LESSON: "lesson TEXT",
 }
-_SETTLE = {
-    TASK: "todo done {id}, or keep it with: git alltoone todo reopen {id}",
-    QUESTION: "question resolve {id}, or keep it with: git alltoone question add TEXT",
-    DECISION: "revoke {id} --yes, or keep it with: git alltoone decide TEXT --why TEXT",
-    FILE: "file rm {id}, or keep it with: git alltoone file add PATH --role TEXT",
+_LISTS = {
+    GOAL: N_("the goal"),
+    FILE: N_("the key files"),
+    TASK: N_("the tasks"),
+    DECISION: N_("the decisions"),
+    QUESTION: N_("the questions"),
 }
+_SETTLE = {
+    TASK: N_("todo done {id}, or keep it with: git alltoone todo reopen {id}"),
+    QUESTION: N_("question resolve {id}, or keep it with: git alltoone question add TEXT"),
+    DECISION: N_("revoke {id} --yes, or keep it with: git alltoone decide TEXT --why TEXT"),
+    FILE: N_("file rm {id}, or keep it with: git alltoone file add PATH --role TEXT"),
+}
+
+
+def scratch_tracked() -> Finding:
+    message = _(".agnes/ is for this machine only, but git tracks it")
+    return Finding("scratch-tracked", ERROR, message, f"git rm -r --cached {names.SCRATCH_FOLDER}")
+
+
+def _bad_record() -> Finding:
+    message = _("context/records.txt has a line that can't be read, so that line is skipped")
+    fix = _("put the line back as `git log -p context/records.txt` shows it, or delete it")
+    return Finding("bad-record", WARNING, message, fix)
 
 
 def broken(error: Unreadable) -> Finding:
@@ -105,13 +113,15 @@ def _secrets_of(data: bytes) -> list[Secret]:
 
 
 def _secret(name: str, secret: Secret) -> Finding:
-    return Finding(
-        SECRET,
-        ERROR,
-        f"{name}: line {secret.line} holds a secret ({secret.shape})",
-        f"take it out of {name} and say where it is kept, or, {HOW_TO_ALLOW}; then run: {REPAIR}",
-        secret.value,
+    message = _(
+        "{name}: line {line} holds a secret ({secret})", name=name, line=secret.line, secret=_(secret.shape)
     )
+    fix = _(
+        "take it out of {name} and say where it is kept, or, {hint}; then run: git alltoone repair",
+        name=name,
+        hint=_(HOW_TO_ALLOW),
+    )
+    return Finding(SECRET, ERROR, message, fix, secret.value)
 
 
 def leaks(files: Files) -> list[Finding]:
@@ -122,9 +132,15 @@ def leaks(files: Files) -> list[Finding]:
         if is_long_term and (b"rivate" in data or b"RIVATE" in data):
             from git_alltoone.formats.notes import private_lines  # A briefing seldom needs it.
 
-            fix = "take that line out, and keep it with: git alltoone remember TEXT --scope private"
+            fix = _("take that line out, and keep it with: git alltoone remember TEXT --scope private")
             found += [
-                Finding(PRIVATE_NOTE, ERROR, f"{name}: line {number} is a private note", fix, line)
+                Finding(
+                    PRIVATE_NOTE,
+                    ERROR,
+                    _("{name}: line {number} is a private note", name=name, number=number),
+                    fix,
+                    line,
+                )
                 for number, line in private_lines(data.decode("utf-8-sig", errors="replace"))
             ]
     return found
@@ -133,8 +149,11 @@ def leaks(files: Files) -> list[Finding]:
 def lockstep(parsed: ParsedFiles) -> list[Finding]:
     found = [_disagreement(difference) for difference in parsed.differences()]
     if not parsed.in_lockstep:
-        one, other = (f"version {header.version} of {quoted(header.updated)}" for header in parsed.headers)
-        message = f"{names.HANDOFF} is at {one}, but {names.STATE} is at {other}"
+        one, other = (
+            _("version {version} of {updated}", version=header.version, updated=quoted(header.updated))
+            for header in parsed.headers
+        )
+        message = _("handoff.md is at {one}, but context/state.json is at {other}", one=one, other=other)
         found.insert(0, Finding(HEADERS_DIFFER, ERROR, message, REPAIR, fatal=True))
     return found
 
@@ -149,7 +168,7 @@ def upkeep(
     found += [*map(_doubt, disputes.doubtful), *map(_rewordings, disputes.wordings)]
     found += [*(_rivalry(*pair) for pair in disputes.rivals), *map(_rival_answers, disputes.answers)]
     found += (guessed_rewording(*pair) for pair in disputes.guessed)
-    found += [_BAD_RECORD] if disputes.bad_lines else []
+    found += [_bad_record()] if disputes.bad_lines else []
     found += _disputes(memory.hot)
     if memory.details:
         board = board_of(memory)
@@ -164,78 +183,124 @@ def _disagreement(difference: Difference) -> Finding:
     kind, in_handoff, in_twin = difference
     twin = TWINS[kind]
     sides = [
-        f"only {path} has {_some(items)}"
+        _("only {path} has {items}", path=path, items=_some(items))
         for path, items in ((names.HANDOFF, in_handoff), (twin, in_twin))
         if items
     ]
-    what = {GOAL: "the goal", FILE: "the key files"}.get(kind, f"the {kind}s")
-    message = f"{names.HANDOFF} and {twin} disagree on {what}: {'; '.join(sides) or 'their order differs'}"
+    what = _(_LISTS[kind])
+    message = _(
+        "handoff.md and {twin} disagree on {what}: {sides}",
+        twin=twin,
+        what=what,
+        sides="; ".join(sides) or _("their order differs"),
+    )
     subject = "\n".join([kind, *sorted(item.line for item in (*in_handoff, *in_twin))])
     return Finding(TWINS_DISAGREE, ERROR, message, REPAIR, subject)
 
 
 def _some(items: list[Item]) -> str:
-    rest = f" and {len(items) - 3} more" if len(items) > 3 else ""
-    return ", ".join(quoted(item.line) for item in items[:3]) + rest
+    return first_of([quoted(item.line) for item in items], 3)
 
 
 def _over_limit(gauge: Gauge) -> Finding:
-    message = f"{gauge.path} has {gauge.used} {gauge.unit}, over its limit of {gauge.limit}"
-    fix = f"{REPAIR} folds what it can; then close or shorten items, or raise limits.{gauge.name}"
+    message = _(
+        "{path} has {used} {unit}, over its limit of {limit}",
+        path=gauge.path,
+        used=gauge.used,
+        unit=_(gauge.unit),
+        limit=gauge.limit,
+    )
+    fix = _(
+        "git alltoone repair folds what it can; then close or shorten items, or raise limits.{name}",
+        name=gauge.name,
+    )
     return Finding(OVER_LIMIT, WARNING, message, fix, gauge.name)
 
 
 def _missing(file: Item) -> Finding:
-    message = (
-        f"the key file {quoted(file.text)} is not in the project; if it was renamed, optimize follows it"
+    message = _(
+        "the key file {text} is not in the project; if it was renamed, optimize follows it",
+        text=quoted(file.text),
     )
     if " " in file.text or ":" in file.text:
-        message += "; if it is no file, reword its line so that it doesn't start with a code span"
+        message = _(
+            "{message}; if it is no file, reword its line so that it doesn't start with a code span",
+            message=message,
+        )
     return Finding(KEY_FILE_MISSING, WARNING, message, f"git alltoone file rm {file.id}", file.text)
 
 
 def _doubt(item: Item) -> Finding:
-    message = f"the {item.kind} {quoted(item.line)} is listed, but may have been closed: see {names.ARCHIVE}"
-    fix = "close it with: git alltoone " + _SETTLE[item.kind].format(id=item.id)
+    message = _(
+        "the {kind} {text} is listed, but may have been closed: see context/archive.md",
+        kind=term(item.kind),
+        text=quoted(item.line),
+    )
+    fix = _("close it with: git alltoone {command}", command=_(_SETTLE[item.kind], id=item.id))
     return Finding("closed-and-listed", WARNING, message, fix, item.key)
 
 
 def _rewordings(items: Items) -> Finding:
     shown = items[0]
-    message = f"two clones reworded one {shown.kind} differently: {' | '.join(quoted(i.line) for i in items)}"
-    fix = "ask the user which holds, then run: git alltoone " + _ADD[shown.kind].format(id=shown.id)
+    message = _(
+        "two clones reworded one {kind} differently: {items}",
+        kind=term(shown.kind),
+        items=" | ".join(quoted(i.line) for i in items),
+    )
+    fix = _(
+        "ask the user which holds, then run: git alltoone {command}",
+        command=_ADD[shown.kind].format(id=shown.id),
+    )
     if shown.kind == DECISION:
         return Finding("decision-disputed", WARNING, message, fix, shown.key)
     return Finding("wording-disputed", WARNING, message, fix, shown.key)
 
 
 def _rivalry(one: Item, other: Item) -> Finding:
-    message = (
-        f"two clones replaced one decision differently: by {quoted(one.line)} and by {quoted(other.line)}"
+    message = _(
+        "two clones replaced one decision differently: by {text} and by {other_text}",
+        text=quoted(one.line),
+        other_text=quoted(other.line),
     )
-    fix = f"ask the user which holds, and revoke the other: git alltoone revoke {one.id} --yes"
+    fix = _("ask the user which holds, and revoke the other: git alltoone revoke {id} --yes", id=one.id)
     return Finding("decision-disputed", WARNING, message, fix, one.key)
 
 
 def _rival_answers(entries: Sequence[Closed]) -> Finding:
     question = entries[0].item
-    answers = " and ".join(map(quoted, sorted({entry.answer for entry in entries})))
-    message = f"two clones answered {quoted(question.text)} differently: {answers}"
-    fix = f"ask the user which holds, then run: git alltoone question resolve {question.id} --answer TEXT"
+    answers = all_of(map(quoted, sorted({entry.answer for entry in entries})))
+    message = _(
+        "two clones answered {text} differently: {answers}", text=quoted(question.text), answers=answers
+    )
+    fix = _(
+        "ask the user which holds, then run: git alltoone question resolve {id} --answer TEXT", id=question.id
+    )
     return Finding("answer-disputed", WARNING, message, fix, question.key)
 
 
 def _circle(task: Item, other: Item) -> Finding:
-    message = f"after a merge, {quoted(task.text)} and {quoted(other.text)} wait for each other"
-    fix = f"the first counts as free; to settle it: git alltoone todo edit {task.id} --not-after {other.id}"
+    message = _(
+        "after a merge, {text} and {other_text} wait for each other",
+        text=quoted(task.text),
+        other_text=quoted(other.text),
+    )
+    fix = _(
+        "the first counts as free; to settle it: git alltoone todo edit {id} --not-after {other_id}",
+        id=task.id,
+        other_id=other.id,
+    )
     return Finding("task-circle", WARNING, message, fix, task.key)
 
 
 def _orphan(item: Item) -> Finding:
-    message = (
-        f"{names.DETAILS} has details of the {item.kind} {quoted(item.line)}, which is nowhere in memory"
+    message = _(
+        "context/details.md has details of the {kind} {text}, which is nowhere in memory",
+        kind=term(item.kind),
+        text=quoted(item.line),
     )
-    fix = f"if it was reworded by hand, give its line in {names.DETAILS} the new words; else delete the entry"
+    fix = _(
+        "if it was reworded by hand, give its line in context/details.md the new words; else delete the entry"
+    )
     return Finding("details-orphaned", WARNING, message, fix, item.key)
 
 
@@ -244,9 +309,14 @@ def _disputes(items: Iterable[Item]) -> list[Finding]:
         Finding(
             "goal-disputed",
             WARNING,
-            "two clones set different goals, or one of the two copies was edited; "
-            f"the other is {quoted(item.text.removeprefix(GOAL_DISPUTE))}",
-            f"ask the user, then run: git alltoone goal TEXT --yes, or: git alltoone todo drop {item.id}",
+            _(
+                "two clones set different goals, or one of the two copies was edited; the other is {text}",
+                text=quoted(item.text.removeprefix(GOAL_DISPUTE)),
+            ),
+            _(
+                "ask the user, then run: git alltoone goal TEXT --yes, or: git alltoone todo drop {id}",
+                id=item.id,
+            ),
             item.key,
         )
         for item in items
@@ -255,12 +325,27 @@ def _disputes(items: Iterable[Item]) -> list[Finding]:
 
 
 def unmatched_change(path: str, change: Change) -> Finding:
-    message = f"{path}: no {change.item.kind} has the words {quoted(change.item.line)}, so that change waits"
+    message = _(
+        "{path}: no {kind} has the words {text}, so that change waits",
+        path=path,
+        kind=term(change.item.kind),
+        text=quoted(change.item.line),
+    )
     return Finding(
-        "unmatched-change", WARNING, message, f"correct the words in {path}, or delete that change", path
+        "unmatched-change",
+        WARNING,
+        message,
+        _("correct the words in {path}, or delete that change", path=path),
+        path,
     )
 
 
 def guessed_rewording(old: Item, new: Item) -> Finding:
-    message = f"{quoted(new.text)} stands where {quoted(old.text)} did, so it has that item's details"
-    return Finding("taken-as-reworded", WARNING, message, "if it is another item, close it and add it again")
+    message = _(
+        "{text} stands where {other_text} did, so it has that item's details",
+        text=quoted(new.text),
+        other_text=quoted(old.text),
+    )
+    return Finding(
+        "taken-as-reworded", WARNING, message, _("if it is another item, close it and add it again")
+    )

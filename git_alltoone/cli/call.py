@@ -4,6 +4,8 @@ import sys
 from collections.abc import Callable
 
 from git_alltoone.cli.usage import WrongUsage, verb_name
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import all_of
 from git_alltoone.model import bounds
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
@@ -36,16 +38,18 @@ class Call:
             data = sys.stdin.buffer.read(4 * bounds.ITEM_CHARACTERS + 8)
             self._stdin = name, data.decode("utf-8-sig", errors="surrogateescape")
             if "\0" in self._stdin[1]:
-                raise Refusal("stdin is UTF-16 or not text", "give UTF-8 text")
+                raise Refusal(_("stdin is UTF-16 or not text"), _("give UTF-8 text"))
         if self._stdin[0] != name:
-            raise WrongUsage("only one text can come from stdin")
+            raise WrongUsage(_("only one text can come from stdin"))
         return self._stdin[1]
 
     def number(self, name: str, default: int, least: int = 0, most: int = 1_000_000) -> int:
         typed = self.value(name, str(default))
         digits = typed[1:] if typed[:1] in ("+", "-") else typed
         if not (digits.isdecimal() and len(digits) < 19 and least <= int(typed) <= most):
-            raise WrongUsage(f"{name} must be a whole number from {least} to {most}")
+            raise WrongUsage(
+                _("{name} must be a whole number from {least} to {most}", name=name, least=least, most=most)
+            )
         return int(typed)
 
     def agree(self) -> None:
@@ -60,7 +64,7 @@ class Call:
 
         project = find_project()
         if installed := auto_install(project):
-            tell(f"installed {' and '.join(installed)} in this clone")
+            tell(_("installed {installed} in this clone", installed=all_of(installed)))
         return project
 
 
@@ -72,17 +76,18 @@ class Verb(NamedTuple):
     usage: str
     summary: str  # Empty for a verb that only git or an agent's host calls.
     run: Handler
+    values: dict[str, str]  # For the blanks in the summary.
 
 
 # Filled as the modules that cli.catalog names are imported.
 VERBS: dict[str, Verb] = {}
 
 
-def verb(usage: str, summary: str = "") -> Callable[[Handler], Handler]:
+def verb(usage: str, summary: str = "", **values: str) -> Callable[[Handler], Handler]:
     """The grammar is in cli.usage: `name ARG [ARG] ARG... --key VALUE [--one|--other] [--many REF]...`."""
 
     def register(handler: Handler) -> Handler:
-        VERBS[verb_name(usage)] = Verb(usage, summary, handler)
+        VERBS[verb_name(usage)] = Verb(usage, summary, handler, values)
         return handler
 
     return register

@@ -2,15 +2,18 @@
 
 from git_alltoone.cli import catalog
 from git_alltoone.cli.call import Call, Verb, verb
-from git_alltoone.cli.terminal import said, show
+from git_alltoone.cli.terminal import show
 from git_alltoone.cli.usage import WrongUsage, grammar
+from git_alltoone.locale import N_, _
 
 SHELLS = ("bash", "zsh", "fish")
 
-_TAGLINE = "memory for AI coding agents that lives in the project's git repository"
+_TAGLINE = N_("memory for AI coding agents that lives in the project's git repository")
 _TERMS = (
-    "TEXT may be - for stdin. REF is an id from a listing, or any fragment of text that matches one item.",
-    "Exit codes: 0 done, perhaps with warnings; 1 refused or unhealthy; 2 wrong usage.",
+    N_(
+        "TEXT may be - for stdin. REF is an id from a listing, or any fragment of text that matches one item."
+    ),
+    N_("Exit codes: 0 done, perhaps with warnings; 1 refused or unhealthy; 2 wrong usage."),
 )
 
 
@@ -18,14 +21,14 @@ _TERMS = (
 def show_help(call: Call) -> None:
     word = catalog.ALIASES.get(call.value("VERB"), call.value("VERB"))
     if not public_verbs(word):
-        raise WrongUsage(f"there is no verb {word[:40]}")
+        raise WrongUsage(_("there is no verb {word}", word=word[:40]))
     show(man_page() if call.flag("--man") else help_text(word))
 
 
 @verb("completion SHELL", "Print the completion script for bash, zsh or fish")
 def show_completion(call: Call) -> None:
     if call.value("SHELL") not in SHELLS:
-        raise WrongUsage(f"SHELL must be one of {', '.join(SHELLS)}")
+        raise WrongUsage(_("SHELL must be one of {shells}", shells=", ".join(SHELLS)))
     show(completion(call.value("SHELL")))
 
 
@@ -35,17 +38,17 @@ def public_verbs(first_word: str = "") -> dict[str, Verb]:
 
 def help_text(first_word: str = "") -> str:
     prefix = "git alltoone " if first_word else ""
-    verbs, usage = public_verbs(first_word).values(), said("usage: git alltoone [-C DIR] VERB")
-    entries = [f"  {prefix}{verb.usage}\n      {said(verb.summary)}" for verb in verbs]
-    head = [] if first_word else [f"git alltoone: {said(_TAGLINE)}", "", usage, ""]
-    return "\n".join([*head, *entries, "", *map(said, _TERMS)])
+    verbs, usage = public_verbs(first_word).values(), _("usage: git alltoone [-C DIR] VERB")
+    entries = [f"  {prefix}{verb.usage}\n      {_(verb.summary, **verb.values)}" for verb in verbs]
+    head = [] if first_word else [f"git alltoone: {_(_TAGLINE)}", "", usage, ""]
+    return "\n".join([*head, *entries, "", *map(_, _TERMS)])
 
 
 def man_page() -> str:
     lines = [".TH GIT-ALLTOONE 1", ".SH NAME", f"git-alltoone \\- {_TAGLINE}", ".SH SYNOPSIS"]
     lines += [_roff("git alltoone [-C DIR] VERB"), ".SH DESCRIPTION", *map(_roff, _TERMS), ".SH VERBS"]
     for entry in public_verbs().values():
-        lines += [".TP", f"\\fB{_roff(entry.usage)}\\fR", _roff(entry.summary) + "."]
+        lines += [".TP", f"\\fB{_roff(entry.usage)}\\fR", _roff(entry.summary.format(**entry.values)) + "."]
     return "\n".join(lines) + "\n"
 
 
@@ -79,7 +82,7 @@ def _next_words() -> dict[str, str]:
     """What may follow each verb, each first word of a verb, and nothing."""
     found: dict[str, list[str]] = {"": []}
     for name, entry in public_verbs().items():
-        first, _, second = name.partition(" ")
+        first, __, second = name.partition(" ")
         found[""].append(first)
         found.setdefault(first, []).extend(second.split())
         found.setdefault(name, []).extend(grammar(entry.usage).options)

@@ -4,11 +4,13 @@ import gc
 import io
 import os
 import sys
+from contextlib import nullcontext
 
 from git_alltoone import __version__
 from git_alltoone.cli import catalog
 from git_alltoone.cli.call import Call, Verb
 from git_alltoone.cli.usage import HELP, WrongUsage, asks_for_help, parse
+from git_alltoone.locale import ENGLISH, _, speaking
 from git_alltoone.model.errors import NeedsYes, Refusal
 
 
@@ -30,7 +32,8 @@ def main() -> int:
     os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
     try:
         # The locale may be anything, and the text is UTF-8.
-        code = run([os.fsencode(arg).decode(errors="surrogateescape") for arg in sys.argv[1:]])
+        with speaking(language_here):
+            code = run([os.fsencode(arg).decode(errors="surrogateescape") for arg in sys.argv[1:]])
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -47,7 +50,7 @@ def run(args: list[str]) -> int:
     try:
         while args[:1] == ["-C"]:
             if len(args) < 2:
-                raise WrongUsage("-C needs a folder")
+                raise WrongUsage(_("-C needs a folder"))
             from git_alltoone.git.repo import change_folder  # The driver is spared the import.
 
             change_folder(args[1])
@@ -57,7 +60,9 @@ def run(args: list[str]) -> int:
             return 0
         verb, args = _choose(args or ["help"])
         hint = f"git alltoone {verb.usage}"
-        return _call(verb, Call(parse(verb.usage, args)))
+        call = Call(parse(verb.usage, args))
+        with speaking(ENGLISH) if call.flag("--json") else nullcontext():
+            return _call(verb, call)
     except WrongUsage as error:
         return _fail(str(error), hint, 2)
     except Refusal as refusal:
@@ -66,21 +71,29 @@ def run(args: list[str]) -> int:
         raise
     except OSError as error:
         where = f"{error.filename2 or error.filename}: " if error.filename else ""
-        return _fail(
-            f"{where}{error.strerror or error}", "check the path, its permissions and the free space"
-        )
+        message = _("check the path, its permissions and the free space")
+        return _fail(f"{where}{error.strerror or error}", message)
+
+
+def language_here() -> str:
+    from git_alltoone.project.language import language_at  # The driver is spared the import.
+
+    return language_at()
 
 
 def _choose(args: list[str]) -> tuple[Verb, list[str]]:
     first = catalog.ALIASES.get(args[0], args[0])
     if not (found := catalog.verbs(first or "?")):
-        raise WrongUsage(f"there is no verb {first[:40]}")
+        raise WrongUsage(_("there is no verb {first}", first=first[:40]))
     named = found.get(" ".join([first, *args[1:2]])) if args[1:] else None
     verb, rest = (named, args[2:]) if named else (found.get(first), args[1:])
     if first != "help" and set(HELP) & set(rest) and asks_for_help(verb.usage if verb else first, rest):
         return catalog.verbs("help")["help"], [first]
     if not verb:
-        raise WrongUsage(f"{first} needs one of: {', '.join(name.split()[1] for name in found)}")
+        message = _(
+            "{first} needs one of: {found}", first=first, found=", ".join(name.split()[1] for name in found)
+        )
+        raise WrongUsage(message)
     return verb, rest
 
 

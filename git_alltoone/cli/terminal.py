@@ -4,8 +4,9 @@ import json
 import os
 import sys
 from collections.abc import Iterable
-from functools import cache
 
+from git_alltoone.locale import pgettext
+from git_alltoone.locale.terms import term
 from git_alltoone.model.findings import ERROR, Finding
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 from git_alltoone.text.escaping import printable
@@ -34,27 +35,12 @@ def as_json_text(value: object, indent: int | None = 2) -> str:
     return text + "\n"
 
 
-@cache
-def language() -> str:
-    """Of messages. It is looked up when there first is one."""
-    from git_alltoone.project.language import language_at
-
-    return language_at()
-
-
-def said(message: str) -> str:
-    """In the user's language, and without secrets."""
-    from git_alltoone.wording import translated
-
-    return translated(language(), mask(message))
-
-
 def with_fix(message: str, fix: str) -> str:
-    return said(message) + (f"\n  {said('fix')}: {said(fix)}" if fix else "")
+    return mask(message) + (f"\n  {pgettext('advice', 'fix')}: {mask(fix)}" if fix else "")
 
 
 def tell(message: str) -> None:
-    sys.stderr.write(harmless(f"alltoone: {said(message)}"))
+    sys.stderr.write(harmless(f"alltoone: {mask(message)}"))
 
 
 def tell_all(messages: Iterable[str]) -> None:
@@ -63,7 +49,7 @@ def tell_all(messages: Iterable[str]) -> None:
 
 
 def complain(message: str, fix: str = "", level: str = ERROR) -> None:
-    label = said(level)
+    label = term(level)
     if sys.stderr.isatty() and not os.environ.get("NO_COLOR"):
         label = f"\x1b[{_RED if level == ERROR else _YELLOW}m{label}\x1b[0m"
     sys.stderr.write(f"alltoone: {label}: " + harmless(with_fix(message, fix)))
@@ -78,7 +64,7 @@ def confirm(question: str) -> bool:
     """Only a terminal is ever asked."""
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
         return False
-    sys.stderr.write(f"{printable(said(question))} [y/N] ")
+    sys.stderr.write(f"{printable(mask(question))} [y/N] ")
     sys.stderr.flush()
     return sys.stdin.readline().strip().lower() in ("y", "yes", "д", "да", "是")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from git_alltoone.locale import _
 from git_alltoone.model.quick_typing import NamedTuple
 
 HELP = ("-h", "--help")
@@ -62,10 +63,11 @@ def parse(usage: str, args: Sequence[str]) -> dict[str, list[str]]:
             if rules.options[name].repeats:
                 values = given.get(name, []) + values
             elif given.get(name, values) != values:
-                raise WrongUsage(f"{name} is given more than once, and takes one value")
+                raise WrongUsage(_("{name} is given more than once, and takes one value", name=name))
             given[name] = values
         elif arg.startswith("-") and name.lstrip("-")[:1].isascii() and name.replace("-", "").isalpha():
-            raise WrongUsage(f"there is no option {name}; put -- before a text that starts with a dash")
+            message = _("there is no option {name}; put -- before a text that starts with a dash", name=name)
+            raise WrongUsage(message)
         else:
             words.append(arg)
     for name, required in rules.positionals:
@@ -73,9 +75,9 @@ def parse(usage: str, args: Sequence[str]) -> dict[str, list[str]]:
         if words:
             given[name.removesuffix("...")], words = words[:count], words[count:]
         elif required:
-            raise WrongUsage(f"{name.removesuffix('...')} is missing")
+            raise WrongUsage(_("{name} is missing", name=name.removesuffix("...")))
     if words:
-        raise WrongUsage("too many arguments; put quotes around a text of several words")
+        raise WrongUsage(_("too many arguments; put quotes around a text of several words"))
     _check_options(rules, given)
     return given
 
@@ -93,17 +95,21 @@ def _option(name: str, rules: Grammar, attached: list[str] | None, rest: list[st
     option = rules.options[name]
     if not option.value:
         if attached:
-            raise WrongUsage(f"{name} takes no value")
+            raise WrongUsage(_("{name} takes no value", name=name))
         return []
     if not attached and not rest:
-        raise WrongUsage(f"{name} needs {option.value}")
+        raise WrongUsage(_("{name} needs {value}", name=name, value=option.value))
     if not attached and (other := rest[0].partition("=")[0]) in (*rules.options, *HELP):
-        raise WrongUsage(
-            f"{name} needs {option.value} before {other}; if that is the text, write {name}={other}"
+        message = _(
+            "{name} needs {value} before {other}; if that is the text, write {name}={other}",
+            name=name,
+            value=option.value,
+            other=other,
         )
+        raise WrongUsage(message)
     values = attached or [rest.pop(0)]
     if "|" in option.value and values[0] not in option.value.split("|"):
-        raise WrongUsage(f"{name} must be one of {option.value.replace('|', ', ')}")
+        raise WrongUsage(_("{name} must be one of {value}", name=name, value=option.value.replace("|", ", ")))
     return values
 
 
@@ -111,6 +117,7 @@ def _check_options(rules: Grammar, given: dict[str, list[str]]) -> None:
     chosen: dict[int, str] = {}
     for name, option in rules.options.items():
         if name in given and chosen.setdefault(option.group, name) != name:
-            raise WrongUsage(f"{chosen[option.group]} and {name} don't go together")
+            message = _("{chosen} and {name} don't go together", chosen=chosen[option.group], name=name)
+            raise WrongUsage(message)
         if option.required and name not in given:
-            raise WrongUsage(f"{name} {option.value}".strip() + " is missing")
+            raise WrongUsage(_("{name} is missing", name=f"{name} {option.value}".strip()))

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from git_alltoone.locale import N_, _
+from git_alltoone.locale.terms import all_of
 from git_alltoone.memory.details import Cards, fields_between
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import already_closed, find
@@ -30,9 +32,9 @@ def decide(
     rejected: Sequence[str] = (),
     pin: bool = False,
 ) -> Outcome:
-    decision = Item(DECISION, clean(what, "the decision"), clean(why, "the reason"))
+    decision = Item(DECISION, clean(what, N_("the decision")), clean(why, N_("the reason")))
     refs = [supersedes] if isinstance(supersedes, str) else supersedes
-    ruled_out = [clean(text, "what was rejected") for text in rejected]
+    ruled_out = [clean(text, N_("what was rejected")) for text in rejected]
     alike: list[Item] = []
 
     def plan(memory: Memory) -> Planned:
@@ -42,9 +44,11 @@ def decide(
                 raise already_closed(ending)
         old = by_key(item for item in found if isinstance(item, Item))
         if decision.key in old:
-            raise Refusal("a decision can't supersede itself", "give the new decision or its new reason")
+            message = _("a decision can't supersede itself")
+            raise Refusal(message, _("give the new decision or its new reason"))
         if old and not yes:
-            raise NeedsYes(f"Supersede the decision {' and '.join(quoted(d.line) for d in old.values())}?")
+            question = _("Supersede the decision {old}?", old=all_of(quoted(d.line) for d in old.values()))
+            raise NeedsYes(question)
         endings = [Change(item, SUPERSEDED, decision.line) for item in old.values()]
         cards = Cards(memory)
         known = cards.if_open(decision)
@@ -57,8 +61,13 @@ def decide(
     if not alike:
         return done
     listed = "".join(f"\n  {item.id}  {quoted(item.line)}" for item in alike)
-    how = f"if this one takes the place of one, run the same command with: --supersedes {alike[0].id} --yes"
-    return done._replace(notices=[*done.notices, f"also in force on this subject:{listed}\n{how}"])
+    how = _(
+        "if this one takes the place of one, run the same command with: --supersedes {id} --yes",
+        id=alike[0].id,
+    )
+    return done._replace(
+        notices=[*done.notices, _("also in force on this subject:{listed}\n{how}", listed=listed, how=how)]
+    )
 
 
 def _on_the_same_subject(decision: Item, others: list[Item]) -> list[Item]:
@@ -73,7 +82,7 @@ def revoke(project: Project, ref: str, yes: bool = False) -> Outcome:
     def plan(memory: Memory) -> Planned:
         decision, changes = closing(memory, DECISION, ref, REVOKED)
         if changes and not yes:
-            raise NeedsYes(f"Revoke the decision {quoted(decision.line)}?")
+            raise NeedsYes(_("Revoke the decision {text}?", text=quoted(decision.line)))
         return decision, changes
 
     return carry_out(project, REVOKED, plan)

@@ -1,5 +1,7 @@
 """Setting the goal, and asking, pausing and resolving questions."""
 
+from git_alltoone.locale import N_, _
+from git_alltoone.locale.terms import term
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_live
 from git_alltoone.model.changes import ADDED, Change
@@ -23,13 +25,13 @@ from git_alltoone.text.secrets import mask
 
 
 def set_goal(project: Project, text: str, yes: bool = False) -> Outcome:
-    goal = Item(GOAL, " ".join(clean(text, "the goal").splitlines()))
+    goal = Item(GOAL, " ".join(clean(text, N_("the goal")).splitlines()))
 
     def plan(memory: Memory) -> Planned:
         if memory.goal in ("", goal.text):
             return goal, [Change(goal, ADDED)]
         if not yes:
-            raise NeedsYes(f"Replace the goal {quoted(memory.goal)}?")
+            raise NeedsYes(_("Replace the goal {goal}?", goal=quoted(memory.goal)))
         return goal, [Change(Item(GOAL, memory.goal), REPLACED, goal.text)]
 
     return carry_out(project, "set", plan)
@@ -37,7 +39,7 @@ def set_goal(project: Project, text: str, yes: bool = False) -> Outcome:
 
 def add_question(project: Project, text: str) -> Outcome:
     """Asking a paused question again opens it."""
-    question = Item(QUESTION, clean(text, "the question"), status=OPEN)
+    question = Item(QUESTION, clean(text, N_("the question")), status=OPEN)
 
     def plan(memory: Memory) -> Planned:
         old = by_key(memory.live(QUESTION)).get(question.key)
@@ -56,7 +58,7 @@ def pause_question(project: Project, ref: str) -> Outcome:
 
 
 def resolve_question(project: Project, ref: str, answer: str = "") -> Outcome:
-    answer = clean(answer, "the answer", required=False)
+    answer = clean(answer, N_("the answer"), required=False)
     return carry_out(project, RESOLVED, lambda memory: closing(memory, QUESTION, ref, RESOLVED, answer))
 
 
@@ -65,5 +67,6 @@ def question_lines(project: Project) -> list[str]:
 
     questions = read(project).memory.live(QUESTION)
     return [
-        f"{q.id}  {printable(mask(q.text))}" + ("  [paused]" if q.status == PAUSED else "") for q in questions
+        f"{q.id}  {printable(mask(q.text))}" + (f"  [{term(PAUSED)}]" if q.status == PAUSED else "")
+        for q in questions
     ]

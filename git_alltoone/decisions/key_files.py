@@ -2,6 +2,7 @@
 
 import os
 
+from git_alltoone.locale import N_, _
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import ADDED, REMOVED, Change
 from git_alltoone.model.errors import NeedsYes, Refusal
@@ -19,24 +20,26 @@ from git_alltoone.text.cleaning import clean, quoted
 
 def add_file(project: Project, path: str, role: str, yes: bool = False, start: str = "") -> Outcome:
     """`path` is from the folder `start`, or else from the project's root."""
-    file = Item(FILE, existing_path(project, path, start), clean(role, "the role"))
+    file = Item(FILE, existing_path(project, path, start), clean(role, N_("the role")))
 
     def plan(memory: Memory) -> Planned:
         old = by_key(memory.live(FILE)).get(file.key)
         if old is None or old.reason == file.reason:
             return file, [Change(file, ADDED)]
         if old.reason and not yes:
-            raise NeedsYes(f"Rewrite the role of {quoted(old.text)}, now {quoted(old.reason)}?")
+            question = _(
+                "Rewrite the role of {text}, now {reason}?", text=quoted(old.text), reason=quoted(old.reason)
+            )
+            raise NeedsYes(question)
         return file, [changed(old, role=file.reason)]
 
     return carry_out(project, ADDED, plan)
 
 
 def existing_path(project: Project, path: str, start: str = "") -> str:
-    if not project.holds(found := key_path(project, clean(path, "the path"), start)):
-        raise Refusal(
-            f"{quoted(path)} is not a file or folder in {project.root}", "give the path of one that is"
-        )
+    if not project.holds(found := key_path(project, clean(path, N_("the path")), start)):
+        message = _("{path} is not a file or folder in {folder}", path=quoted(path), folder=project.root)
+        raise Refusal(message, _("give the path of one that is"))
     return found
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 from git_alltoone.decisions import decide, goal_and_questions, key_files, pins
 from git_alltoone.decisions.confirm import confirm as confirm_item
 from git_alltoone.decisions.goal_and_questions import question_lines
+from git_alltoone.locale import _
 from git_alltoone.mcp_server.tools import BaseTools, Confirm, Ref
 
 
@@ -34,7 +35,7 @@ class Tools(BaseTools):
         """Record what is undecided (text), put it on hold (ref), close it (ref and answer), or list them."""
         project = self.project()
         if action == "list":
-            return "\n".join(question_lines(project)) or "None"
+            return "\n".join(question_lines(project)) or _("None")
         if action == "add":
             return self.told(goal_and_questions.add_question(project, text))
         if action == "pause":

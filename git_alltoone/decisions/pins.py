@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from git_alltoone.formats import notes
+from git_alltoone.locale import _
 from git_alltoone.memory.details import Cards, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import NoMatch, already_closed, find_among, find_any
@@ -19,11 +20,11 @@ from git_alltoone.text.fragments import has_fragment, starts_id
 
 
 def pin(project: Project, ref: str) -> Outcome:
-    return mark(project, ref, "pinned", lambda _, details: details._replace(pinned=YES))
+    return mark(project, ref, "pinned", lambda __, details: details._replace(pinned=YES))
 
 
 def unpin(project: Project, ref: str) -> Outcome:
-    return mark(project, ref, "unpinned", lambda _, details: details._replace(pinned=""))
+    return mark(project, ref, "unpinned", lambda __, details: details._replace(pinned=""))
 
 
 def mark(project: Project, ref: str, did: str, edit: Callable[[Item, Details], Details]) -> Outcome:
@@ -52,8 +53,9 @@ def _find(project: Project, memory: Memory, ref: str) -> Item:
         items = list(by_key(note_change(note).item for note in matching).values())
         if note := items[0] if len(items) == 1 else find_among(items, ref):
             return note
-        fix = "find its id with: git alltoone recall WORDS"
-        raise Refusal(f"no item, and no note that everybody sees, matches {quoted(ref)}", fix) from None
+        fix = _("find its id with: git alltoone recall WORDS")
+        message = _("no item, and no note that everybody sees, matches {ref}", ref=quoted(ref))
+        raise Refusal(message, fix) from None
     if isinstance(found, Closed):
         raise already_closed(found)
     return found

@@ -5,6 +5,7 @@ import stat
 import time
 from contextlib import suppress
 
+from git_alltoone.locale import _
 from git_alltoone.model import bounds
 from git_alltoone.model.errors import Unreadable
 
@@ -19,11 +20,11 @@ class Folder:
         path, name = self._root, f"{self._prefix}/{name}".strip("/")
         for part in filter(None, name.split("/")):
             if part == ".." or os.path.basename(part) != part:
-                raise Unreadable(name, "leads out of the project", fix="give a path inside the project")
+                raise Unreadable(name, _("leads out of the project"), fix=_("give a path inside the project"))
             path = os.path.join(path, part)
             if os.path.islink(path):
-                fix = f"put the real thing in place of the link {path}"
-                raise Unreadable(name, "is reached through a symbolic link, and we follow none", fix=fix)
+                fix = _("put the real thing in place of the link {path}", path=path)
+                raise Unreadable(name, _("is reached through a symbolic link, and we follow none"), fix=fix)
         return path
 
     def has(self, name: str) -> bool:
@@ -35,7 +36,7 @@ class Folder:
         try:
             found = os.stat(path)
             if not stat.S_ISREG(found.st_mode):
-                raise Unreadable(name, "is not a file", fix=f"move {name} out of the way")
+                raise Unreadable(name, _("is not a file"), fix=_("move {name} out of the way", name=name))
             with open(path, "rb") as file:
                 return file.read(limit + 1) if found.st_size > limit else file.read()
         except (FileNotFoundError, NotADirectoryError):

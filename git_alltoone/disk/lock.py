@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from git_alltoone.disk.spare import READ_ONLY
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 
 # Names the lock that a parent process holds while it waits for git, whose hooks are us again.
@@ -41,8 +42,8 @@ def locked(
             stack.callback(os.close, descriptor)
             while not _take(descriptor):
                 if time.monotonic() > deadline:
-                    message = f"{path}: another git alltoone is still writing"
-                    raise Busy(message, "try again when it has finished")
+                    message = _("{path}: another git alltoone is still writing", path=path)
+                    raise Busy(message, _("try again when it has finished"))
                 time.sleep(0.005)
 
         if folder:

@@ -15,6 +15,8 @@ from git_alltoone.formats.item_lines import read_line, write_line
 from git_alltoone.formats.json_text import canonical
 from git_alltoone.formats.nested_fields import Record, fields_of, read_records, split_label, write_field
 from git_alltoone.formats.state import TRIGGERS
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import term
 from git_alltoone.model import bounds, names
 from git_alltoone.model.changes import (
     ADDED,
@@ -123,18 +125,20 @@ def order_of(path: str) -> int | None:
 def read_entries(path: str, text: str) -> list[Entry]:
     """Raises Unreadable unless all of the file is understood."""
     if (order := order_of(path)) is None:
-        fix = "rename it to start with a number above those of the other changes"
-        raise Unreadable(path, "its name starts with no number, so its turn is unknown", fix=fix)
+        fix = _("rename it to start with a number above those of the other changes")
+        raise Unreadable(path, _("its name starts with no number, so its turn is unknown"), fix=fix)
     entries, ids = [], EntryIds(path)
     for record in _changes_in(text):
         try:
             entry = _entry(record)
         except ValueError as error:
-            fix = f"correct it as {names.CHANGES_README} shows, or delete it"
-            raise Unreadable(path, f"line {record.number}: {error}", fix=fix) from None
+            fix = _("correct it as context/changes/README.md shows, or delete it")
+            raise Unreadable(
+                path, _("line {number}: {error}", number=record.number, error=error), fix=fix
+            ) from None
         entries.append(entry._replace(id=_id_of(entry, ids.next(record)), path=path, order=order))
     if not entries:
-        raise Unreadable(path, "is empty", fix="write a change in it, or delete it")
+        raise Unreadable(path, _("is empty"), fix=_("write a change in it, or delete it"))
     return entries
 
 
@@ -187,7 +191,7 @@ def _trace(value: str) -> Trace:
     tag, *words = value.split() or [""]
     parts = dict(word.partition("=")[::2] for word in words)
     if not re.fullmatch(r"[0-9a-f]{8,12}", tag) or not re.fullmatch(r"[\w\s=,.:+!-]*", value, re.ASCII):
-        raise ValueError("its record is garbled; without that line, the item is found by its text")
+        raise ValueError(_("its record is garbled; without that line, the item is found by its text"))
     keys, saw, waits = (tuple(filter(None, parts.get(n, "").split(","))) for n in ("keys", "saw", "waits"))
     return Trace(tag, keys, saw, waits, *(parts.get(name, "") for name in ("rank", "turn", "at")))
 
@@ -214,11 +218,11 @@ def _entry(record: Record) -> Entry:
     """Raises ValueError, with the cause."""
     dated = re.match(r"\[([^]]{0,40})]\s*", record.line)
     label, line = split_label(record.line[dated.end() :] if dated else record.line)
-    kind, _, did = (vocabulary.meaning("changes", label) or vocabulary.meaning("archive", label)).partition(
+    kind, __, did = (vocabulary.meaning("changes", label) or vocabulary.meaning("archive", label)).partition(
         " "
     )
     if kind not in (*_PARTS, GOAL, NOTE, CONVENTION, SESSION, SETTING) or did == FOLDED:
-        raise ValueError('it starts with no label that is known, such as "task added:" or "task done:"')
+        raise ValueError(_('it starts with no label that is known, such as "task added:" or "task done:"'))
     entry = Entry(_named(kind, did, line)._replace(date=dated[1] if dated else ""))
     for name, value, is_old, lines in fields_of(record):
         entry = (
@@ -241,17 +245,17 @@ def _named(kind: str, did: str, line: str) -> Change:
     if kind in (NOTE, CONVENTION) and did != CHANGED:
         found = notes.parse(f"- {line}", CONVENTION if kind == CONVENTION else FACT)
         if not found:
-            raise ValueError("the note has no text")
+            raise ValueError(_("the note has no text"))
         return Change(Item(kind, found[0].text), did, note=found[0])
     if kind == SETTING:
-        key, _, value = unescape(line).partition("=")
+        key, __, value = unescape(line).partition("=")
         return Change(Item(kind, key.strip(), _setting(key.strip(), value, did)), did)
     if kind == FILE and not line.startswith("`"):
         path, dash, role = line.partition(" — ")
         line = f"`{path}`{dash}{role}"
     item = read_line(kind, line, dated=False)
     if not item or not (item.text or kind == SESSION):
-        raise ValueError(f"it names no {kind}")
+        raise ValueError(_("it names no {kind}", kind=term(kind)))
     return Change(item._replace(status=item.status or OPEN) if kind == QUESTION else item, did)
 
 
@@ -259,7 +263,7 @@ def _setting(key: str, typed: str, did: str) -> str:
     """The value, as JSON."""
     setting = SETTINGS.get(key)
     if key != TRIGGERS and (not setting or setting.local or key == WORKFLOW):
-        raise ValueError("that is no setting which a change can make")
+        raise ValueError(_("that is no setting which a change can make"))
     if did == REMOVED:
         return ""
     try:
@@ -267,9 +271,9 @@ def _setting(key: str, typed: str, did: str) -> str:
     except (ValueError, RecursionError):
         value = typed.strip()
     if setting and not setting.accepts(value):
-        raise ValueError(f"{key} must be {setting.expected}")
+        raise ValueError(_("{key} must be {expected}", key=key, expected=setting.expected))
     if not setting and not (isinstance(value, list) and all(isinstance(part, str) for part in value)):
-        raise ValueError(f"{key} must be a JSON list of texts")
+        raise ValueError(_("{key} must be a JSON list of texts", key=key))
     return canonical(value)
 
 
@@ -292,7 +296,7 @@ def _with_field(entry: Entry, name: str, value: str, lines: list[str]) -> Entry:
         nested = "".join(f"  {line.strip()}\n" for line in lines)
         change = change._replace(item=change.item._replace(detail=change.item.detail + nested))
     else:
-        raise ValueError(f'this change has no field "{printable(lines[0].strip()[:30])}"')
+        raise ValueError(_('this change has no field "{line}"', line=printable(lines[0].strip()[:30])))
     return entry._replace(change=change)
 
 
@@ -300,25 +304,25 @@ def _checked(change: Change) -> Change:
     item = change.item
     texts = (*item, change.successor, change.answer, *(field.new for field in change.fields))
     if any(len(text) > 2 * bounds.ITEM_CHARACTERS for text in texts):
-        raise ValueError(f"a text is longer than {bounds.ITEM_CHARACTERS} characters")
+        raise ValueError(_("a text is longer than {limit} characters", limit=bounds.ITEM_CHARACTERS))
     if change.did in (REWORDED, REPLACED) and not change.successor:
-        raise ValueError('the new text is missing, which goes on a line "  - Replaced by: …"')
+        raise ValueError(_('the new text is missing, which goes on a line "  - Replaced by: …"'))
     if {item.status, change.value("status")} - {"", OPEN, PAUSED}:
-        raise ValueError('a question is open or paused, and "question resolved:" closes it')
+        raise ValueError(_('a question is open or paused, and "question resolved:" closes it'))
     if (
         change.note
         and change.place
         and change.place != names.CONVENTIONS
         and not names.is_notes(change.place)
     ):
-        raise ValueError(f"a note's place is a month in {names.NOTES}/, or {names.CONVENTIONS}")
+        raise ValueError(_("a note's place is a month in context/notes/, or context/conventions.md"))
     if change.note and change.did == REMOVED and not (change.note.at or change.place):
-        raise ValueError("a note to forget is named with its label in brackets, as its file has it")
+        raise ValueError(_("a note to forget is named with its label in brackets, as its file has it"))
     is_put_back = item.kind == TASK and re.fullmatch(rf"{BEFORE}\w+", change.place)
     if not (change.note or is_put_back) and change.place not in ("", FIRST, LATER):
-        raise ValueError(f"the place is {FIRST} or {LATER}")
+        raise ValueError(_("the place is {first} or {later}", first=FIRST, later=LATER))
     if change.value("priority") not in ("", *PRIORITIES):
-        raise ValueError("a priority is a number from 0 to 4")
+        raise ValueError(_("a priority is a number from 0 to 4"))
     if change.date and not re.fullmatch(r"\d{4}-\d\d-\d\d", change.date, re.ASCII):
-        raise ValueError("the date is not like [2026-03-01]")
+        raise ValueError(_("the date is not like [2026-03-01]"))
     return change

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from git_alltoone.formats.decoding import BOM, decode_merged
 from git_alltoone.formats.json_text import Json, read_object, rewrite
+from git_alltoone.locale import _
 from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.names import Files
@@ -23,11 +24,12 @@ def read_settings(name: str, text: str, local: bool) -> tuple[Json, list[str]]:
             value = int(value)
         if setting is None:  # A later release may know it.
             if not isinstance(value, dict) and any(known.startswith(f"{key}.") for known in SETTINGS):
-                complaints.append(f"{key} is ignored, since it must be an object")
+                complaints.append(_("{key} is ignored, since it must be an object", key=key))
         elif setting.local and not local:
-            complaints.append(f"{key} is ignored here, since only each clone may set it")
+            complaints.append(_("{key} is ignored here, since only each clone may set it", key=key))
         elif not setting.accepts(value):
-            complaints.append(f"{key} is ignored, since it must be {setting.expected}")
+            message = _("{key} is ignored, since it must be {expected}", key=key, expected=setting.expected)
+            complaints.append(message)
         else:
             values[key] = value
     return values, complaints
@@ -73,7 +75,7 @@ def holds_only_settings(text: str) -> bool:
 
 def with_setting(name: str, text: str, key: str, value: Any) -> str:
     data = _object(name, text)
-    group, _, leaf = key.rpartition(".")
+    group, __, leaf = key.rpartition(".")
     if group:
         data.pop(key, None)
         if not isinstance(data.get(group), dict):

@@ -3,6 +3,7 @@
 import re
 
 from git_alltoone.formats.markdown import split_lines
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Unreadable
 
 _OUTER = r"(?:<{7,}|>{7,})(?: |\r?$)"
@@ -30,8 +31,10 @@ def versions(name: str, text: str) -> list[str]:
         base, ours, theirs = _split_sides(text)
         found = [ours, base if "\n|||||||" in text else "", theirs]
         if shows_bases(text) or re.search(f"^{_INNER}", text, re.MULTILINE):
-            cause = f"line {first_marker(text)} starts a conflict of jj's that is no longer whole"
-            raise Unreadable(name, cause, "conflict-markers", f"correct {name} by hand")
+            cause = _(
+                "line {line} starts a conflict of jj's that is no longer whole", line=first_marker(text)
+            )
+            raise Unreadable(name, cause, "conflict-markers", _("correct {name} by hand", name=name))
     return found
 
 

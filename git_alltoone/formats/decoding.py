@@ -1,6 +1,7 @@
 """From a file's bytes to text that is safe to parse."""
 
 from git_alltoone.formats.conflict_markers import first_marker
+from git_alltoone.locale import _
 from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import NotUtf8, Unreadable
 
@@ -14,11 +15,13 @@ def decode(name: str, data: bytes) -> str:
         text = data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise NotUtf8(name, f"line {line} is not UTF-8 text") from None
+        raise NotUtf8(name, _("line {line} is not UTF-8 text", line=line)) from None
     if "\0" in text:
-        raise NotUtf8(name, "holds NUL bytes, so it is UTF-16 or not text")
+        raise NotUtf8(name, _("holds NUL bytes, so it is UTF-16 or not text"))
     if "\r" in text and "\n" not in (inner := text.rstrip()) and "\r" in inner:
-        raise Unreadable(name, "its lines end in a bare CR", fix=f"save {name} with LF or CRLF line ends")
+        raise Unreadable(
+            name, _("its lines end in a bare CR"), fix=_("save {name} with LF or CRLF line ends", name=name)
+        )
     return text
 
 
@@ -26,7 +29,7 @@ def decode_merged(name: str, data: bytes) -> str:
     """Like `decode`, and refuses a file that a merge left unfinished."""
     text = decode(name, data)
     if line := first_marker(text):
-        cause = f"an unfinished merge left conflict markers at line {line}"
+        cause = _("an unfinished merge left conflict markers at line {line}", line=line)
         raise Unreadable(name, cause, "conflict-markers", "git alltoone repair", repairable=True)
     return text
 
@@ -43,12 +46,12 @@ def _refuse_bulk(name: str, data: bytes) -> None:
     size = size_limit(name)
     lines = bounds.HOT_FILE_LINES if size == bounds.HOT_FILE_BYTES else bounds.FILE_LINES
     if len(data) > size:
-        cause = f"is larger than {size // 2**20} MB, which no memory file should be"
+        cause = _("is larger than {size} MB, which no memory file should be", size=size // 2**20)
     elif len(data) > lines and data.count(b"\n") > lines:
-        cause = f"has more than {lines:,} lines, which no memory file should have"
+        cause = _("has more than {lines} lines, which no memory file should have", lines=format(lines, ","))
     else:
         return
-    raise Unreadable(name, cause, "too-large", f"move the bulk of {name} to a file of its own")
+    raise Unreadable(name, cause, "too-large", _("move the bulk of {name} to a file of its own", name=name))
 
 
 def measure(text: str) -> tuple[int, int]:

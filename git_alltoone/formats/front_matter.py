@@ -5,6 +5,7 @@ import re
 from itertools import pairwise
 
 from git_alltoone.formats.markdown import is_placeholder, line_end, split_lines, unwrap
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import Header
 from git_alltoone.model.names import HANDOFF
@@ -50,7 +51,7 @@ def _from_heading(text: str) -> tuple[str, str] | None:
 
 
 def field_name(line: str) -> str:
-    name, colon, _ = line.partition(":")
+    name, colon, __ = line.partition(":")
     name = name.rstrip().strip("\"'")
     return name.lower() if colon and name.replace("-", "_").isidentifier() else ""
 
@@ -78,16 +79,16 @@ def read_fields(front: str) -> dict[str, str]:
 
 def read_header(front: str) -> Header:
     if not front:
-        raise Unreadable(HANDOFF, "has no front matter with a version between two --- lines", "wrong-type")
+        raise Unreadable(HANDOFF, _("has no front matter with a version between two --- lines"), "wrong-type")
     fields: dict[str, str] = {}
     for field in split_fields(front):
         if (name := field_name(field)) in Header._fields:
             if name in fields:
-                raise Unreadable(HANDOFF, f'the key "{name}" appears twice', "duplicate-key")
+                raise Unreadable(HANDOFF, _('the key "{name}" appears twice', name=name), "duplicate-key")
             fields[name] = _read_value(field)
     version = fields.pop("version", "").removeprefix("v")
     if not version.isdecimal() or len(version) > 18:
-        raise Unreadable(HANDOFF, '"version" must be a whole number', "wrong-type")
+        raise Unreadable(HANDOFF, _('"version" must be a whole number'), "wrong-type")
     return Header(int(version), **fields)
 
 

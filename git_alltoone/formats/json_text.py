@@ -5,6 +5,7 @@ import re
 
 from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.markdown import line_end
+from git_alltoone.locale import _
 from git_alltoone.model import bounds
 from git_alltoone.model.errors import NotJson, Unreadable
 from git_alltoone.model.quick_typing import Any, NamedTuple
@@ -28,11 +29,13 @@ def read_object(name: str, text: str) -> Json:
         found: Json = {}
         for key, value in pairs:
             if key in found:
-                raise Unreadable(name, f"the key {canonical(key)} appears twice", "duplicate-key")
+                raise Unreadable(name, _("the key {key} appears twice", key=canonical(key)), "duplicate-key")
             found[key] = value
         return found
 
-    too_deep = Unreadable(name, f"is nested more than {bounds.JSON_DEPTH} levels deep", "too-large")
+    too_deep = Unreadable(
+        name, _("is nested more than {limit} levels deep", limit=bounds.JSON_DEPTH), "too-large"
+    )
     try:
         value = json.loads(text.removeprefix(BOM), object_pairs_hook=without_repeats)
         if "\\u" in text:
@@ -42,9 +45,11 @@ def read_object(name: str, text: str) -> Json:
     except RecursionError:
         raise too_deep from None
     except ValueError:
-        raise Unreadable(name, "holds half of a surrogate pair, or a number with too many digits") from None
+        raise Unreadable(
+            name, _("holds half of a surrogate pair, or a number with too many digits")
+        ) from None
     if not isinstance(value, dict):
-        raise Unreadable(name, "must be a JSON object", "wrong-type")
+        raise Unreadable(name, _("must be a JSON object"), "wrong-type")
     if _is_too_deep(value):
         raise too_deep
     return value
@@ -58,7 +63,7 @@ def rewrite(text: str, wanted: Json) -> str:
     """`text`, changed as little as it takes to read as `wanted`."""
     text = text or "{}\n"
     start = text.index("{")
-    _, end = _scan(text, start)
+    __, end = _scan(text, start)
     return text[:start] + _rewritten(text[start:end], wanted, line_end(text)) + text[end:]
 
 
@@ -117,7 +122,7 @@ def _dump(value: object) -> str:
 
 def _is_too_deep(value: Json) -> bool:
     level: list[Any] = [value]
-    for _ in range(bounds.JSON_DEPTH):
+    for __ in range(bounds.JSON_DEPTH):
         children = (child for node in level for child in (node.values() if isinstance(node, dict) else node))
         if not (level := [child for child in children if isinstance(child, dict | list)]):
             return False

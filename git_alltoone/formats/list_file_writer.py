@@ -14,6 +14,8 @@ from git_alltoone.formats.list_file import (
     table_columns,
 )
 from git_alltoone.formats.markdown import BULLET, PARAGRAPH, ROW, Block, Document, Section
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import term
 from git_alltoone.model import names
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import (
@@ -64,9 +66,12 @@ def verify(name: str, text: str, lists: Mapping[str, Items]) -> None:
     for list_name, wanted in lists.items():
         found, keys = list(by_key(view.of(list_name))), list(by_key(wanted))
         if found != keys and (list_name == TASK or set(found) != set(keys)):
-            cause = f"its {list_name} list can't be changed without altering what the text around it means"
+            cause = _(
+                "its {kind} list can't be changed without altering what the text around it means",
+                kind=term(list_name),
+            )
             raise Unreadable(
-                name, cause, fix=f"close any open code fence or comment in {name}, and try again"
+                name, cause, fix=_("close any open code fence or comment in {name}, and try again", name=name)
             )
 
 
@@ -161,7 +166,7 @@ class _Edit:
                 self.inserted.setdefault(spot, []).append(block._replace(gap=""))
 
     def document(self) -> Document:
-        touched = {section for section, _ in (*self.removed, *self.replaced, *self.inserted)}
+        touched = {section for section, __ in (*self.removed, *self.replaced, *self.inserted)}
         sections = [
             section._replace(blocks=self._blocks(at)) if at in touched else section
             for at, section in enumerate(self.list_file.document.sections)

@@ -3,6 +3,7 @@
 import re
 
 from git_alltoone.formats.markdown import line_end
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 
 Span = tuple[int, int]
@@ -57,8 +58,11 @@ def _spans(name: str, text: str) -> list[Span]:
     begin, end = _marks(name)
     marks = _mark_lines(name, text)
     if [mark[1] for mark in marks] != [begin, end] * (len(marks) // 2):
-        raise Refusal(
-            f"{name}: one of the lines {begin} and {end} is missing, so our block has no bounds",
-            f"put the line back in {name}, or delete the block",
+        message = _(
+            "{name}: one of the lines {begin} and {end} is missing, so our block has no bounds",
+            name=name,
+            begin=begin,
+            end=end,
         )
+        raise Refusal(message, _("put the line back in {name}, or delete the block", name=name))
     return [(first.start(1), last.end(1)) for first, last in zip(marks[::2], marks[1::2], strict=True)]

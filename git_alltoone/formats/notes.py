@@ -13,6 +13,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from git_alltoone.formats import markdown
 from git_alltoone.formats.markdown import line_end
+from git_alltoone.locale import _
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import FACT, KINDS, MOODS, PRIVATE, SCOPES, WORK, Note
@@ -62,7 +63,8 @@ def render(note: Note, usual: str = FACT) -> str:
 def checked_time(at: str) -> str:
     """As it will read back. A label with any other time would be text, and its scope would be lost."""
     if at and not re.fullmatch(_TIME, at, re.ASCII):
-        raise Refusal("a note's time is not like 2026-03-01 14:05:09+03:00", "give it so, or the day alone")
+        message = _("a note's time is not like 2026-03-01 14:05:09+03:00")
+        raise Refusal(message, _("give it so, or the day alone"))
     return _time(at)
 
 
@@ -80,7 +82,7 @@ def append(text: str, notes: Iterable[Note], title: str, usual: str = FACT) -> s
 
 def parse(text: str, usual: str = FACT) -> list[Note]:
     """Bullets, and the paragraphs, table rows and code that people type between them."""
-    found, marks = [note for _, note in _blocks(markdown.parse(text), usual) if note], marks_in(text)
+    found, marks = [note for __, note in _blocks(markdown.parse(text), usual) if note], marks_in(text)
     return [note for note in found if note.id not in marks] if marks else found
 
 

@@ -1,9 +1,7 @@
 """What a Markdown memory file says outside its lists of items, a line for each block."""
 
-from git_alltoone import wording
-from git_alltoone.formats import markdown
+from git_alltoone.formats import markdown, vocabulary
 from git_alltoone.formats.list_file import HOW, ListFile, is_placeholder, is_table_head
-from git_alltoone.model.settings import LANGUAGES
 from git_alltoone.text.escaping import unescape
 
 
@@ -50,8 +48,5 @@ def _line(block: markdown.Block) -> str:
 
 
 def without_ours(lines: list[str], key: str) -> list[str]:
-    """The other languages' tables are loaded only if the first doesn't account for every line."""
-    lines = [line for line in lines if line]
-    for lang in LANGUAGES:
-        lines = [line for line in lines if not line.endswith(wording.phrase(lang, key))]
-    return lines
+    ours = tuple(vocabulary.spellings("texts", key))
+    return [line for line in lines if line and not line.endswith(ours)]

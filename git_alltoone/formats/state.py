@@ -4,6 +4,7 @@ from git_alltoone.formats import json_text
 from git_alltoone.formats.item_lines import as_one
 from git_alltoone.formats.json_text import Json
 from git_alltoone.formats.markdown import is_placeholder
+from git_alltoone.locale import N_, _
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import FILE, GOAL, TASK, Header, Item, View, by_key, goal_list
 from git_alltoone.model.names import STATE, Files
@@ -18,7 +19,13 @@ EMPTY: Json = {
 }  # fmt: skip
 
 _LOG_FIELDS = {"v": int, "chat": str, "ok": bool, "note": str}
-_KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a list", dict: "an object"}
+_KINDS = {
+    int: N_("a whole number"),
+    str: N_("text"),
+    bool: N_("true or false"),
+    list: N_("a list"),
+    dict: N_("an object"),
+}
 
 
 class State(NamedTuple):
@@ -79,11 +86,11 @@ def _check(data: Json) -> None:
         _expect(data["format"], int, "format")
     for key, example in EMPTY.items():
         if key not in data:
-            _refuse(data, f'the key "{key}" is missing')
+            _refuse(data, _('the key "{key}" is missing', key=key))
         if not (key == "version" and _is_quoted_number(data[key])):
             _expect(data[key], type(example), key, data)
     if int(data["version"]) < 0:
-        _refuse(data, '"version" must not be negative')
+        _refuse(data, _('"version" must not be negative'))
     _expect(data.get(TRIGGERS, []), list, TRIGGERS)
     for key in ("todo", TRIGGERS):
         for at, text in enumerate(data.get(key, [])):
@@ -105,7 +112,7 @@ def _is_quoted_number(value: Any) -> bool:
 
 def _expect(value: Any, kind: type, where: str, data: Json | None = None) -> None:
     if type(value) is not kind and not (kind is int and type(value) is float and value.is_integer()):
-        _refuse(data or {}, f'"{where}" must be {_KINDS[kind]}')
+        _refuse(data or {}, _('"{where}" must be {expected}', where=where, expected=_(_KINDS[kind])))
 
 
 def _refuse(data: Json, cause: str) -> None:
@@ -125,5 +132,9 @@ def refuse_newer(files: Files) -> None:
 
 
 def newer_format(data: Json) -> Unreadable:
-    cause = f"has format {data['format']}, and this version knows only up to {FORMAT}, so it is read-only"
-    return Unreadable(STATE, cause, "newer-format", "upgrade git-alltoone")
+    cause = _(
+        "has format {format}, and this version knows only up to {known}, so it is read-only",
+        format=data["format"],
+        known=FORMAT,
+    )
+    return Unreadable(STATE, cause, "newer-format", _("upgrade git-alltoone"))

@@ -1,6 +1,7 @@
 """What each memory file starts as."""
 
-from git_alltoone import wording
+import os
+
 from git_alltoone.formats import decision_table, json_text, state, vocabulary
 from git_alltoone.formats.list_file import HOW, SECTIONS
 from git_alltoone.model import names
@@ -13,16 +14,22 @@ def empty_file(name: str, lang: str) -> str:
     if name == names.STATE:
         return json_text.rewrite("", {"format": state.FORMAT, **state.EMPTY})
     if name == names.HANDOFF:
-        bodies = {DECISION: decision_table.write_head(lang), HOW: wording.phrases(lang, "how")}
+        bodies = {DECISION: decision_table.write_head(lang), HOW: vocabulary.lines("texts", "how", lang)}
         sections = [[f"# {_heading(role, lang)}", *bodies.get(role, [])] for role in SECTIONS[name]]
         return _FRONT + "".join("\n" + "\n".join(lines) + "\n" for lines in sections)
     key = {names.DECISIONS: "decisions", names.QUESTIONS: "questions"}.get(name) or name[8:-3]
-    parts = [f"# {wording.phrase(lang, f'title.{key}')}"]
+    parts = ["# " + vocabulary.word("texts", f"title.{key}", lang)]
     if name in (names.BACKLOG, names.ARCHIVE, names.CONVENTIONS, names.DETAILS):
-        parts.append(wording.phrase(lang, f"intro.{key}"))
+        parts.append(vocabulary.word("texts", f"intro.{key}", lang))
     subheadings = {names.DECISIONS: (FOLDED,), names.BACKLOG: SECTIONS[names.BACKLOG]}.get(name, ())
     parts += [f"## {_heading(role, lang, name)}" for role in subheadings]
     return "\n\n".join(parts) + "\n"
+
+
+def document(name: str) -> str:
+    """One of the texts that are written whole into the user's files."""
+    with open(os.path.join(os.path.dirname(__file__), "documents", name), encoding="utf-8") as file:
+        return file.read()
 
 
 def _heading(role: str, lang: str, name: str = names.HANDOFF) -> str:

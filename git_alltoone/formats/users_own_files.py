@@ -2,11 +2,10 @@
 
 import re
 
-from git_alltoone import wording
+from git_alltoone.formats import vocabulary
 from git_alltoone.formats.config import is_foreign, uses_pull_requests
 from git_alltoone.model import names
 from git_alltoone.model.names import Files
-from git_alltoone.model.settings import LANGUAGES
 
 MAY_BE_FOREIGN = (names.CONFIG, names.DETAILS)
 
@@ -17,7 +16,7 @@ def is_foreign_file(name: str, data: bytes) -> bool:
     if name != names.DETAILS or not data.strip():
         return False
     start = " ".join(data[:1000].decode(errors="replace").split())
-    has_intro = any(wording.phrase(lang, "intro.details") in start for lang in LANGUAGES)
+    has_intro = any(intro in start for intro in vocabulary.spellings("texts", "intro.details"))
     return not has_intro and not re.search(rb"(?m)^ +[-*+] [^:\n]{2,12}: [0-9a-f]{8,12}\b", data)
 
 

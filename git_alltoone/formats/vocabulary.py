@@ -12,6 +12,10 @@ def word(group: str, name: str, lang: str, variant: int = 0) -> str:
     return _WORDS[group][name][lang][variant]
 
 
+def lines(group: str, name: str, lang: str) -> list[str]:
+    return _WORDS[group][name][lang]
+
+
 def has(group: str, name: str) -> bool:
     return name in _WORDS[group]
 

@@ -7,6 +7,7 @@ from pygit2.enums import RepositoryOpenFlag, SortMode
 
 from git_alltoone.git.history_objects import Commit, Missing, moment, subject_of
 from git_alltoone.git.repo import Repo
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import TypeVar
 
@@ -22,7 +23,8 @@ class Libgit2Objects:
             for commit in self._repository.walk(tip, SortMode.TOPOLOGICAL | SortMode.TIME):
                 yield str(commit.id)
         except (pygit2.GitError, KeyError, OSError) as error:
-            raise Refusal(f"the history can't be read: {error}", "see why with: git fsck") from None
+            message = _("the history can't be read: {error}", error=error)
+            raise Refusal(message, _("see why with: git fsck")) from None
 
     def commit(self, commit_id: str) -> Commit:
         found = self._get(commit_id, pygit2.Commit)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from datetime import UTC, datetime, timedelta, timezone
 from typing import Protocol
 
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
 
@@ -21,8 +22,11 @@ class Commit(NamedTuple):
 class Missing(Refusal):
     def __init__(self, object_id: str) -> None:
         super().__init__(
-            f"this clone lacks part of its history (the object {object_id[:10]}) and could not fetch it",
-            "try again when the remote can be reached, or run: git fetch --refetch",
+            _(
+                "this clone lacks part of its history (the object {object_id}) and could not fetch it",
+                object_id=object_id[:10],
+            ),
+            _("try again when the remote can be reached, or run: git fetch --refetch"),
         )
 
 

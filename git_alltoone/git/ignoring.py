@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Collection
 
 from git_alltoone.git.repo import Repo, records, repo_around
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 
 
@@ -26,7 +27,6 @@ def _ask(repo: Repo, root: str, paths: Collection[str], env: dict[str, str]) -> 
     stdin = b"".join(os.fsencode(path) + b"\0" for path in asked)
     done = repo.run("check-ignore", "--no-index", "--stdin", "-z", stdin=stdin, env=env)
     if done.code > 1:
-        raise Refusal(
-            f"git can't say which files it ignores: {done.said}", "mend what git says, and try again"
-        )
+        message = _("git can't say which files it ignores: {output}", output=done.said)
+        raise Refusal(message, _("mend what git says, and try again"))
     return {asked[path] for path in records(done.out)}

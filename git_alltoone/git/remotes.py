@@ -3,6 +3,7 @@
 import re
 
 from git_alltoone.git.repo import Outcome, Repo
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
 
@@ -27,12 +28,12 @@ class Route(NamedTuple):
 def route(repo: Repo) -> Route:
     """Like git, we don't push a branch to one of another name unless the user's settings say so."""
     if not (own := repo.text("symbolic-ref", "--quiet", "HEAD")):
-        raise Refusal("HEAD is on no branch, so it has no upstream", "git switch -c BRANCH")
+        raise Refusal(_("HEAD is on no branch, so it has no upstream"), "git switch -c BRANCH")
     branch = own.removeprefix("refs/heads/")
     remote, ref = (repo.text("config", f"branch.{branch}.{key}") for key in ("remote", "merge"))
     if remote in ("", ".") or not ref:
         fix = "git push --set-upstream REMOTE HEAD" if repo.text("remote") else "git remote add origin URL"
-        raise Refusal(f"the branch {branch} has no upstream on a remote", fix)
+        raise Refusal(_("the branch {branch} has no upstream on a remote", branch=branch), fix)
     ref = ref if ref.startswith("refs/") else f"refs/heads/{ref}"
     upstream = RemoteBranch(remote, ref, remote, repo.text("for-each-ref", "--format=%(upstream)", own))
     pushed_to = repo.text("for-each-ref", "--format=%(push:remotename)", own) or remote
@@ -40,7 +41,12 @@ def route(repo: Repo) -> Route:
     if pushed_to != remote or default == "current":
         ref = own
     elif ref != own and default not in ("upstream", "tracking"):
-        message = f"{branch} follows {ref} of {upstream.name}, which has another name"
+        message = _(
+            "{branch} follows {ref} of {name}, which has another name",
+            branch=branch,
+            ref=ref,
+            name=upstream.name,
+        )
         raise Refusal(message, f"git push --set-upstream {upstream.name} HEAD")
     address = repo.text("config", "--get-all", f"remote.{pushed_to}.pushurl").partition("\n")[0] or pushed_to
     target = RemoteBranch(pushed_to, ref, address)
@@ -54,7 +60,7 @@ def fetch(repo: Repo, branch: RemoteBranch) -> tuple[Outcome, str]:
     # FETCH_HEAD won't do for the answer: an editor may be fetching in the background.
     done = repo.run("ls-remote", "--", branch.address, branch.ref)
     rows = (line.partition("\t") for line in done.out.decode(errors="surrogateescape").splitlines())
-    tip = next((commit for commit, _, ref in rows if ref == branch.ref), "")
+    tip = next((commit for commit, __, ref in rows if ref == branch.ref), "")
     if tip and not repo.commit_id(tip):
         done = repo.run("fetch", "--quiet", "--", branch.address, branch.ref)
     return done, tip and repo.commit_id(tip)

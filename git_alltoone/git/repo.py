@@ -5,7 +5,8 @@ import sys
 from collections.abc import Callable, Mapping
 from functools import cache
 
-from git_alltoone.git.version import GET_GIT, git_is_missing, too_old
+from git_alltoone.git.version import get_git, git_is_missing, too_old
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
 
@@ -83,10 +84,10 @@ class Repo(NamedTuple):
     def must(self, *args: str, stdin: bytes = b"", env: Env | None = None) -> bytes:
         done = self.run(*args, stdin=stdin, env=env)
         if done.code:
-            failure = f"git {args[0]} failed: {done.err.strip()}"
+            failure = _("git {command} failed: {output}", command=args[0], output=done.err.strip())
             if complaint := self.version_complaint():
-                raise Refusal(f"{complaint}\n{failure.splitlines()[0]}", GET_GIT)
-            raise Refusal(failure, "mend what git says, and try again")
+                raise Refusal(f"{complaint}\n{failure.splitlines()[0]}", get_git())
+            raise Refusal(failure, _("mend what git says, and try again"))
         return done.out
 
     def read(self, *args: str, stdin: bytes = b"", env: Env | None = None) -> bytes:

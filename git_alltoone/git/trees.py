@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from git_alltoone.formats.users_own_files import without_foreign
 from git_alltoone.git.repo import Repo, records
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
@@ -56,7 +57,7 @@ def files_at(repo: Repo, revision: str, fetch: bool = True) -> dict[str, bytes]:
     """`fetch` lets a partial clone get what it lacks from its remote."""
     paths = (*names.MEMORY, names.HANDOFF_IN_CAPITALS, names.NOTES, names.CHANGES, names.LEDGER)
     listing = records(repo.read("ls-tree", "-r", "-z", "--full-tree", revision, "--", *paths))
-    ids = {path: head.split()[2] for head, _, path in (entry.partition("\t") for entry in listing)}
+    ids = {path: head.split()[2] for head, __, path in (entry.partition("\t") for entry in listing)}
     return read_blobs(repo, by_name(ids), fetch)
 
 
@@ -69,7 +70,8 @@ def read_blobs(repo: Repo, ids: Mapping[str, str], fetch: bool = True) -> dict[s
         blobs = _objects(repo.run("cat-file", "--batch", stdin=asked, env=env).out)
     found = {name: blob[1] for name, blob in zip(ids, blobs, strict=False) if blob}
     for name in ids.keys() - found:
-        raise Refusal(f"{name}: this clone lacks its content in that commit", "git fetch --refetch")
+        message = _("{name}: this clone lacks its content in that commit", name=name)
+        raise Refusal(message, "git fetch --refetch")
     return without_foreign(found)
 
 

@@ -14,6 +14,8 @@ from git_alltoone.checks.files import upkeep
 from git_alltoone.disk.folder import Folder
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
+from git_alltoone.locale import N_, _
+from git_alltoone.locale.terms import counted
 from git_alltoone.memory.load import read_memory
 from git_alltoone.memory.parsed_files import parse_files
 from git_alltoone.model import names
@@ -24,7 +26,6 @@ from git_alltoone.model.items import GOAL, REWORDED, TASK, by_key, successor
 from git_alltoone.project.project import Project, need_repo
 from git_alltoone.records.new_record import OPENING
 from git_alltoone.text.cleaning import quoted
-from git_alltoone.wording import counted
 
 Aftermath = tuple[str, list[Finding]]  # What changed in memory, in a line; and the warnings.
 
@@ -41,7 +42,7 @@ def after_rebase(project: Project, rewritten: Iterable[str]) -> Aftermath:
     pairs = [line.split()[:2] for line in rewritten if len(line.split()) > 1]
     picks, onto = [], _onto(repo)
     for old, new in pairs:
-        is_alone = sum(new == other for _, other in pairs) == 1  # Not squashed with others.
+        is_alone = sum(new == other for __, other in pairs) == 1  # Not squashed with others.
         if is_alone and repo.text("diff-tree", "-r", old, "--", *names.PATHSPECS):
             # A commit that came out empty is said to have become the one that it was replayed on.
             ours = new if new == onto else repo.commit_id(f"{new}^")
@@ -78,7 +79,11 @@ def _aftermath(project: Project, repo: Repo) -> Aftermath:
     memory = read_memory(parsed, "")
     findings += upkeep(parsed, memory, project.settings, project.holds)
     has_waiting = any(map(names.is_change, new))  # They make no version until they are gathered.
-    news = "memory has changed" if has_waiting else f"memory is now v{memory.header.version}"
+    news = (
+        _("memory has changed")
+        if has_waiting
+        else _("memory is now v{version}", version=memory.header.version)
+    )
     return ", ".join([news, *_counts(changes, memory.goal)]), findings
 
 
@@ -89,11 +94,15 @@ def _counts(changes: list[Change], goal: str) -> list[str]:
     wordings = by_key(item for c in reworded for item in (c.item, successor(c.item, c.successor)))
     new = by_key(c.item for c in listed if c.did in OPENING and c.item.key not in wordings)
     closed = by_key(change.item for change in listed if change.did not in (*OPENING, CHANGED, NEXT, REWORDED))
-    parts = [f"the goal is {quoted(goal)}"] if any(change.item.kind == GOAL for change in changes) else []
-    for verb, one, other in (("new", new, closed), ("closed", closed, new)):
+    parts = (
+        [_("the goal is {goal}", goal=quoted(goal))]
+        if any(change.item.kind == GOAL for change in changes)
+        else []
+    )
+    for line, one, other in ((N_("{items} new"), new, closed), (N_("{items} closed"), closed, new)):
         kinds = [item.kind for key, item in one.items() if key not in other]
         parts += [
-            f"{counted(kinds.count(kind), kind)} {verb}"
+            _(line, items=counted(kinds.count(kind), kind))
             for kind in dict.fromkeys(sorted(kinds, key=lambda kind: kind != TASK))
         ]
     return parts

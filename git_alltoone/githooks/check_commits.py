@@ -12,6 +12,7 @@ from git_alltoone.git.index import Index
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import existing, files_at
 from git_alltoone.githooks import shared_edits
+from git_alltoone.locale import _
 from git_alltoone.memory.parsed_files import if_readable
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal, Unreadable
@@ -65,7 +66,8 @@ def judge_staged(project: Project, staged: Staged) -> list[Finding]:
 def check_staged(project: Project) -> list[Finding]:
     repo = need_repo(project)
     if unmerged := repo.text("diff", "--name-only", "--diff-filter=U", "--", *memory_paths(project)).split():
-        return [Finding("unfinished-merge", ERROR, f"git could not merge {', '.join(unmerged)}", REPAIR)]
+        message = _("git could not merge {unmerged}", unmerged=", ".join(unmerged))
+        return [Finding("unfinished-merge", ERROR, message, REPAIR)]
     return judge_staged(project, read_staged(repo))
 
 
@@ -74,9 +76,8 @@ def check_range(project: Project, typed: str) -> list[Finding]:
     start, dots, end = typed.replace("...", "..").rpartition("..")
     ends = {name: repo.commit_id(name) for name in [end or "HEAD"] + ([start or "HEAD"] if dots else [])}
     for name in (name for name, commit in ends.items() if not commit):
-        raise Refusal(
-            f"{quoted(name)} is not a commit in this clone", "fetch it, and give a range such as main..HEAD"
-        )
+        message = _("{name} is not a commit in this clone", name=quoted(name))
+        raise Refusal(message, _("fetch it, and give a range such as main..HEAD"))
     tip = ends[end or "HEAD"]
     if not dots:
         return check_commits(project, repo, tip, [])
@@ -117,14 +118,16 @@ def check_commits(project: Project, repo: Repo, tip: str, known: Sequence[str]) 
 
 
 def _in_commit(finding: Finding, commit: str, is_mended: bool) -> Finding:
-    finding = finding._replace(message=f"commit {commit[:10]}: {finding.message}")
+    finding = finding._replace(
+        message=_("commit {commit}: {cause}", commit=commit[:10], cause=finding.message)
+    )
     if finding.code in (SECRET, PRIVATE_NOTE):
         return finding._replace(
-            fix=f"take it out of that commit with: git rebase --interactive {commit[:10]}~"
+            fix=_("take it out of that commit with: git rebase --interactive {commit}~", commit=commit[:10])
         )
     if is_mended:
-        return finding._replace(level=WARNING, fix="none is needed, since a later commit mended it")
-    return finding._replace(fix=f"{finding.fix}, then: git alltoone pack")
+        return finding._replace(level=WARNING, fix=_("none is needed, since a later commit mended it"))
+    return finding._replace(fix=_("{fix}, then: git alltoone pack", fix=finding.fix))
 
 
 def _snapshot(repo: Repo, commit: str, with_scratch: bool = True) -> Snapshot:

@@ -6,6 +6,7 @@ from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import report, tell
 from git_alltoone.cli.usage import WrongUsage
 from git_alltoone.githooks import hooks
+from git_alltoone.locale import _
 from git_alltoone.model.findings import Finding, is_healthy
 from git_alltoone.project.project import Project, locate
 
@@ -25,7 +26,7 @@ _OTHERS = ("pre-push", "post-merge", "post-rewrite")
 def hook(call: Call) -> int:
     name, project = call.value("NAME"), locate()
     if name not in (*_AT_COMMIT, *_OTHERS):
-        raise WrongUsage(f"NAME must be one of {', '.join((*_AT_COMMIT, *_OTHERS))}")
+        raise WrongUsage(_("NAME must be one of {names}", names=", ".join((*_AT_COMMIT, *_OTHERS))))
     findings = _AT_COMMIT[name](project) if name in _AT_COMMIT else _run(project, name, call.value("ARG"))
     report(findings)
     return 0 if is_healthy(findings) else BLOCKED

@@ -13,13 +13,13 @@ from git_alltoone.git.repo import Repo
 from git_alltoone.githooks.check_commits import PUT_BACK, Staged, check_commits, judge_staged, read_staged
 from git_alltoone.githooks.hand_edits import record_staged_edits
 from git_alltoone.githooks.left_out import add_to_commit_of_all, left_out
+from git_alltoone.locale import N_, _
 from git_alltoone.memory.parsed_files import if_readable, parse_files, same_stamp
 from git_alltoone.memory.version_stamp import STAMPED, due_stamp, header_of, with_stamp
 from git_alltoone.model import names
 from git_alltoone.model.findings import ERROR, WARNING, Finding, is_healthy
 from git_alltoone.model.items import Header
 from git_alltoone.model.names import Files
-from git_alltoone.model.settings import PULL_REQUESTS, WORKFLOW
 from git_alltoone.project import clock
 from git_alltoone.project.project import Project, has_memory, need_repo
 
@@ -32,15 +32,15 @@ def pre_commit(project: Project) -> list[Finding]:
     """Bumps the staged headers, unless the commit is blocked."""
     repo = need_repo(project)
     add_to_commit_of_all(project, repo)
-    staged, forgotten = read_staged(repo), left_out(project, repo, "commit")
+    staged, forgotten = read_staged(repo), left_out(project, repo, N_("commit"))
     if not staged.holds_memory:
         return forgotten
     old, stamp = staged.commit.files, _due(staged)
     bumped = _restamped(old, old, stamp) if stamp else {}
     findings = _judged(project, staged._replace(commit=staged.commit._replace(files={**old, **bumped})))
     if not is_healthy(findings) and index_behind_partial_commit(repo):
-        then = ", then commit with no paths, or name every changed memory file"
-        findings = [f._replace(fix=f.fix + then) if f.fix == RESTAGE else f for f in findings]
+        fix = _("git alltoone repair --stage, then commit with no paths, or name every changed memory file")
+        findings = [f._replace(fix=fix) if f.fix == RESTAGE else f for f in findings]
     if is_healthy(findings):
         findings += record_staged_edits(project, repo, staged)
     if stamp and is_healthy(findings):
@@ -61,7 +61,9 @@ def framework_bump(project: Project) -> list[Finding]:
         return []  # One of the other two hooks has the one fix to give.
     with project.locked():
         project.save(_restamped(project.read(), staged.commit.files, stamp))
-    message = f"this commit changes memory, so both headers must be at version {stamp.version}"
+    message = _(
+        "this commit changes memory, so both headers must be at version {version}", version=stamp.version
+    )
     return [
         Finding(HEADERS_DIFFER, ERROR, message, f"git add {project.real_name(names.HANDOFF)} {names.STATE}")
     ]
@@ -76,14 +78,14 @@ def framework_lockstep(project: Project) -> list[Finding]:
 
 def framework_health(project: Project) -> list[Finding]:
     findings = [f for f in _framework_findings(project) if f.code not in (TWINS_DISAGREE, HEADERS_DIFFER)]
-    return findings + left_out(project, need_repo(project), "commit")
+    return findings + left_out(project, need_repo(project), N_("commit"))
 
 
 def pre_push(project: Project, remote: str, updates: Iterable[str]) -> list[Finding]:
     """`updates` are git's lines: the local name and id, and the remote name and id."""
     repo, findings, advice = need_repo(project), [], []
     is_named = remote in repo.text("remote").split()
-    for _, local, ref, theirs in (line.split() for line in updates if len(line.split()) == 4):
+    for __, local, ref, theirs in (line.split() for line in updates if len(line.split()) == 4):
         if tip := repo.commit_id(local):
             known = [
                 *filter(None, [repo.commit_id(theirs)]),
@@ -91,7 +93,7 @@ def pre_push(project: Project, remote: str, updates: Iterable[str]) -> list[Find
             ]
             findings += check_commits(project, repo, tip, known)
             advice += _workflow_advice(project, repo, remote, ref, [tip, "--not", *known])
-            advice += left_out(project, repo, "push") if tip == repo.commit_id("HEAD") else []
+            advice += left_out(project, repo, N_("push")) if tip == repo.commit_id("HEAD") else []
     return [finding for finding in dict.fromkeys(findings) if finding.level == ERROR] + advice[:2]
 
 
@@ -112,8 +114,8 @@ def _workflow_advice(project: Project, repo: Repo, remote: str, ref: str, span: 
         return []
     with suppress(OSError):
         project.shared.write(_ADVISED, b"")
-    message = "this branch changes memory, and two such pull requests conflict on a hosting site"
-    fix = f"on the default branch, run: git alltoone config {WORKFLOW} {PULL_REQUESTS}"
+    message = _("this branch changes memory, and two such pull requests conflict on a hosting site")
+    fix = _("on the default branch, run: git alltoone config workflow pull-requests")
     return [Finding("workflow-advice", WARNING, message, fix)]
 
 

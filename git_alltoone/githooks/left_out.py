@@ -5,6 +5,8 @@ import os
 from git_alltoone.checks.files import leaks
 from git_alltoone.git.commit_kind import is_of_all
 from git_alltoone.git.repo import Repo, records
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import first_of
 from git_alltoone.model import names
 from git_alltoone.model.findings import WARNING, Finding
 from git_alltoone.project.project import Project
@@ -32,17 +34,19 @@ def left_out(project: Project, repo: Repo, occasion: str) -> list[Finding]:
         return []
     others, found = strangers(project, repo, paths), []
     if own := [path for path in paths if not others.get(path)]:
-        message = f"this {occasion} leaves out new memory that git was never given: {_named(own)}"
+        message = _(
+            "this {occasion} leaves out new memory that git was never given: {own}",
+            occasion=_(occasion),
+            own=first_of(own, _NAMED),
+        )
         found.append(Finding("left-out", WARNING, message, "git alltoone pack"))
     for branch in dict.fromkeys(filter(None, others.values())):
-        named = _named([path for path in others if others[path] == branch])
-        message = f"memory that was written on {branch} is left out: {named}"
-        found.append(Finding("left-out", WARNING, message, f"on {branch}, run: git alltoone pack"))
+        named = first_of([path for path in others if others[path] == branch], _NAMED)
+        message = _("memory that was written on {branch} is left out: {named}", branch=branch, named=named)
+        found.append(
+            Finding("left-out", WARNING, message, _("on {branch}, run: git alltoone pack", branch=branch))
+        )
     return found
-
-
-def _named(paths: list[str]) -> str:
-    return ", ".join(paths[:_NAMED]) + (f" and {len(paths) - _NAMED} more" if paths[_NAMED:] else "")
 
 
 def _untracked(project: Project, repo: Repo) -> list[str]:

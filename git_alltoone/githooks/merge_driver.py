@@ -4,6 +4,7 @@ from git_alltoone.cli.call import Call, verb
 from git_alltoone.disk.folder import write_whole
 from git_alltoone.formats.decoding import decode, size_limit
 from git_alltoone.formats.users_own_files import is_foreign_file
+from git_alltoone.locale import _
 from git_alltoone.merge.files import merge_file
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
@@ -14,15 +15,14 @@ def merge(base: str, ours: str, theirs: str, path: str, marker_size: int) -> boo
     name = names.memory_name(path)
     versions = [_read(file, size_limit(name or path)) for file in (base, ours, theirs)]
     if name and any(is_foreign_file(name, data) for data in versions):
-        raise Refusal(f"{path} is the project's own file, so git merges it")
+        raise Refusal(_("{path} is the project's own file, so git merges it", path=path))
     if name:
         merged, is_clean = merge_file(name, *versions), True
     elif path.lower().endswith(names.MARKDOWN):
         merged, is_clean = _merge_tracked((ours, base, theirs), path, versions, marker_size)
     else:
-        raise Refusal(
-            f"{path} is not Markdown, so git merges it", "take merge=alltoone off it in .gitattributes"
-        )
+        message = _("{path} is not Markdown, so git merges it", path=path)
+        raise Refusal(message, _("take merge=alltoone off it in .gitattributes"))
     write_whole(ours, merged)
     return is_clean
 
@@ -46,7 +46,7 @@ def _read(path: str, limit: int) -> bytes:
     with open(path, "rb") as file:
         data = file.read(limit + 1)
     if len(data) > limit:
-        raise Refusal(f"a file of over {limit // 2**20} MB is left to git's own merge")
+        raise Refusal(_("a file of over {limit} MB is left to git's own merge", limit=limit // 2**20))
     return data
 
 

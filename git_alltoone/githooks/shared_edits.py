@@ -8,6 +8,7 @@ from git_alltoone.formats.config import uses_pull_requests
 from git_alltoone.formats.decoding import with_lf
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import ERROR, WARNING, Finding
@@ -24,8 +25,9 @@ def in_commit(parent: Files, files: Files) -> list[Finding]:
 
     with suppress(Unreadable):  # That has a finding of its own.
         if as_changes(names.items_only(parent), names.items_only(files), read_queue({}), "")[0]:
-            message = (
-                f"this commit edits items in {', '.join(edited)}, which would conflict in a pull request"
+            message = _(
+                "this commit edits items in {edited}, which would conflict in a pull request",
+                edited=", ".join(edited),
             )
             return [Finding(SHARED_EDIT, ERROR, message, REPAIR)]
     return []
@@ -38,8 +40,11 @@ def in_range(repo: Repo, base: str, name: str, tip: str) -> list[Finding]:
     start, end = files_at(repo, fork), files_at(repo, tip)
     if not (edited := _edited(start, end)) or has_gathered(start, end):
         return []
-    message = f"these commits edit {', '.join(edited)}, so their pull request may conflict"
-    fix = f"{REPAIR} --to-changes {name} moves any items into a change file; prose may stay"
+    message = _("these commits edit {edited}, so their pull request may conflict", edited=", ".join(edited))
+    fix = _(
+        "git alltoone repair --to-changes {name} moves any items into a change file; prose may stay",
+        name=name,
+    )
     return [Finding(SHARED_EDIT, WARNING, message, fix)]
 
 

@@ -3,6 +3,7 @@
 import os
 
 from git_alltoone.formats.marked_block import block_body, with_block
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.assets import asset
 from git_alltoone.model.errors import Refusal
@@ -16,11 +17,12 @@ def track(project: Project, paths: list[str], start: str) -> list[str]:
     """Gives the patterns that are new. A folder stands for all the Markdown in it, now and later."""
     if not project.repo:
         raise Refusal(
-            f"{project.root} is not the top of a git repository, so nothing merges there", "git init"
+            _("{folder} is not the top of a git repository, so nothing merges there", folder=project.root),
+            "git init",
         )
     patterns = [_pattern(project, path, start) for path in paths]
     with project.locked():
-        _, text = read_users_file(project, ATTRIBUTES)
+        __, text = read_users_file(project, ATTRIBUTES)
         lines = (block_body(ATTRIBUTES, text) or asset("merge_driver/attributes")).splitlines()
         new = [p for p in dict.fromkeys(patterns) if not any(line.startswith(f"{p} ") for line in lines)]
         if new:
@@ -32,11 +34,11 @@ def track(project: Project, paths: list[str], start: str) -> list[str]:
 def _pattern(project: Project, path: str, start: str) -> str:
     place = os.path.realpath(os.path.join(start, path))
     if not project.holds(place) or not path.isprintable():
-        raise Refusal(
-            f"{quoted(path)} is not a file or folder in {project.root}", "give the path of one that is"
-        )
+        message = _("{path} is not a file or folder in {folder}", path=quoted(path), folder=project.root)
+        raise Refusal(message, _("give the path of one that is"))
     if not os.path.isdir(place) and not place.lower().endswith(names.MARKDOWN):
-        raise Refusal(f"{quoted(path)} is not a Markdown file", "track only .md files, or folders of them")
+        message = _("{path} is not a Markdown file", path=quoted(path))
+        raise Refusal(message, _("track only .md files, or folders of them"))
     inside = os.path.relpath(place, project.root).replace(os.sep, "/")
     pattern = "" if inside == "." else "/" + "".join(f"\\{c}" if c in "*?[\\" else c for c in inside)
     if os.path.isdir(place):

@@ -8,6 +8,7 @@ from git_alltoone.formats.decoding import size_limit
 from git_alltoone.git.driver_config import ask_config
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import Status, ask_status
+from git_alltoone.locale import _, ngettext
 from git_alltoone.memory.parsed_files import faults
 from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Unreadable
@@ -43,22 +44,27 @@ def check(project: Project, thorough: bool = False) -> Health:
     # Git tries each path on every entry of the index, so the folder is far quicker than its files.
     paths = (project.real_name(names.HANDOFF), names.FOLDER, names.SCRATCH_FOLDER)
     asked_status, asked_config = ask_status(repo, paths, ignored=True), ask_config(repo)
-    reading, findings, _ = _check_files(project, thorough)
+    reading, findings, __ = _check_files(project, thorough)
     status, config = asked_status(), asked_config()
     if status is None:
-        failure = Finding("git-failed", WARNING, "git won't open this repository", "see why with: git status")
+        fix = _("see why with: git status")
+        failure = Finding("git-failed", WARNING, _("git won't open this repository"), fix)
         return Health(reading, [*findings, *old_git(repo), failure], RecentHistory())
     status = _without(status, tuple(filter(project.is_foreign, (*status.changes, *status.ignored))))
     if not project.waiting.is_ours:
         status = _without(status, (names.CHANGES, names.LEDGER))
     if unmerged := [path for path in status.having("UU") if names.memory_name(path)]:
-        message = f"a {repo.operation or 'merge'} is unfinished: git could not merge {', '.join(unmerged)}"
+        message = _(
+            "a {operation} is unfinished: git could not merge {unmerged}",
+            operation=repo.operation or "merge",
+            unmerged=", ".join(unmerged),
+        )
         unfinished = Finding("unfinished-merge", ERROR, message, content.REPAIR, fatal=True)
         return Health(None, [unfinished, *(f for f in findings if f.subject in unmerged)], RecentHistory())
     dirty = filter(
         names.is_shared, (names.memory_name(path) or "" for path in status.changes.keys() - {names.CONFIG})
     )
-    reading, findings, _ = _with_damage(project, Health(reading, findings, RecentHistory()), list(dirty))
+    reading, findings, __ = _with_damage(project, Health(reading, findings, RecentHistory()), list(dirty))
     history = recent_history(project, repo, status.head, thorough)
     if history.merges:
         size = sum(map(len, reading.files.values())) if reading else bounds.FILE_BYTES
@@ -86,8 +92,10 @@ def _with_damage(project: Project, health: Health, changed: Sequence[str]) -> He
 def _below_the_top(project: Project) -> list[Finding]:
     if not (repo := project.enclosing):
         return []
-    message = f"memory is below the top of the repository {repo.root}, so it is not gated or merged"
-    return [Finding("below-the-top", WARNING, message, f"move {names.HANDOFF} and context/ to the top")]
+    message = _(
+        "memory is below the top of the repository {folder}, so it is not gated or merged", folder=repo.root
+    )
+    return [Finding("below-the-top", WARNING, message, _("move handoff.md and context/ to the top"))]
 
 
 def _stray_notes(project: Project) -> list[Finding]:
@@ -96,8 +104,8 @@ def _stray_notes(project: Project) -> list[Finding]:
         Finding(
             "stray-notes",
             WARNING,
-            f"{path} is not named for a month, so it is not searched, packed or merged",
-            f"move its text into {names.NOTES}/YYYY-MM.md, or the file out of that folder",
+            _("{path} is not named for a month, so it is not searched, packed or merged", path=path),
+            _("move its text into context/notes/YYYY-MM.md, or the file out of that folder"),
             path,
         )
         for path in paths
@@ -128,13 +136,14 @@ def _check_files(project: Project, thorough: bool) -> Health:
     findings = [content.broken(error)._replace(fatal=False) for error in (*passed_over, *broken)] + findings
     findings = content.lockstep(reading.parsed) + findings
     if project.files.has(names.OPENCODE_STATE):
-        message = f"{names.OPENCODE_STATE} is a second memory in this folder, and is not read"
+        message = _(".opencode/handoff/STATE.md is a second memory in this folder, and is not read")
         findings.append(Finding("second-memory", WARNING, message, "git alltoone import opencode"))
     findings += content.upkeep(reading.parsed, reading.memory, settings, project.holds)
     findings += reading.findings
     findings += _stray_notes(project) if thorough else []
     if project.is_paused:
-        findings.append(Finding("paused", WARNING, "memory is paused in this clone", "git alltoone unpause"))
+        message = _("memory is paused in this clone")
+        findings.append(Finding("paused", WARNING, message, "git alltoone unpause"))
     return Health(None if any(finding.fatal for finding in findings) else reading, findings, RecentHistory())
 
 
@@ -169,9 +178,9 @@ def _without(status: Status, start: str | tuple[str, ...]) -> Status:
 def _waiting_findings(project: Project) -> list[Finding]:
     found, count = list(project.waiting.skipped), project.waiting.size
     if count >= _MANY_CHANGES:
-        message = f"{count} changes wait in {names.CHANGES}/, which slows every write"
+        message = _("{count} changes wait in context/changes/, which slows every write", count=count)
         found.append(
-            Finding("many-changes", WARNING, message, "on the default branch, run: git alltoone gather")
+            Finding("many-changes", WARNING, message, _("on the default branch, run: git alltoone gather"))
         )
     return found
 
@@ -188,10 +197,17 @@ def _merge_findings(
 
         found += [finding_of(*pair) for pair in still_showing(merges.dropped, project.read(notes=True))]
     if count := len(merges.waiting):
-        subject = "1 recent merge is" if count == 1 else f"{count} recent merges are"
-        message = f"{subject} not yet audited for a dropped side of memory"
+        message = ngettext(
+            "{count} recent merge is not yet audited for a dropped side of memory",
+            "{count} recent merges are not yet audited for a dropped side of memory",
+            count,
+        )
         if merges.one_sided:
-            message += f", and {merges.one_sided[0].commit[:10]} looks as if it took one side only"
+            message = _(
+                "{message}, and {commit} looks as if it took one side only",
+                message=message,
+                commit=merges.one_sided[0].commit[:10],
+            )
         found.append(Finding("unaudited-merges", WARNING, message, "git alltoone check"))
     return found
 
@@ -201,23 +217,30 @@ def _git_findings(project: Project, repo: Repo, status: Status, history: RecentH
     scratch = [state for path, state in status.changes.items() if path.startswith(names.SCRATCH_FOLDER)]
     may_track = history.tracks_scratch or any(state != "??" for state in scratch)
     if may_track and repo.text("ls-files", "--", names.SCRATCH_FOLDER):
-        found.append(content.SCRATCH_TRACKED)
+        found.append(content.scratch_tracked())
     if project.left_out:
-        message = "this sparse checkout leaves memory out, so it is read from HEAD and can't be written"
+        message = _("this sparse checkout leaves memory out, so it is read from HEAD and can't be written")
         found.append(Finding("sparse-checkout", WARNING, message, project.checkout_fix(project.left_out)))
     found += ignored_memory(status)
     if dirty := [path for path in status.changes if names.memory_name(path)]:
         if not repo.operation:
-            message, fix = f"not committed: {', '.join(dirty)}", "git alltoone pack"
+            message, fix = _("not committed: {dirty}", dirty=", ".join(dirty)), "git alltoone pack"
         else:
-            message, fix = f"a {repo.operation} is under way", f"{content.REPAIR} --stage, then go on with it"
+            message, fix = (
+                _("a {operation} is under way", operation=repo.operation),
+                _("git alltoone repair --stage, then go on with it"),
+            )
         found.append(Finding("uncommitted", WARNING, message, fix))
     elif not (history.last_change or history.is_unknown):
-        fix = "stop ignoring the memory files, then run: git alltoone pack"
-        found.append(Finding("uncommitted", WARNING, "git has no commit with memory in it", fix))
+        fix = _("stop ignoring the memory files, then run: git alltoone pack")
+        found.append(Finding("uncommitted", WARNING, _("git has no commit with memory in it"), fix))
     if history.behind >= LAGGING:
-        message = f"memory is {history.behind} commits behind the code"
+        message = ngettext(
+            "memory is {count} commit behind the code",
+            "memory is {count} commits behind the code",
+            history.behind,
+        )
         found.append(
-            Finding(BEHIND, WARNING, message, "record what has changed, then run: git alltoone pack")
+            Finding(BEHIND, WARNING, message, _("record what has changed, then run: git alltoone pack"))
         )
     return found

@@ -1,11 +1,13 @@
 """Checking memory, and mending it."""
 
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import report, said, show, show_json, tell_all, with_fix
+from git_alltoone.cli.terminal import report, show, show_json, tell_all, with_fix
 from git_alltoone.githooks import check_commits
 from git_alltoone.health import restore
 from git_alltoone.health.check import check
 from git_alltoone.health.repair import beyond_repair, keep_merges, repair
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import term
 from git_alltoone.model.findings import Finding, health_json, is_healthy
 from git_alltoone.project.project import KeptByOpenCode, locate, refuse_bare
 
@@ -25,8 +27,8 @@ def run_check(call: Call) -> int:
         show_json(health_json(findings))
     else:
         for finding in findings:
-            show(f"{said(finding.level)}: {with_fix(finding.message, finding.fix)}")
-        show("Memory is healthy" if is_healthy(findings) else "Memory is not healthy")
+            show(f"{term(finding.level)}: {with_fix(finding.message, finding.fix)}")
+        show(_("Memory is healthy") if is_healthy(findings) else _("Memory is not healthy"))
     return int(bool(findings) if call.flag("--strict") else not is_healthy(findings))
 
 
@@ -64,7 +66,7 @@ def run_repair(call: Call) -> int:
         repaired = restore.reinit(call.project(), call.flag("--yes"))
     else:
         repaired = repair(call.project(), call.flag("--stage"))
-    show("\n".join(repaired.steps) or "Nothing to mend")
+    show("\n".join(repaired.steps) or _("Nothing to mend"))
     tell_all(repaired.notices)
     findings = check(call.project(), thorough=True).findings
     if not any(map(call.flag, ("--from-history", "--keep-merge", "--to-changes", "--reinit"))):

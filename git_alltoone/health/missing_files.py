@@ -7,6 +7,7 @@ from git_alltoone.formats import front_matter, json_text, state
 from git_alltoone.formats.decoding import BOM, decode_merged, with_lf
 from git_alltoone.formats.list_file import read_list_file
 from git_alltoone.formats.templates import empty_file
+from git_alltoone.locale import _
 from git_alltoone.memory.load import read_lines
 from git_alltoone.memory.parsed_files import faults, parse_files
 from git_alltoone.memory.render import render_hot
@@ -39,7 +40,7 @@ def completed(files: Files, committed: Files, damaged: Collection[str] = ()) -> 
         mended |= {name: data for name, data in committed.items() if name not in files}
         lost = [name for name in lost if name not in mended]
         if names.HANDOFF in lost and names.STATE in lost:
-            raise Unreadable(names.HANDOFF, f"is missing, and so is {names.STATE}", "missing-file")
+            raise Unreadable(names.HANDOFF, _("is missing, and so is context/state.json"), "missing-file")
     with suppress(Unreadable):
         mended |= _with_required_parts({**present, **mended})
     unreadable = [fault for fault in faults({**present, **mended}) if fault.path in names.HOT]

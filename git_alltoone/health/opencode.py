@@ -12,6 +12,7 @@ from git_alltoone.importers.documents import read_opencode
 from git_alltoone.importers.found import LIVE, Found, Source
 from git_alltoone.importers.headings import PROSE, heading_role
 from git_alltoone.importers.outline import read_outline
+from git_alltoone.locale import _
 from git_alltoone.memory.load import read_lines
 from git_alltoone.memory.parsed_files import parse_files
 from git_alltoone.model import bounds, names
@@ -30,7 +31,6 @@ STATE = names.OPENCODE_STATE
 LINES = 60
 
 _SECTIONS = ("Goal", "Done", "Next", "Decisions", "Open questions", "Files", "Commands")
-_BY_HAND = f"correct {STATE} by hand"
 _SHOWN_DONE = 3
 
 
@@ -46,22 +46,24 @@ def read(project: Project) -> tuple[Reading, list[Finding], RecentHistory]:
     try:
         data = project.files.read(STATE, bounds.HOT_FILE_BYTES) or b""
         if len(data) > bounds.HOT_FILE_BYTES:
-            raise Unreadable(STATE, "is far larger than a state file should be", "too-large")
+            raise Unreadable(STATE, _("is far larger than a state file should be"), "too-large")
         text = decode_merged(STATE, data).removeprefix(BOM).replace("\r\n", "\n")
     except Unreadable as error:
-        broken = Broken([content.broken(error)._replace(fix=_BY_HAND)])
-        broken.fix = f"{_BY_HAND}, or ask the user whether to restore it from git"
+        broken = Broken([content.broken(error)._replace(fix=_("correct {state} by hand", state=STATE))])
+        broken.fix = _("{fix}, or ask the user whether to restore it from git", fix=broken.findings[0].fix)
         raise broken from None
     found = read_opencode([Source("STATE.md", text)])
     reading = _reading(project, found)
-    findings = [f._replace(fix=f"take it out of {STATE}") for f in content.secrets({STATE: data})]
+    findings = [
+        f._replace(fix=_("take it out of {state}", state=STATE)) for f in content.secrets({STATE: data})
+    ]
     findings += _shape(text)
     findings += [
         Finding(
             content.KEY_FILE_MISSING,
             WARNING,
-            f"the key file {quoted(file.text)} is not in the project",
-            _BY_HAND,
+            _("the key file {text} is not in the project", text=quoted(file.text)),
+            _("correct {state} by hand", state=STATE),
         )
         for file in reading.memory.live(FILE)
         if not project.holds(file.text)
@@ -69,8 +71,8 @@ def read(project: Project) -> tuple[Reading, list[Finding], RecentHistory]:
     history = RecentHistory()
     if project.repo and (status := ask_status(project.repo, [STATE])()):
         if status.changes:
-            fix = f"git add {STATE}, and commit"
-            findings.append(Finding("uncommitted", WARNING, f"not committed: {STATE}", fix))
+            fix = _("git add {state}, and commit", state=STATE)
+            findings.append(Finding("uncommitted", WARNING, _("not committed: {state}", state=STATE), fix))
         elif last := project.repo.text("rev-list", "--max-count=1", "HEAD", "--", STATE):
             behind = int(project.repo.text("rev-list", "--count", "--no-merges", f"{last}..HEAD", "--") or 0)
             changed = records(project.repo.ask("diff-tree", "-r", "--name-only", "-z", last, "HEAD")())
@@ -104,11 +106,19 @@ def _shape(text: str) -> list[Finding]:
     spelt = {re.sub(r"^\W+|\W+$", "", title).casefold() for title in titles}
     found = []
     if missing := [s for s in _SECTIONS if s.casefold() not in spelt and heading_role(s) not in roles]:
-        message = f"{STATE} has no section {', '.join(missing)}"
-        found.append(Finding("section-missing", WARNING, message, f"add the heading: ## {missing[0]}"))
-    if (lines := measure(text)[1]) > LINES:
-        message = f"{STATE} has {lines} lines, over its limit of {LINES}"
+        message = _("{state} has no section {missing}", state=STATE, missing=", ".join(missing))
         found.append(
-            Finding(content.OVER_LIMIT, WARNING, message, "shorten it, or run: git alltoone import opencode")
+            Finding(
+                "section-missing", WARNING, message, _("add the heading: ## {missing}", missing=missing[0])
+            )
+        )
+    if (lines := measure(text)[1]) > LINES:
+        message = _(
+            "{state} has {lines} lines, over its limit of {limit}", state=STATE, lines=lines, limit=LINES
+        )
+        found.append(
+            Finding(
+                content.OVER_LIMIT, WARNING, message, _("shorten it, or run: git alltoone import opencode")
+            )
         )
     return found

@@ -16,6 +16,7 @@ from git_alltoone.health.unfinished_merge import (
     merged_from_stages,
     stage,
 )
+from git_alltoone.locale import N_, _
 from git_alltoone.memory.memory import QUEUED
 from git_alltoone.memory.parsed_files import if_readable, parse_files
 from git_alltoone.model import names
@@ -34,7 +35,7 @@ from git_alltoone.saving.draft import finish
 from git_alltoone.saving.pack import save_and_commit
 from git_alltoone.saving.transaction import Transaction
 
-_OTHER_WAYS = "git alltoone repair --from-history (the last healthy commit), or --reinit (afresh)"
+_OTHER_WAYS = N_("git alltoone repair --from-history (the last healthy commit), or --reinit (afresh)")
 
 
 class Repaired(NamedTuple):
@@ -45,7 +46,9 @@ class Repaired(NamedTuple):
 def repair(project: Project, with_staging: bool = False) -> Repaired:
     with project.locked():
         try:
-            widened = ["Added memory to the sparse checkout"] if project.check_out(project.left_out) else []
+            widened = (
+                [_("Added memory to the sparse checkout")] if project.check_out(project.left_out) else []
+            )
             widened += _brought_back(project)
             steps, notices = _repair(project, with_staging)
             while has_conflicts(project):  # A rebase stops at each of its commits.
@@ -55,16 +58,18 @@ def repair(project: Project, with_staging: bool = False) -> Repaired:
         except Unreadable as error:
             if not error.repairable:
                 raise
-            fix = f"correct {error.path} by hand, or choose one of: {_OTHER_WAYS}"
-            raise Refusal(f"{error.message}; mending that would be a guess", fix) from None
+            fix = _("correct {path} by hand, or choose one of: {ways}", path=error.path, ways=_(_OTHER_WAYS))
+            raise Refusal(_("{cause}; mending that would be a guess", cause=error.message), fix) from None
 
 
 def beyond_repair(finding: Finding) -> Finding:
     """A finding that `repair` has just left, with a fix that doesn't lead back to it."""
     if finding.code == OVER_LIMIT:
-        return finding._replace(fix=f"close or shorten items, or raise limits.{finding.subject}")
-    if finding.fix == REPAIR or finding.fix.endswith(f", or run: {REPAIR}"):
-        return finding._replace(fix=f"correct it by hand, or choose one of: {_OTHER_WAYS}")
+        return finding._replace(
+            fix=_("close or shorten items, or raise limits.{subject}", subject=finding.subject)
+        )
+    if finding.fix in (REPAIR, Unreadable(finding.subject, "").fix):
+        return finding._replace(fix=_("correct it by hand, or choose one of: {ways}", ways=_(_OTHER_WAYS)))
     return finding
 
 
@@ -74,17 +79,17 @@ def keep_merges(project: Project) -> Repaired:
     refuse_mid_operation(repo)
     with project.locked():
         found = suspects(project, repo, repo.commit_id("HEAD"))
-        merges = [merge.commit for merge, _ in unmended(repo, found, project.read(notes=True))]
+        merges = [merge.commit for merge, __ in unmended(repo, found, project.read(notes=True))]
         if merges:
             message = prefixed(project, "ctx: keep the merge as it is\n\n") + _trailers(merges)
             repo.must("commit", "--only", "--allow-empty", "--message", message, env=project.lock_env)
-    return Repaired([f"Kept the merge {merge[:10]} as it is" for merge in merges], [])
+    return Repaired([_("Kept the merge {merge} as it is", merge=merge[:10]) for merge in merges], [])
 
 
 def _brought_back(project: Project) -> list[str]:
     repo = project.repo
     back = bring_back(project, repo, read_status(repo, memory_paths(project))) if repo else []
-    return [f"Brought back {', '.join(back)}"] if back else []
+    return [_("Brought back {back}", back=", ".join(back))] if back else []
 
 
 def _trailers(merges: list[str]) -> str:
@@ -98,12 +103,12 @@ def _repair(project: Project, with_staging: bool) -> Repaired:
     files, steps, merges, lost = dict(found), [], [], list[Change]()
     if repo and unmerged:
         files |= merged_from_stages(repo, files)
-        steps.append(f"Merged both sides of {', '.join(unmerged)}")
+        steps.append(_("Merged both sides of {unmerged}", unmerged=", ".join(unmerged)))
     if marked := markers_merged(
         repo, {n: data for n, data in files.items() if n in unmerged or not names.is_change(n)}
     ):
         files |= marked
-        steps.append(f"Merged the conflicts left in {', '.join(marked)}")
+        steps.append(_("Merged the conflicts left in {marked}", marked=", ".join(marked)))
     committed = files_at(repo, status.head) if repo and status and status.head else {}
     damaged = find_damage(
         project, files, {*WATCHED, *filter(names.is_notes, {*files, *committed})}, committed
@@ -111,14 +116,14 @@ def _repair(project: Project, with_staging: bool) -> Repaired:
     known = {**committed, **last_written(project, committed), **{one.name: one.known for one in damaged}}
     if rebuilt := completed(files, known, [one.name for one in damaged]):
         files |= rebuilt
-        steps.append(f"Put back what was missing from {', '.join(rebuilt)}")
+        steps.append(_("Put back what was missing from {rebuilt}", rebuilt=", ".join(rebuilt)))
     if repo and status and not unmerged and not repo.operation:
         for merge, dropped in unmended(repo, suspects(project, repo, status.head), files):
             # A write since the merge has taken their missing lines for a hand edit.
             lost += (Change(item, REOPENED) for item in dropped.lost if item.kind in (*QUEUED, DECISION))
             files = mend(repo, merge, files)
             merges.append(merge.commit)
-            steps.append(f"Merged both sides of {merge.commit[:10]} again")
+            steps.append(_("Merged both sides of {commit} again", commit=merge.commit[:10]))
     # Markers that were committed came from a merge too, and a merge is mended by a commit.
     with_commit = bool(merges or any(committed.get(name) == found[name] for name in marked))
     with_commit &= bool(repo and not repo.operation and not unmerged)
@@ -130,28 +135,28 @@ def _repair(project: Project, with_staging: bool) -> Repaired:
         project.save(mended)
         draft = (transaction := Transaction(project)).open()
         transaction.stage((), finish(draft)).save()
-        steps += [f"Wrote {', '.join(transaction.files)}"] if transaction.files else []
-        steps += ["Staged memory"] if repo and with_staging and stage(project, repo) else []
+        steps += [_("Wrote {files}", files=", ".join(transaction.files))] if transaction.files else []
+        steps += [_("Staged memory")] if repo and with_staging and stage(project, repo) else []
         return Repaired(steps, notices + draft.notices)
     transaction, is_merged = Transaction(project), bool(unmerged or marked or merges)
     written = finish(transaction.open(files, is_merged), lost, refill=not is_merged, packing=with_commit)
     mended = {name: data for name, data in {**files, **written.files}.items() if data != found.get(name)}
     written = written._replace(files=mended)
     if (own := [name for name in written.files if written.files[name] != files.get(name)]) and not steps:
-        steps.append(f"Brought {', '.join(own)} into step")
+        steps.append(_("Brought {own} into step", own=", ".join(own)))
     replaced = (*marked, *rebuilt, *filter(None, map(names.memory_name, unmerged)))
     notices = written.notices + _kept_copies(project, found, replaced)
     transaction.stage((), written)
     if with_commit:
         message = f"ctx: v{written.memory.header.version}\n\n" + _trailers(merges)
         if save_and_commit(transaction, message).changed:
-            steps.append(f"Committed ctx: v{written.memory.header.version}")
+            steps.append(_("Committed ctx: v{version}", version=written.memory.header.version))
     else:
         transaction.save()
     if repo and unmerged:
         steps += conclude(project, repo)
     elif repo and with_staging and stage(project, repo):
-        steps.append("Staged memory")
+        steps.append(_("Staged memory"))
     return Repaired(steps, notices)
 
 
@@ -161,4 +166,8 @@ def _is_out_of_step(files: Files) -> bool:
 
 def _kept_copies(project: Project, found: Files, replaced: Iterable[str]) -> list[str]:
     files = {name: found[name] for name in replaced if found.get(name, b"").strip()}
-    return [f"the files as they were are in {project.keep_copy(files, clock.now())}"] if files else []
+    return (
+        [_("the files as they were are in {copy}", copy=project.keep_copy(files, clock.now()))]
+        if files
+        else []
+    )

@@ -21,6 +21,7 @@ from git_alltoone.git.status import read_status
 from git_alltoone.git.trees import files_at
 from git_alltoone.githooks.check_commits import PUT_BACK
 from git_alltoone.health.repair import Repaired
+from git_alltoone.locale import _
 from git_alltoone.memory.migration import gathered_before
 from git_alltoone.memory.version_stamp import STAMPED, headers_of, with_stamp
 from git_alltoone.model import names
@@ -50,26 +51,33 @@ class _Healthy(NamedTuple):
 def from_history(project: Project, yes: bool = False) -> Repaired:
     """Also where a commit has deleted the memory, unless other files have taken its names since."""
     if not is_initialised(project) and (not project.repo or project.read().keys() & set(names.HOT)):
-        raise NoMemory(f"{project.root} has no AllToOne memory", "git alltoone init")
+        raise NoMemory(_("{folder} has no AllToOne memory", folder=project.root), "git alltoone init")
     repo = need_repo(project)
     _refuse_mid_merge(repo)
     healthy = _last_healthy(repo)
-    commits = " merged with ".join(at[:10] for at in healthy.commits)
-    source = f"v{headers_of(healthy.files)[0].version} of commit {commits}"
+    ids = [at[:10] for at in healthy.commits]
+    source = _(
+        "v{version} of commit {ids}",
+        version=headers_of(healthy.files)[0].version,
+        ids=_(" merged with ").join(ids),
+    )
     with project.locked():
         found = _replaceable(project)
         wanted = _wanted(healthy.files, found)
         if healthy.is_head and not _changes(wanted, found):
-            return Repaired([f"Memory is already as in {source}, the last healthy one"], [])
+            return Repaired([_("Memory is already as in {source}, the last healthy one", source=source)], [])
         if not yes:
-            raise NeedsYes(f"Put memory back to {source}? What was written since is kept only as a copy")
+            raise NeedsYes(
+                _("Put memory back to {source}? What was written since is kept only as a copy", source=source)
+            )
         if not healthy.is_head:
             stamp = Header(_next_version(project, found, healthy.files), clock.now())
             wanted |= {name: with_stamp(name, healthy.files[name], stamp) for name in STAMPED}
         if names.HANDOFF not in found and not repo.text("ls-tree", healthy.commits[0], "--", names.HANDOFF):
             project.save({names.HANDOFF_IN_CAPITALS: wanted[names.HANDOFF]})
-        done = _replace(project, found, wanted, "" if healthy.is_head else f"restored from {commits}")
-        return done._replace(steps=[f"Restored {source}", *done.steps])
+        remark = "" if healthy.is_head else f"restored from {' merged with '.join(ids)}"
+        done = _replace(project, found, wanted, remark)
+        return done._replace(steps=[_("Restored {source}", source=source), *done.steps])
 
 
 def reinit(project: Project, yes: bool = False) -> Repaired:
@@ -80,12 +88,12 @@ def reinit(project: Project, yes: bool = False) -> Repaired:
         found = _replaceable(project)
         if not yes:
             raise NeedsYes(
-                "Start memory afresh? Its goal, tasks, decisions and questions are kept only as a copy"
+                _("Start memory afresh? Its goal, tasks, decisions and questions are kept only as a copy")
             )
         lang = _language(found) or _language(ask_head(project)().files)
         fresh = fresh_files(project, lang=lang, version=_next_version(project, found, {}))
         done = _replace(project, found, _without_waiting(_wanted(fresh, found), found), "started afresh")
-        return done._replace(steps=["Started memory afresh", *done.steps])
+        return done._replace(steps=[_("Started memory afresh"), *done.steps])
 
 
 def memory_as_it_is(project: Project) -> dict[str, bytes]:
@@ -112,11 +120,16 @@ def _replaceable(project: Project) -> Files:
 def _refuse_mid_merge(repo: Repo) -> None:
     """The other side's memory is in no commit of this branch yet, and would be dropped."""
     if repo.operation or read_status(repo, names.PATHSPECS).having("UU"):
-        abort = f", or give it up with: git {repo.operation} --abort" if repo.operation else ""
-        raise Refusal(
-            f"a {repo.operation or 'merge'} is under way, and replacing memory now would drop one side of it",
-            f"finish it with: git alltoone repair{abort}",
+        abort = (
+            _(", or give it up with: git {operation} --abort", operation=repo.operation)
+            if repo.operation
+            else ""
         )
+        message = _(
+            "a {operation} is under way, and replacing memory now would drop one side of it",
+            operation=repo.operation or "merge",
+        )
+        raise Refusal(message, _("finish it with: git alltoone repair{abort}", abort=abort))
 
 
 def _last_healthy(repo: Repo) -> _Healthy:
@@ -125,11 +138,11 @@ def _last_healthy(repo: Repo) -> _Healthy:
     found = _healthy_commits(repo, head) if head else []
     if not found:
         is_shallow = repo.text("rev-parse", "--is-shallow-repository") == "true"
-        fix = "get the older commits with: git fetch --unshallow; or " if is_shallow else ""
-        raise Refusal(
-            f"no commit in this {'shallow clone' if is_shallow else 'clone'} has healthy memory",
-            f"{fix}start afresh with: git alltoone repair --reinit",
-        )
+        fix = _("start afresh with: git alltoone repair --reinit")
+        if is_shallow:
+            fix = _("get the older commits with: git fetch --unshallow; or {fix}", fix=fix)
+            raise Refusal(_("no commit in this shallow clone has healthy memory"), fix)
+        raise Refusal(_("no commit in this clone has healthy memory"), fix)
     tips = repo.text("merge-base", "--independent", *found).split() if found[1:] else found
     files: Files = files_at(repo, tips[0])
     for at, other in enumerate(tips[1:], 1):
@@ -235,7 +248,7 @@ def _replace(project: Project, found: Files, wanted: Mapping[str, bytes | None],
     staged = _only_staged(repo, found) if repo else {}
     if found or staged:
         copy = project.keep_copy({**found, **staged}, clock.now())
-        notices.append(f"the files as they were are in {copy}")
+        notices.append(_("the files as they were are in {copy}", copy=copy))
     project.save(_changes(wanted, found))
     files = project.read()
     keep_copies(project, ask_head(project)().head, project.read(notes=True))  # Or the hook would see damage.
@@ -243,9 +256,9 @@ def _replace(project: Project, found: Files, wanted: Mapping[str, bytes | None],
         message = f"ctx: v{headers_of(files)[0].version} ({remark})"
         try:
             if commit(project, message, env={PUT_BACK: "1"} if project.writes_changes else None):
-                steps.append(f"Committed {message}")
+                steps.append(_("Committed {message}", message=message))
         except Refusal as refusal:
-            notices.append(f"{refusal.message}\nfix: {refusal.fix}")
+            notices.append(_("{cause}\nfix: {fix}", cause=refusal.message, fix=refusal.fix))
     elif repo and _staged(repo):
         # Else the next commit would bring the broken files back.
         patiently(repo, "reset", "--quiet", "HEAD", "--", *map(project.real_name, _staged(repo)))

@@ -1,6 +1,7 @@
 """For a briefing: memory with as much of each cold file as can be read. Nothing may be written from it."""
 
 from git_alltoone.formats.decoding import decode_merged, size_limit
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.names import Files
@@ -17,10 +18,12 @@ def read_what_opens(project: Project, notes: bool) -> tuple[dict[str, bytes], li
         except Unreadable as error:
             closed.append((name, error))
         except PermissionError as error:
-            closed.append((name, Unreadable(name, error.strerror or "", fix="check the file's permissions")))
+            closed.append(
+                (name, Unreadable(name, error.strerror or "", fix=_("check the file's permissions")))
+            )
     for fault in (error for name, error in closed if name in names.HOT):
         raise fault
-    return project.read(notes, without=[name for name, _ in closed]), [error for _, error in closed]
+    return project.read(notes, without=[name for name, __ in closed]), [error for __, error in closed]
 
 
 def salvaged(files: Files) -> tuple[dict[str, bytes], list[Unreadable]]:

@@ -10,6 +10,8 @@ from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
 from git_alltoone.githooks.check_commits import PUT_BACK
 from git_alltoone.health.repair import Repaired
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import counted
 from git_alltoone.memory.load import Baseline, dated, read_lines
 from git_alltoone.memory.parsed_files import parse_files
 from git_alltoone.model import names
@@ -26,7 +28,6 @@ from git_alltoone.saving.commit import commit, memory_paths, refuse_mid_operatio
 from git_alltoone.saving.draft import Draft, as_checked_out, open_shared, twins_in_step
 from git_alltoone.saving.marked_blocks import AGENTS, ATTRIBUTES, with_only_our_edits
 from git_alltoone.text.cleaning import quoted
-from git_alltoone.wording import counted
 
 MESSAGE = "ctx: turn this branch's memory into changes"
 
@@ -54,7 +55,7 @@ def to_changes(project: Project, base: str) -> Repaired:
         if not files:
             return Repaired([], [])
         for leak in leaks({name: data for name, data in files.items() if names.is_change(name) and data}):
-            raise Refusal("this branch's memory holds a secret, so nothing was changed", leak.fix)
+            raise Refusal(_("this branch's memory holds a secret, so nothing was changed"), leak.fix)
         project.save(files)
         keep_copies(project, draft.head.head, {name: data or b"" for name, data in files.items()})
         blocks = with_only_our_edits(project, repo, (AGENTS, ATTRIBUTES))
@@ -66,16 +67,19 @@ def to_changes(project: Project, base: str) -> Repaired:
             env={PUT_BACK: "1"},
         )
         keep_snapshot(project, repo.head(), project.read())
-    steps = ["Put the shared files back as this branch found them, and committed that"]
+    steps = [_("Put the shared files back as this branch found them, and committed that")]
     if changes:
-        steps.insert(0, f"Wrote {counted(len(changes), 'change')} to {proposal.path}")
+        message = _("Wrote {changes} to {path}", changes=counted(len(changes), "change"), path=proposal.path)
+        steps.insert(0, message)
     kept = [
         name
         for name, data in names.shared(project.read(notes=True)).items()
         if with_lf(data) != with_lf(start.get(name, b""))
     ]
     notices = (
-        [f"{', '.join(kept)} still has edits that are no items, which git merges as text"] if kept else []
+        [_("{kept} still has edits that are no items, which git merges as text", kept=", ".join(kept))]
+        if kept
+        else []
     )
     return Repaired(steps, notices)
 
@@ -91,20 +95,17 @@ def _against_the_start(draft: Draft, start: Files) -> Draft:
 def _start(repo: Repo, base: str, found: Files) -> Files:
     """The memory that this branch set out from."""
     if not (commit := repo.commit_id(base)):
-        raise Refusal(
-            f"{quoted(base)} is not a commit in this clone", "give the branch to land on, such as origin/main"
-        )
+        message = _("{base} is not a commit in this clone", base=quoted(base))
+        raise Refusal(message, _("give the branch to land on, such as origin/main"))
     if not (fork := repo.text("merge-base", "HEAD", commit)):
-        raise Refusal(
-            f"this branch and {quoted(base)} have no commit in common here", "git fetch --unshallow"
-        )
+        message = _("this branch and {base} have no commit in common here", base=quoted(base))
+        raise Refusal(message, "git fetch --unshallow")
     files = files_at(repo, fork)
     if names.STATE not in files:
-        raise Refusal(
-            f"there was no memory where this branch left {quoted(base)}", f"git merge {commit[:10]}"
-        )
+        message = _("there was no memory where this branch left {base}", base=quoted(base))
+        raise Refusal(message, f"git merge {commit[:10]}")
     gone = set(filter(names.is_change, files.keys() - found.keys()))  # Gathered, or else reverted.
     if gone and has_gathered(files, found):
-        fix = "land it as it is, or revert the commit that gathered, and run this again"
-        raise Refusal(f"this branch has gathered since it left {quoted(base)}", fix)
+        fix = _("land it as it is, or revert the commit that gathered, and run this again")
+        raise Refusal(_("this branch has gathered since it left {base}", base=quoted(base)), fix)
     return {name: data for name, data in files.items() if name not in gone}

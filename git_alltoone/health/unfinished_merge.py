@@ -12,6 +12,7 @@ from git_alltoone.git.index import BASE, OURS, THEIRS, Index, patiently
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import read_status
 from git_alltoone.git.trees import files_at
+from git_alltoone.locale import _
 from git_alltoone.merge.files import merge_file, without_markers
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
@@ -53,7 +54,8 @@ def markers_merged(repo: Repo | None, files: Files) -> dict[str, bytes]:
 def stage(project: Project, repo: Repo) -> bool:
     changed = [f":(literal){path}" for path in read_status(repo, memory_paths(project)).changes]
     if changed and (done := patiently(repo, "add", "--all", "--", *changed)).code:
-        raise Refusal(f"git could not stage memory: {done.said}", "mend what git says, and run repair again")
+        message = _("git could not stage memory: {output}", output=done.said)
+        raise Refusal(message, _("mend what git says, and run repair again"))
     return bool(changed)
 
 
@@ -66,12 +68,12 @@ def conclude(project: Project, repo: Repo) -> list[str]:
     stage(project, repo)
     operation = repo.operation
     if others := repo.text("diff", "--name-only", "--diff-filter=U").splitlines():
-        then = f", then run: git {operation} --continue" if operation else ""
-        return [f"Staged memory. Resolve {', '.join(others)} yourself{then}"]
+        then = _(", then run: git {operation} --continue", operation=operation) if operation else ""
+        return [_("Staged memory. Resolve {others} yourself{then}", others=", ".join(others), then=then)]
     if not operation:
-        return ["Staged memory"]
+        return [_("Staged memory")]
     if _asks_for_a_message(repo):
-        return ["Staged memory. This rebase has messages to edit, so run: git rebase --continue"]
+        return [_("Staged memory. This rebase has messages to edit, so run: git rebase --continue")]
     done = repo.run(operation, "--continue", env={**project.lock_env, "GIT_EDITOR": "true"})
     if (
         done.code
@@ -82,8 +84,13 @@ def conclude(project: Project, repo: Repo) -> list[str]:
     if done.code and has_conflicts(project):
         return []  # The next commit's turn.
     if done.code:
-        return [f"Staged memory, and the {operation} has stopped again:\n{done.said}"]
-    return [f"Finished the {operation}"]
+        message = _(
+            "Staged memory, and the {operation} has stopped again:\n{output}",
+            operation=operation,
+            output=done.said,
+        )
+        return [message]
+    return [_("Finished the {operation}", operation=operation)]
 
 
 def _asks_for_a_message(repo: Repo) -> bool:

@@ -10,10 +10,11 @@ from git_alltoone.cli.terminal import show, show_json
 from git_alltoone.git.history_objects import Commit, in_local_zone
 from git_alltoone.history.log import Version, change_json, diff_of, log, shown_fields, version_json
 from git_alltoone.history.why import Decision, Reason, reason_json, why
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import counted, first_of, term
 from git_alltoone.model.changes import ADDED, KEY, SESSION, SETTING, Change
 from git_alltoone.model.items import REPLACED, REWORDED
 from git_alltoone.text.secrets import mask
-from git_alltoone.wording import counted
 
 _NAMED_FILES = 20
 
@@ -31,7 +32,7 @@ def run_log(call: Call) -> None:
             _show(["", *_version(version)] if count > 1 else list(_version(version)))
             sys.stdout.flush()
     if not count:
-        show("No commit has memory in it yet")
+        show(_("No commit has memory in it yet"))
 
 
 @verb(
@@ -43,7 +44,7 @@ def run_diff(call: Call) -> None:
     if call.flag("--json"):
         show_json({"changes": list(map(change_json, changes))})
     else:
-        _show(_changes(changes) or ["No item differs"])
+        _show(_changes(changes) or [_("No item differs")])
 
 
 @verb("why TEXT... [--json]", "Find a decision: its reason, what it replaced, and its commit and code")
@@ -69,17 +70,17 @@ def _show(lines: list[str]) -> None:
 def _version(version: Version) -> Iterator[str]:
     yield _title(version)
     if version.is_merge:
-        yield f"  merged {counted(len(version.merged), 'change')} from the other side"
+        yield _("  merged {changes} from the other side", changes=counted(len(version.merged), "change"))
     yield from (f"  {line}" for line in _changes(version.changes))
     if version.broken:
-        yield f"  memory is broken here: {version.broken}"
+        yield _("  memory is broken here: {broken}", broken=version.broken)
     if version.missing:
-        yield f"  history is missing: {version.missing}"
+        yield _("  history is missing: {missing}", missing=version.missing)
 
 
 def _title(version: Version) -> str:
     commit = version.commit
-    who = commit.author + (f", chat {version.chat}" if version.chat else "")
+    who = commit.author + (", " + _("chat {chat}", chat=version.chat) if version.chat else "")
     subject = "" if commit.subject == f"ctx: v{version.number}" else commit.subject
     parts = (f"v{version.number}" if version.number else "", commit.id[:10], _time(commit), who, subject)
     return "  ".join(filter(None, parts))
@@ -97,9 +98,13 @@ def _changes(changes: Sequence[Change]) -> list[str]:
 
 def _change(change: Change) -> str:
     item = change.item
-    label = "session note" if (item.kind, change.did) == (SESSION, ADDED) else f"{item.kind} {change.did}"
+    label = _("{kind} {did}", kind=term(item.kind), did=term(change.did))
+    label = _("session note") if (item.kind, change.did) == (SESSION, ADDED) else label
     if change.fields:
-        fields = (f"{name}: {old or 'none'} → {new or 'none'}" for name, old, new in shown_fields(change))
+        fields = (
+            f"{term(name)}: {old or _('none')} → {new or _('none')}"
+            for name, old, new in shown_fields(change)
+        )
         return f"{label}: {item.text} ({'; '.join(fields)})"
     line = f"{item.text} = {item.reason}" if item.kind in (SETTING, KEY) else item.line
     return f"{label}: {line}" + "".join(f" → {text}" for text in (change.successor, change.answer) if text)
@@ -108,23 +113,31 @@ def _change(change: Change) -> str:
 def _reason(reason: Reason) -> Iterator[str]:
     decision = reason.decision
     yield f"{decision.item.text}  [{decision.item.id}]"
-    yield f"  why: {decision.item.reason or 'no reason was recorded'}"
+    yield _("  why: {reason}", reason=decision.item.reason or _("no reason was recorded"))
     if decision.item.detail.strip():
-        yield f"  detail: {' '.join(decision.item.detail.split())}"
-    yield from (f"  rejected: {text}" for text in decision.rejected)
-    yield f"  status: {_state(decision)}"
-    yield from (f"  replaced by: {later.item.line} ({_state(later)})" for later in reason.replaced_by)
-    yield from (f"  replaced: {older.item.line} ({_state(older)})" for older in reason.replaced)
+        yield _("  detail: {detail}", detail=" ".join(decision.item.detail.split()))
+    yield from (_("  rejected: {text}", text=text) for text in decision.rejected)
+    yield _("  status: {status}", status=_state(decision))
+    yield from (
+        _("  replaced by: {line} ({status})", line=later.item.line, status=_state(later))
+        for later in reason.replaced_by
+    )
+    yield from (
+        _("  replaced: {line} ({status})", line=older.item.line, status=_state(older))
+        for older in reason.replaced
+    )
     if reason.version:
-        yield f"  recorded in: {_title(reason.version)}"
-    yield from (f"  after: {commit.id[:10]}  {commit.subject}" for commit in reason.code_commits[:5])
+        yield _("  recorded in: {version}", version=_title(reason.version))
+    yield from (
+        _("  after: {id}  {subject}", id=commit.id[:10], subject=commit.subject)
+        for commit in reason.code_commits[:5]
+    )
     if files := reason.files:
-        rest = f" and {len(files) - _NAMED_FILES} more" if len(files) > _NAMED_FILES else ""
-        yield f"  code: {', '.join(files[:_NAMED_FILES])}{rest}"
-    if reason.missing:
-        yield f"  {'code' if reason.version else 'commit'} unknown: {reason.missing}"
+        yield _("  code: {files}", files=first_of(files, _NAMED_FILES))
+    if why := reason.missing:
+        yield _("  code unknown: {why}", why=why) if reason.version else _("  commit unknown: {why}", why=why)
 
 
 def _state(decision: Decision) -> str:
-    decided = f"decided {decision.item.date}, " if decision.item.date else ""
-    return f"{decided}{decision.state} {decision.ended}".strip()
+    decided = _("decided {date}, ", date=decision.item.date) if decision.item.date else ""
+    return f"{decided}{term(decision.state)} {decision.ended}".strip()

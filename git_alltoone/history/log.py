@@ -9,6 +9,7 @@ from git_alltoone.git.history import History, open_history
 from git_alltoone.git.history_objects import Commit, Missing
 from git_alltoone.git.repo import Repo
 from git_alltoone.history.json_keys import with_json_keys
+from git_alltoone.locale import N_, _
 from git_alltoone.memory.parsed_files import if_readable
 from git_alltoone.model import names
 from git_alltoone.model.changes import Change, Field
@@ -21,7 +22,7 @@ from git_alltoone.saving.draft import finish, open_shared
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.text.secrets import mask
 
-SHALLOW = "this shallow clone has no history before this commit; to get it: git fetch --unshallow"
+SHALLOW = N_("this shallow clone has no history before this commit; to get it: git fetch --unshallow")
 SHALLOW_FIX = "git fetch --unshallow"
 
 
@@ -148,7 +149,7 @@ def _described(history: History, version: Version) -> Version:
         chat=mask(header.chat_ref) if is_stamped and not version.is_merge else "",
         changes=tuple(change for change in first if change in is_own),
         merged=tuple(change for change in first if change not in is_own),
-        missing=SHALLOW if commit.is_cut_off else "",
+        missing=_(SHALLOW) if commit.is_cut_off else "",
     )
 
 
@@ -176,15 +177,15 @@ def _files_at(repo: Repo, history: History, name: str) -> Files:
     number = re.fullmatch(r"[vV](\d{1,9})|(\d{1,3})", name)
     commit = _commit_of(repo, history, int(number[1] or number[2])) if number else ""
     if not (commit := commit or repo.commit_id(name)):
-        fix = "give a commit or a version from: git alltoone log"
+        fix = _("give a commit or a version from: git alltoone log")
         if is_shallow(repo):
-            fix += f"; this clone is shallow, and gets older ones with: {SHALLOW_FIX}"
-        raise Refusal(f"{quoted(name)} is no commit or version in this clone", fix)
+            fix = _("{fix}; this clone is shallow, and gets older ones with: git fetch --unshallow", fix=fix)
+        raise Refusal(_("{name} is no commit or version in this clone", name=quoted(name)), fix)
     try:
         readable_header(files := history.files(commit))
     except Unreadable as error:
-        message = f"memory is broken in {quoted(name)}: {error.message}"
-        raise Refusal(message, "choose another commit from: git alltoone log") from None
+        message = _("memory is broken in {name}: {cause}", name=quoted(name), cause=error.message)
+        raise Refusal(message, _("choose another commit from: git alltoone log")) from None
     return files
 
 
@@ -204,7 +205,8 @@ def _commit_of(repo: Repo, history: History, number: int) -> str:
             found.append(commit.id)
     if len(found) > 1:
         choices = ", ".join(commit[:10] for commit in found[:10])
-        raise Refusal(f"several clones made a v{number}", f"give one of these commits: {choices}")
+        message = _("several clones made a v{number}", number=number)
+        raise Refusal(message, _("give one of these commits: {choices}", choices=choices))
     return "".join(found)
 
 

@@ -12,6 +12,7 @@ from git_alltoone.git.history_objects import Commit
 from git_alltoone.history import log as history
 from git_alltoone.history import why
 from git_alltoone.history.log import Version
+from git_alltoone.locale import language
 from git_alltoone.model.changes import ADDED, Change
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import REPLACED, REWORDED, SUPERSEDED
@@ -21,7 +22,7 @@ from git_alltoone.web.visit import page, visit
 pages = Blueprint("history", __name__)
 
 LANES = 4  # Any further lines of work share the last.
-_KNOWN: dict[Commit, Version] = {}  # What a commit changed stays true.
+_KNOWN: dict[str, dict[Commit, Version]] = {}  # By language. What a commit changed stays true.
 
 
 class Row(NamedTuple):
@@ -38,7 +39,7 @@ class Row(NamedTuple):
 def show() -> str:
     project, most = visit().project(), visit().limit("versions", 20)
     chat, author = request.args.get("chat", ""), request.args.get("author", "")
-    log = history.log(project, _KNOWN) if project.repo else iter(())
+    log = history.log(project, _KNOWN.setdefault(language(), {})) if project.repo else iter(())
     chosen = (v for v in log if chat in ("", v.chat) and author in ("", v.commit.author))
     versions = list(islice(chosen, most + 1))
     pending, chains = [], None

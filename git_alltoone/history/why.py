@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from git_alltoone.git.history import History, open_history
 from git_alltoone.git.history_objects import Commit, Missing
 from git_alltoone.history.log import SHALLOW, Version, commit_json, versions
+from git_alltoone.locale import _
 from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
@@ -59,7 +60,7 @@ def why(project: Project, text: str) -> list[Reason]:
     found = _matching(known.values(), text)
     head = project.repo.commit_id("HEAD") if project.repo else ""
     if not (project.repo and head):
-        gap = "it is not committed yet" if project.repo else "this folder has no git history"
+        gap = _("it is not committed yet") if project.repo else _("this folder has no git history")
         reasons = [_reason(known, decision)._replace(missing=gap) for decision in found]
         return reasons or _refuse(text, "")
     with open_history(project.repo) as history:
@@ -188,9 +189,11 @@ def _with_origin(
     history: History, naming: Naming, reason: Reason, version: Version | None, gap: str
 ) -> Reason:
     if version is None:
-        return reason._replace(missing=gap or "it is not committed yet")
+        return reason._replace(missing=gap or _("it is not committed yet"))
     if version.commit.is_cut_off:
-        return reason._replace(missing=f"it was there by {version.commit.id[:10]}, but {SHALLOW}")
+        return reason._replace(
+            missing=_("it was there by {id}, but {shallow}", id=version.commit.id[:10], shallow=_(SHALLOW))
+        )
     reason = reason._replace(version=version)
     try:
         if own := _code_of(history, version.commit):
@@ -251,7 +254,5 @@ def _key(line: str) -> str:
 
 
 def _refuse(text: str, gap: str) -> list[Reason]:
-    raise Refusal(
-        f"no decision matches {quoted(text)}" + (f"; {gap}" if gap else ""),
-        "try other words, or see those in force with: git alltoone resume",
-    )
+    fix = _("try other words, or see those in force with: git alltoone resume")
+    raise Refusal("; ".join(filter(None, (_("no decision matches {text}", text=quoted(text)), gap))), fix)

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 
 from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.marked_block import has_block, with_block, without_block
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Unreadable
 
 SERVER = "alltoone"
@@ -33,7 +34,11 @@ class Addition(Protocol):
 
 
 def unparsable(path: str, cause: str) -> Unreadable:
-    return Unreadable(path, f"{cause}, so nothing was changed", fix=f"correct {path}, then run this again")
+    return Unreadable(
+        path,
+        _("{cause}, so nothing was changed", cause=cause),
+        fix=_("correct {path}, then run this again", path=path),
+    )
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ class OwnFile:
 
     def added(self, text: str) -> str:
         if text.strip() and not self.is_in(text):
-            raise LeftAlone("it is not ours")
+            raise LeftAlone(_("it is not ours"))
         self._spare_edits(text)
         comment = {"md": "<!-- %s -->", "js": "// %s", "mjs": "// %s"}.get(
             self.path.rpartition(".")[2], "# %s"
@@ -66,7 +71,7 @@ class OwnFile:
 
     def _spare_edits(self, text: str) -> None:
         if _sealed(_plain(text)) != _plain(text):
-            raise LeftAlone("it was edited")
+            raise LeftAlone(_("it was edited"))
 
 
 @dataclass(frozen=True)
@@ -81,14 +86,14 @@ class Block:
 
     def added(self, text: str) -> str:
         if re.search(r"\r(?!\n)", text):
-            raise unparsable(self.path, "has lines that end in a bare CR")
+            raise unparsable(self.path, _("has lines that end in a bare CR"))
         has_lines = f"\n{self.body}\n" in f"\n{_plain(text)}\n"
         return text if has_lines or self.is_in(text) else with_block(self.path, text, self.body)
 
     def removed(self, text: str, trace: str) -> str:
         rest = without_block(self.path, text)
         if self.is_in(text) and _plain(with_block(self.path, text, self.body)) != _plain(text):
-            raise LeftAlone("our block in it was edited")
+            raise LeftAlone(_("our block in it was edited"))
         return rest
 
     def trace(self, text: str) -> str:
@@ -109,7 +114,9 @@ class TomlServer(Block):
         try:
             self._read(wanted)
         except Unreadable:
-            raise unparsable(self.path, "mcp_servers is not written as [mcp_servers.NAME] tables") from None
+            raise unparsable(
+                self.path, _("mcp_servers is not written as [mcp_servers.NAME] tables")
+            ) from None
         return wanted
 
     def removed(self, text: str, trace: str) -> str:
@@ -117,14 +124,14 @@ class TomlServer(Block):
         rest = super().removed(text, trace)
         # Keys below the block's end belong to our table, and would fall to the one above it.
         if rest != text and servers.get(SERVER) != self._read(self.body)["mcp_servers"][SERVER]:
-            raise LeftAlone("our server in it has settings of yours")
+            raise LeftAlone(_("our server in it has settings of yours"))
         return rest
 
     def _read(self, text: str) -> dict[str, Any]:
         try:
             return tomllib.loads(text.removeprefix(BOM))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise unparsable(self.path, f"not TOML: {error}") from None
+            raise unparsable(self.path, _("not TOML: {error}", error=error)) from None
 
 
 def _plain(text: str) -> str:

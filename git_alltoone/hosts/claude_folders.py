@@ -9,6 +9,7 @@ from pathlib import Path
 
 from git_alltoone.hosts.loose_json import record_of, text_at
 from git_alltoone.hosts.table import HOSTS
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 
 _LONGEST_NAME = 200  # A longer one is cut, and gets a hash that we can't work out.
@@ -25,7 +26,5 @@ def memory_folder(roots: Sequence[str]) -> str:
         pattern = f"{name[:_LONGEST_NAME]}-*" if len(name) > _LONGEST_NAME else name
         if len(found := glob(os.path.join(escape(home), "projects", pattern, "memory"))) == 1:
             return found[0]
-    raise Refusal(
-        f"found no memory of {roots[0]} in {os.path.join(home, 'projects')}",
-        "give the folder that /memory opens in Claude Code",
-    )
+    message = _("found no memory of {root} in {home}", root=roots[0], home=os.path.join(home, "projects"))
+    raise Refusal(message, _("give the folder that /memory opens in Claude Code"))

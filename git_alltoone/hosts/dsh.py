@@ -15,6 +15,7 @@ from git_alltoone.formats.marked_block import with_block
 from git_alltoone.hosts.additions import SERVER, Addition, Block, OwnFile, unparsable
 from git_alltoone.hosts.table import HOSTS
 from git_alltoone.hosts.wiring import plugin_code
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 
 _ROWS = "agent.cordis.yml"
@@ -45,7 +46,7 @@ class PatchRow(Block):
         try:
             _rows(self.path, wanted)
         except Refusal:
-            raise unparsable(self.path, "its rows don't each start a line with a dash") from None
+            raise unparsable(self.path, _("its rows don't each start a line with a dash")) from None
         return wanted
 
     def removed(self, text: str, trace: str) -> str:
@@ -76,7 +77,7 @@ def preset_files() -> list[Addition]:
     """Enough of the presets to remove them, whatever became of their bases."""
     return [
         OwnFile(str(_presets() / name / file), "")
-        for name, _, _ in _PRESETS
+        for name, __, __ in _PRESETS
         for file in (_ROWS, "preset.yml")
     ]
 
@@ -90,13 +91,17 @@ def derived_presets(protocol: str) -> tuple[list[Addition], list[str]]:
         places = [Path(named).expanduser()] if named else [folder / base for folder in _preset_folders()]
         source = next((file for place in places for file in (place / _ROWS, place) if file.is_file()), None)
         if source is None:
-            missing = f"{variable} names no preset" if named else f"no {base} preset folder was found"
-            skipped.append(f"skipped the preset {name}: {missing}")
+            missing = (
+                _("{variable} names no preset", variable=variable)
+                if named
+                else _("no {base} preset folder was found", base=base)
+            )
+            skipped.append(_("skipped the preset {name}: {missing}", name=name, missing=missing))
             continue
         try:
             rows = _with_persona(str(source), source.read_text(encoding="utf-8-sig"), protocol)
         except (OSError, UnicodeError) as error:
-            raise unparsable(str(source), f"can't be read as UTF-8 text ({error})") from None
+            raise unparsable(str(source), _("can't be read as UTF-8 text ({error})", error=error)) from None
         about = f"name: {name}\ndescription: The {base} preset with AllToOne memory\norder: {order}"
         additions += (
             OwnFile(str(_presets() / name / f), body) for f, body in ((_ROWS, rows), ("preset.yml", about))
@@ -130,7 +135,7 @@ def _with_persona(path: str, text: str, protocol: str) -> str:
         config = _member(persona, "config")
         node = _member(config, "text") or _member(config, "suffix") or _member(config, "prefix")
         if not isinstance(node, yaml.ScalarNode) or node.tag != "tag:yaml.org,2002:str":
-            raise unparsable(path, "its persona has no plain text to add to")
+            raise unparsable(path, _("its persona has no plain text to add to"))
         start = node.start_mark.index
         end = start + len(text[start : node.end_mark.index].rstrip())
         derived = text[:start] + _quoted(f"{node.value.rstrip()}\n\n{protocol}") + text[end:]
@@ -147,9 +152,11 @@ def _rows(path: str, text: str) -> list[yaml.Node]:
         top = yaml.compose(text.removeprefix(BOM), yaml.SafeLoader)
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
-        raise unparsable(path, f"not YAML at line {mark.line + 1}" if mark else "not YAML") from None
+        raise unparsable(
+            path, _("not YAML at line {line}", line=mark.line + 1) if mark else _("not YAML")
+        ) from None
     if not isinstance(top, yaml.SequenceNode) and top is not None and top.value:
-        raise unparsable(path, "is not a list of rows")
+        raise unparsable(path, _("is not a list of rows"))
     return _items(top)
 
 

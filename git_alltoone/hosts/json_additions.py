@@ -11,6 +11,7 @@ from git_alltoone.hosts.additions import unparsable
 from git_alltoone.hosts.json_edits import edited, without_comments, without_last_commas
 from git_alltoone.hosts.loose_json import text_at, value_at
 from git_alltoone.hosts.table import COMMENTS, LAST_COMMAS
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Unreadable
 
 HOOK_VERB = "alltoone agent-hook"
@@ -141,7 +142,7 @@ class JsonFile:
             try:
                 data = _with(data, entry.keys, entry.added(value_at(data, *entry.keys)), {})
             except TypeError:
-                cause = f"{'.'.join(entry.keys)} is not of the type that the host expects"
+                cause = _("{keys} is not of the type that the host expects", keys=".".join(entry.keys))
                 raise unparsable(self.path, cause) from None
         return self._rewritten(text, data)
 
@@ -183,7 +184,9 @@ class JsonFile:
         strict = without_last_commas(plain)
         for extra, has_it in ((COMMENTS, plain != text), (LAST_COMMAS, strict != plain)):
             if has_it and extra not in self.allows:
-                raise unparsable(self.path, f"has {extra}, which its host is not known to accept")
+                raise unparsable(
+                    self.path, _("has {extra}, which its host is not known to accept", extra=_(extra))
+                )
         try:
             return read_object(self.path, strict) if strict.removeprefix(BOM).strip() else {}
         except Unreadable as error:

@@ -8,6 +8,7 @@ from typing import Any
 from git_alltoone.hosts.additions import SERVER, Addition, LeftAlone, OwnFile, unparsable
 from git_alltoone.hosts.json_additions import HOOK_VERB
 from git_alltoone.hosts.loose_json import text_at, value_at
+from git_alltoone.locale import _
 from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Refusal
 
@@ -31,7 +32,7 @@ class Plan:
         if self._is_project:
             inside = real.removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")
             if os.path.isabs(inside) or ".git" in inside.lower().split("/") or names.memory_name(inside):
-                raise LeftAlone("a symbolic link leads it out of the project's own files")
+                raise LeftAlone(_("a symbolic link leads it out of the project's own files"))
         return real
 
     def text(self, name: str) -> str:
@@ -54,7 +55,7 @@ class Plan:
             path, text = self.place(addition.path), self.text(addition.path)
             wanted = addition.added(text)
         except LeftAlone as reason:
-            self.notices.append(f"left {addition.path} alone: {reason}")
+            self.notices.append(_("left {path} alone: {reason}", path=addition.path, reason=reason))
             return
         if is_first_time and self._before[path] == self._after[path]:
             self.found[self._key(path)] = {
@@ -89,10 +90,10 @@ class Plan:
                 return
             rest = addition.removed(self.text(addition.path), text_at(was, "trace"))
         except LeftAlone as reason:
-            self.notices.append(f"left {addition.path} alone: {reason}")
+            self.notices.append(_("left {path} alone: {reason}", path=addition.path, reason=reason))
             return
         if re.search(rf'"{SERVER}"\s*:', rest) and addition.path.endswith(".json"):
-            self.notices.append(f"left our server in {addition.path}: it has settings of yours")
+            self.notices.append(_("left our server in {path}: it has settings of yours", path=addition.path))
         blank = value_at(was, "blank")
         self._after[path] = blank if isinstance(blank, str) and not (blank + rest).strip() else rest or None
         self._spared_folders.add(text_at(was, "empty_folder"))
@@ -129,16 +130,16 @@ class Plan:
 def _read(name: str, path: str) -> str | None:
     if not os.path.lexists(path):
         if os.path.isfile(above := _first_above(path)):
-            raise Refusal(
-                f"{above} is a file, and {name} needs a folder of that name", "move it out of the way"
-            )
+            message = _("{above} is a file, and {name} needs a folder of that name", above=above, name=name)
+            raise Refusal(message, _("move it out of the way"))
         return None
     if not os.path.isfile(path) or os.path.getsize(path) > bounds.HOT_FILE_BYTES:
-        raise unparsable(name, f"is not a file of at most {bounds.HOT_FILE_BYTES // 2**20} MB")
+        raise unparsable(name, _("is not a file of at most {limit} MB", limit=bounds.HOT_FILE_BYTES // 2**20))
     with open(path, "rb") as file:
         data = file.read()
     if b"\0" in data:
-        raise Refusal(f"{name}: is UTF-16 or not text, so nothing was changed", f"save {name} as UTF-8")
+        message = _("{name}: is UTF-16 or not text, so nothing was changed", name=name)
+        raise Refusal(message, _("save {name} as UTF-8", name=name))
     return data.decode(errors="surrogateescape")
 
 

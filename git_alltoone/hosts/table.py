@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from types import MappingProxyType
 
+from git_alltoone.locale import N_, _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
 
@@ -12,8 +13,8 @@ EDIT = "edit"  # Of a file. What we say reaches the agent with the tool's result
 SUBAGENT = "subagent"  # Its start. What we say reaches the subagent alone.
 STATUS = "status"  # A token count between hooks, from a plugin of ours.
 PACKAGED = "packaged"  # Follows the event in a hook of the plugin or the extension.
-NO_COUNT = "no token count"
-COMMENTS, LAST_COMMAS = "comments", "a comma before a closing bracket"
+NO_COUNT = N_("no token count")
+COMMENTS, LAST_COMMAS = N_("comments"), N_("a comma before a closing bracket")
 
 # A host's answer to an event, as JSON text in which TEXT stands for what we have to say.
 Replies = Mapping[str, str]
@@ -94,8 +95,8 @@ _HOSTS = (
         # It shows a blocked stop to the user as a hook's error.
         replies={**_replies(), STOP: _NESTED % "Stop"},
         mcp=".mcp.json",
-        meter="real count and window",
-        next_step="approve the MCP server when it asks",
+        meter=N_("real count and window"),
+        next_step=N_("approve the MCP server when it asks"),
     ),
     Host(
         "codex",
@@ -110,8 +111,8 @@ _HOSTS = (
         ),
         replies=_replies(),
         mcp=".codex/config.toml",
-        meter="real count and window",
-        next_step="trust the project, then approve each hook in /hooks",
+        meter=N_("real count and window"),
+        next_step=N_("trust the project, then approve each hook in /hooks"),
     ),
     Host(
         "gemini",
@@ -133,8 +134,8 @@ _HOSTS = (
         replies=_replies("BeforeAgent", "AfterTool"),
         mcp=".gemini/settings.json",
         json_allows=(COMMENTS,),
-        meter="real count; window only from the setting context_window",
-        next_step="trust the folder when it asks",
+        meter=N_("real count; window only from the setting context_window"),
+        next_step=N_("trust the folder when it asks"),
     ),
     Host(
         "qwen",
@@ -152,8 +153,8 @@ _HOSTS = (
         replies=_replies(edit_event="PostToolUse"),  # It drops the text of PreToolUse and SubagentStart.
         mcp=".qwen/settings.json",
         json_allows=(COMMENTS,),
-        meter="real count and window",
-        next_step="run: qwen mcp approve alltoone",
+        meter=N_("real count and window"),
+        next_step=N_("run: qwen mcp approve alltoone"),
     ),
     Host(
         "cursor",
@@ -173,7 +174,7 @@ _HOSTS = (
             STOP: '{"followup_message": TEXT}',
         },
         mcp=".cursor/mcp.json",
-        next_step="enable the MCP server in its settings",
+        next_step=N_("enable the MCP server in its settings"),
     ),
     Host(
         "copilot",
@@ -193,7 +194,7 @@ _HOSTS = (
         ),
         replies=_TO_COPILOT,
         mcp=".mcp.json",
-        next_step="trust the folder when it asks",
+        next_step=N_("trust the folder when it asks"),
     ),
     Host(
         "opencode",
@@ -207,7 +208,7 @@ _HOSTS = (
         replies=_TO_OUR_PLUGIN,
         mcp="opencode.json",
         json_allows=(COMMENTS, LAST_COMMAS),
-        meter="real count and window",
+        meter=N_("real count and window"),
     ),
     Host(
         "dsh",
@@ -220,8 +221,8 @@ _HOSTS = (
         commands=".dsh/skills/NAME/SKILL.md",
         resume_command="resume",
         replies=_TO_OUR_PLUGIN,
-        meter="real count and window",
-        next_step="start it in the project's folder, which is where the MCP server looks for memory",
+        meter=N_("real count and window"),
+        next_step=N_("start it in the project's folder, which is where the MCP server looks for memory"),
     ),
     Host("agnes", "Agnes", "~/.agnes", programs=("agnes",), skills=""),
 )
@@ -241,4 +242,5 @@ def host_named(name: str) -> Host:
     for host in _HOSTS:
         if typed in (host.name, host.title.lower()):
             return host
-    raise Refusal(f"no host is called {name!r}", f"choose from {', '.join(HOSTS)}")
+    message = _("no host is called {name}", name=repr(name))
+    raise Refusal(message, _("choose from {hosts}", hosts=", ".join(HOSTS)))

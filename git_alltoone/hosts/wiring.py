@@ -4,11 +4,11 @@ import json
 import os
 from pathlib import Path
 
+from git_alltoone.formats.templates import document
 from git_alltoone.hosts.additions import SERVER, SERVER_COMMAND, Addition, Block, OwnFile, TomlServer
 from git_alltoone.hosts.json_additions import HOOK_VERB, Handler, JsonFile, JsonSetting, Member, Name
 from git_alltoone.hosts.permissions import ALLOWED_PATTERNS, ASKED_PATTERN, permissions
 from git_alltoone.hosts.table import EDIT, END, EVENTS, PACKAGED, STATUS, SUBAGENT, Hooks, Host
-from git_alltoone.wording import document
 
 SKILL = "memory-protocol"
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from git_alltoone.formats.archive import ROLE
 from git_alltoone.formats.item_lines import with_part
 from git_alltoone.importers.found import LIVE, Found, FoundItem
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import term
 from git_alltoone.memory.details import Cards, fields_between, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import ADDED, Change
@@ -95,9 +97,10 @@ class _Adopter:
         task = self.live.get(Item(TASK, old.text.partition("\n")[0]).key)
         if task is None:
             if entry.state == LIVE and self.memory.endings(entry.item):
-                self.notices.append(
-                    f"open in the source, but closed here, and left so: {quoted(entry.item.text)}"
+                message = _(
+                    "open in the source, but closed here, and left so: {text}", text=quoted(entry.item.text)
                 )
+                self.notices.append(message)
             return
         if task.key != entry.item.key:
             self._close(task, FoundItem(task, REWORDED, successor=entry.item.text))
@@ -143,11 +146,19 @@ class _Adopter:
             elif any(old.state == REOPENED for old in recorded):
                 continue
             elif item.kind != DECISION:
-                self.notices.append(
-                    f"{entry.state} in the source, but open here, and left so: {quoted(item.text)}"
+                message = _(
+                    "{state} in the source, but open here, and left so: {text}",
+                    state=term(entry.state),
+                    text=quoted(item.text),
                 )
+                self.notices.append(message)
             elif not yes:
-                raise NeedsYes(f"End the decision {quoted(item.line)}, which the source calls {entry.state}?")
+                question = _(
+                    "End the decision {text}, which the source calls {state}?",
+                    text=quoted(item.line),
+                    state=term(entry.state),
+                )
+                raise NeedsYes(question)
             else:
                 self._close(self.live[item.key], entry)
 
@@ -170,15 +181,17 @@ class _Adopter:
             return False
         if item.kind == GOAL and self.goal:
             if self._note(f"Goal: {item.text}") and self.goal == self.memory.goal:
-                self.notices.append(
-                    f"memory keeps its goal, and {quoted(item.text)} is a note; "
-                    "to replace the goal: git alltoone goal TEXT --yes"
+                message = _(
+                    "memory keeps its goal, and {text} is a note; to replace the goal: git alltoone goal "
+                    "TEXT --yes",
+                    text=quoted(item.text),
                 )
+                self.notices.append(message)
             return False
         if item.kind == FILE and not exists(item.text):
             if self._note(item.line):
                 self.notices.append(
-                    f"{quoted(item.text)} is not in the project, so it is a note and no key file"
+                    _("{text} is not in the project, so it is a note and no key file", text=quoted(item.text))
                 )
             return False
         return True

@@ -10,6 +10,7 @@ from git_alltoone.importers.headings import ASIDE
 from git_alltoone.importers.outline import Outline, Part, read_outline
 from git_alltoone.importers.prose import read_prose
 from git_alltoone.importers.tickets import Ticket, read_tickets
+from git_alltoone.locale import _
 from git_alltoone.model.changes import FIRST
 from git_alltoone.model.details import Details
 from git_alltoone.model.errors import Refusal
@@ -47,10 +48,9 @@ def _columns(config: str) -> list[str]:
 def _ticket(source: Source, folders: list[str], columns: list[str]) -> Ticket:
     fields = read_outline(source.text).fields
     if not fields.get("title"):
-        raise Refusal(
-            f"{source.name}: has no front matter with a title, so it is no Backlog.md task",
-            "mend or move that file; for a plain list of tasks, run: git alltoone import handoff FILE",
-        )
+        message = _("{name}: has no front matter with a title, so it is no Backlog.md task", name=source.name)
+        fix = _("mend or move that file; for a plain list of tasks, run: git alltoone import handoff FILE")
+        raise Refusal(message, fix)
     status = fields.get("status", "")
     state = cues.status_state(status)
     if state == UNCLEAR and status.casefold() in columns:

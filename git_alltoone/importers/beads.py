@@ -8,6 +8,7 @@ from git_alltoone.formats.json_text import Json
 from git_alltoone.importers import cues
 from git_alltoone.importers.found import LIVE, UNCLEAR, Found, Source
 from git_alltoone.importers.tickets import Ticket, read_tickets
+from git_alltoone.locale import _
 from git_alltoone.model.changes import FIRST
 from git_alltoone.model.details import LAST, PRIORITIES, Details
 from git_alltoone.model.errors import NotJson, Refusal
@@ -32,7 +33,7 @@ def read_beads(sources: list[Source]) -> Found:
         for number, line in enumerate(source.text.split("\n"), 1):
             if not line.strip():
                 continue
-            issue = _issue(f"{source.name}, line {number}", line)
+            issue = _issue(_("{name}, line {number}", name=source.name, number=number), line)
             name = str(issue.get("id") or f"line-{number}")
             if not _is_work(issue):
                 others.append(issue)
@@ -47,18 +48,20 @@ def read_beads(sources: list[Source]) -> Found:
 
 
 def _issue(where: str, line: str) -> Json:
-    fix = "mend that line, or write the file again with: bd export"
+    fix = _("mend that line, or write the file again with: bd export")
     try:
         fields = json_text.read_object(where, line).items()
     except NotJson as error:
-        raise Refusal(f"{where}: not JSON: {error.complaint}", fix) from None
+        message = _("{where}: not JSON: {complaint}", where=where, complaint=error.complaint)
+        raise Refusal(message, fix) from None
     except Refusal as error:
         raise Refusal(error.message, fix) from None
     issue = {key.strip().lower(): value for key, value in fields if value not in (None, "", [], {})}
     if issue.get("_type", "issue") == "issue" and not (
         type(issue.get("title")) is str and issue["title"].strip()
     ):
-        raise Refusal(f'{where}: "title" is missing or is not text, so this is no beads issue', fix)
+        message = _('{where}: "title" is missing or is not text, so this is no beads issue', where=where)
+        raise Refusal(message, fix)
     return issue
 
 

@@ -12,6 +12,7 @@ from git_alltoone.formats.front_matter import find_front, read_fields
 from git_alltoone.importers import dsh
 from git_alltoone.importers.found import checked, read_text
 from git_alltoone.importers.loose_notes import cut, entries, markdown_files
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import LESSON, Item
 from git_alltoone.model.notes import FACT, PRIVATE, WORK, Note
@@ -34,7 +35,8 @@ def read_notes(path: str) -> list[Note]:
     """Whatever may be about the user is private: that can be mended, and a commit can't."""
     folder = next((p for p in (Path(path, "memory"), Path(path)) if p.is_dir()), None)
     if folder is None:
-        raise Refusal(f"{path}: no such folder", "give the folder that /memory opens in Claude Code")
+        message = _("{path}: no such folder", path=path)
+        raise Refusal(message, _("give the folder that /memory opens in Claude Code"))
     return [
         checked(note._replace(text=part, ref=f"claude:{file.relative_to(folder).as_posix()}"), str(file))
         for file in markdown_files(folder)
@@ -58,7 +60,7 @@ def lessons_in(note: Note) -> list[Item]:
 
 
 def _notes_in(file: Path) -> Iterator[Note]:
-    _, front, body = find_front(read_text(str(file)).replace("\r\n", "\n"), lines_above=0)
+    __, front, body = find_front(read_text(str(file)).replace("\r\n", "\n"), lines_above=0)
     fields, typed = read_fields(front), _TYPE.search(front)
     summary = fields.get("description", "")
     if not typed:

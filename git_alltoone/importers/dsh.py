@@ -8,6 +8,7 @@ from git_alltoone.formats import markdown
 from git_alltoone.formats.lessons import spelt_lessons, split_label
 from git_alltoone.importers.found import checked, read_text
 from git_alltoone.importers.loose_notes import cut, entries, markdown_files
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import Item
 from git_alltoone.model.notes import Note
@@ -33,18 +34,18 @@ def is_the_users(path: str) -> bool:
 
 def read_notes(path: str) -> list[Note]:
     if (folder := _folder(path)) is None:
-        raise Refusal(f"{path}: no such folder", "give the path of a .dsh/memory folder")
+        raise Refusal(_("{path}: no such folder", path=path), _("give the path of a .dsh/memory folder"))
     # A cloned repository could link to any file on this machine.
     if any(
         p.is_symlink() for p in (folder, folder.parent) if p.name in ("memory", ".dsh") and p != Path(path)
     ):
-        raise Refusal(f"{folder}: is a symbolic link", "give the path that it leads to")
+        raise Refusal(_("{folder}: is a symbolic link", folder=folder), _("give the path that it leads to"))
     notes: list[Note] = []
     for file in markdown_files(folder):
         name = file.relative_to(folder).as_posix()
         kind = next((kind for kind, words in _KINDS.items() if re.search(words, name.lower())), "fact")
         document = markdown.parse(read_text(str(file)).replace("\r\n", "\n"))
-        for text in (text for _, texts in entries(document, file) for text in texts):
+        for text in (text for __, texts in entries(document, file) for text in texts):
             notes += (
                 checked(Note(part, kind, at=day_in(text.partition("\n")[0]), ref=f"dsh:{name}"), str(file))
                 for part in cut(text)
@@ -56,9 +57,9 @@ def lessons_in(note: Note) -> list[Item]:
     """Empty unless symptoms, causes and fixes are all that the note's section holds."""
     sections = [s for s in markdown.parse(f"## {note.text}\n").sections if s.level]
     found = spelt_lessons(sections[0]) if len(sections) == 1 and not split_label(note.text)[0] else []
-    if not found or sum(len(places) for places, _ in found) < len(sections[0].blocks):
+    if not found or sum(len(places) for places, __ in found) < len(sections[0].blocks):
         return []
-    return [lesson._replace(date=note.day) for _, lesson in found]
+    return [lesson._replace(date=note.day) for __, lesson in found]
 
 
 def _folder(path: str) -> Path | None:

@@ -10,6 +10,7 @@ from git_alltoone.formats.decoding import BOM, decode
 from git_alltoone.importers import adr, backlog, beads, documents
 from git_alltoone.importers.found import Found, Source
 from git_alltoone.importers.vetting import secret_refusal
+from git_alltoone.locale import _
 from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Refusal, Unreadable
 from git_alltoone.model.quick_typing import NamedTuple
@@ -62,9 +63,12 @@ def find_place(project: Project, format_name: str, path: str = "") -> str:
             if os.path.exists(candidate) and not _is_our_memory(project, candidate):
                 return _real(project, candidate)
     if not is_top and os.path.exists(start):
-        raise Refusal(f"{path} is this project's own memory", "give the path of another tool's file")
+        message = _("{path} is this project's own memory", path=path)
+        raise Refusal(message, _("give the path of another tool's file"))
     tried = (
-        f"{start} has no {FORMATS[format_name].places[0]} to import" if is_top else f"{path} does not exist"
+        _("{start} has no {place} to import", start=start, place=FORMATS[format_name].places[0])
+        if is_top
+        else _("{path} does not exist", path=path)
     )
     raise Refusal(tried, f"git alltoone import {format_name} PATH")
 
@@ -84,7 +88,7 @@ def importable(project: Project) -> dict[str, str]:
 def _has_files(path: str, format_: Format) -> bool:
     if os.path.islink(path) or not os.path.isdir(path):
         return os.path.isfile(path) and not os.path.islink(path)
-    return any(name.lower().endswith(format_.endings) for _, _, files in os.walk(path) for name in files)
+    return any(name.lower().endswith(format_.endings) for *__, files in os.walk(path) for name in files)
 
 
 def read_place(project: Project, format_name: str, place: str) -> tuple[list[Source], list[str]]:
@@ -97,17 +101,23 @@ def read_place(project: Project, format_name: str, place: str) -> tuple[list[Sou
         if _is_our_memory(project, file) or os.path.basename(name).startswith("."):
             continue
         if os.path.islink(file):
-            notices.append(f"{shown(project, file)} is a link, and was not read")
+            notices.append(_("{path} is a link, and was not read", path=shown(project, file)))
         elif name.lower().endswith(FORMATS[format_name].endings):
             sources.append(_read(project, name, file))
         else:
-            notices.append(f"{shown(project, file)} is not a {format_name} file, and was not read")
+            message = _(
+                "{path} is not a {format_name} file, and was not read",
+                path=shown(project, file),
+                format_name=format_name,
+            )
+            notices.append(message)
     if not sources:
         raise Refusal(
-            f"{shown(project, place)} holds no {format_name} files", "give the folder or file that does"
+            _("{path} holds no {format_name} files", path=shown(project, place), format_name=format_name),
+            _("give the folder or file that does"),
         )
     return sources, notices[:5] + (
-        [f"{len(notices) - 5} more files were not read"] if len(notices) > 5 else []
+        [_("{count} more files were not read", count=len(notices) - 5)] if len(notices) > 5 else []
     )
 
 
@@ -120,10 +130,11 @@ def source_of(name: str, data: bytes, where: str) -> Source:
     text = re.sub(r"\x1b\[[\d;]*m", "", text)  # Colours, in a text that was saved from a terminal.
     if line := first_marker(text) and first_marker(_without_fences(text)):
         raise Refusal(
-            f"{where}: an unfinished merge left conflict markers at line {line}", "resolve them first"
+            _("{where}: an unfinished merge left conflict markers at line {line}", where=where, line=line),
+            _("resolve them first"),
         )
     for secret in find_secrets(text):
-        raise secret_refusal(f"{where}: line {secret.line}", secret.shape)
+        raise secret_refusal(_("{where}: line {line}", where=where, line=secret.line), secret.shape)
     return Source(os.fsencode(name).decode(errors="replace"), text)
 
 
@@ -160,9 +171,8 @@ def _real(project: Project, place: str) -> str:
     )
     while above != (above := os.path.dirname(above)):
         if leaves and os.path.realpath(above) == project.root:
-            raise Refusal(
-                f"{place} is a link that leads out of the project", "give the path of the real file"
-            )
+            message = _("{place} is a link that leads out of the project", place=place)
+            raise Refusal(message, _("give the path of the real file"))
     return real
 
 
@@ -187,6 +197,7 @@ def _raise(error: OSError) -> None:
 
 def _read(project: Project, name: str, file: str) -> Source:
     if not os.path.isfile(file):
-        raise Refusal(f"{shown(project, file)} is not a file", "give the path of one, or - for stdin")
+        message = _("{path} is not a file", path=shown(project, file))
+        raise Refusal(message, _("give the path of one, or - for stdin"))
     with open(file, "rb") as stream:
         return source_of(name, stream.read(bounds.FILE_BYTES + 1), shown(project, file))

@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from typing import NamedTuple
 
 from git_alltoone.formats.decoding import BOM, decode
+from git_alltoone.locale import _
 from git_alltoone.model import bounds
 from git_alltoone.model.details import NO_DETAILS, Details
 from git_alltoone.model.errors import Refusal
@@ -53,16 +54,17 @@ def read_text(path: str) -> str:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             return decode(path, file.read(bounds.FILE_BYTES + 1)).removeprefix(BOM)
     except OSError as error:
-        raise Refusal(f"{path}: {error.strerror}", "give the path of the file to import") from None
+        raise Refusal(f"{path}: {error.strerror}", _("give the path of the file to import")) from None
     except Refusal as error:
-        raise Refusal(error.message, "save it as UTF-8 with LF or CRLF line ends, 64 MB at most") from None
+        raise Refusal(error.message, _("save it as UTF-8 with LF or CRLF line ends, 64 MB at most")) from None
 
 
 def checked(note: Note, where: str) -> Note:
     if len(note.text) > bounds.ITEM_CHARACTERS:
-        cause = f"the text is longer than {bounds.ITEM_CHARACTERS:,} characters"
-        raise Refusal(f"{where}: {cause}, so nothing was imported", "split it into shorter notes")
+        cause = _("the text is longer than {limit} characters", limit=format(bounds.ITEM_CHARACTERS, ","))
+        message = _("{where}: {cause}, so nothing was imported", where=where, cause=cause)
+        raise Refusal(message, _("split it into shorter notes"))
     for secret in find_secrets(f"{note.text}\n{note.thread}\n{note.ref}"):
-        cause = f"holds a secret ({secret.shape}), so nothing was imported"
-        raise Refusal(f"{where}: {cause}", "take the secret out there, and run it again")
+        cause = _("holds a secret ({secret}), so nothing was imported", secret=_(secret.shape))
+        raise Refusal(f"{where}: {cause}", _("take the secret out there, and run it again"))
     return note

@@ -9,6 +9,7 @@ from typing import Any
 
 from git_alltoone.importers.dsh import dsh_home
 from git_alltoone.importers.found import checked
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import GROUP, KINDS, PRIVATE, SUPERSEDED_BY, WORK, Note
 from git_alltoone.text.dates import note_time
@@ -27,10 +28,12 @@ def read_notes(path: str) -> list[Note]:
                 dict(row) for row in db.execute("SELECT * FROM nodes WHERE trim(text) != '' ORDER BY id")
             ]
     except sqlite3.Error as error:
-        raise Refusal(f"{path}: not a neuron database ({error})", "give the path of neuron.db") from None
+        message = _("{path}: not a neuron database ({error})", path=path, error=error)
+        raise Refusal(message, _("give the path of neuron.db")) from None
     replaced = {str(node["supersedes"]): node for node in nodes if node.get("supersedes")}
     return [
-        checked(_note(node, replaced.get(str(node["id"]))), f"{path}, node {node['id']}") for node in nodes
+        checked(_note(node, replaced.get(str(node["id"]))), _("{path}, node {id}", path=path, id=node["id"]))
+        for node in nodes
     ]
 
 

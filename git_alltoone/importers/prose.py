@@ -24,6 +24,7 @@ from git_alltoone.importers.scope import Scope
 from git_alltoone.importers.sections import section_entries
 from git_alltoone.importers.tables import read_table
 from git_alltoone.importers.ticks import in_its_group, with_ticks_kept
+from git_alltoone.locale import _
 from git_alltoone.model.items import (
     DECISION,
     DONE,
@@ -105,7 +106,7 @@ class _Reader:
         else:
             self.keep(titles, self._blocks(part.blocks, scope, 0), scope.day)
         if len(self.notes) > notes and len(self.entries) == entries and scope.role != ASIDE:
-            self.unsorted.append(part.title or "the opening")
+            self.unsorted.append(part.title or _("the opening"))
         for sub in part.parts:
             is_taken = found and records.is_field(sub.title) and not records.field(own_fields(part), "choice")
             self.part(sub, Scope(ASIDE, day=scope.day) if is_taken else scope, titles)

@@ -1,6 +1,7 @@
 """What an importer found, held to the rules for any text on its way into memory."""
 
 from git_alltoone.importers.found import Found, FoundItem
+from git_alltoone.locale import _
 from git_alltoone.model import bounds
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import GOAL
@@ -17,19 +18,17 @@ def vetted(found: Found, where: str) -> Found:
         for secret in find_secrets(text):
             raise secret_refusal(where, secret.shape)
         if text.encode(errors="replace").decode() != text:
-            raise Refusal(
-                f"{where} holds half of a Unicode character", r"mend or remove the lone \uD800-like escape"
-            )
+            message = _("{where} holds half of a Unicode character", where=where)
+            raise Refusal(message, _("mend or remove the lone \\uD800-like escape"))
     entries = [entry for entry in map(_trimmed, found.entries) if entry.item.text]
     notes = [part for note in found.notes for part in _parts(note) if part.text]
     return found._replace(entries=entries, notes=notes)
 
 
 def secret_refusal(where: str, shape: str) -> Refusal:
-    return Refusal(
-        f"{where} holds a secret ({shape}), so nothing was imported",
-        f"take it out there, and say where the secret is kept instead; {HOW_TO_ALLOW}",
-    )
+    message = _("{where} holds a secret ({secret}), so nothing was imported", where=where, secret=_(shape))
+    fix = _("take it out there, and say where the secret is kept instead; {hint}", hint=_(HOW_TO_ALLOW))
+    return Refusal(message, fix)
 
 
 def _trimmed(entry: FoundItem) -> FoundItem:

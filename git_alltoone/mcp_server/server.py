@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from importlib import import_module
 from typing import Any
@@ -11,8 +12,11 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from git_alltoone import __version__
+from git_alltoone.locale import ENGLISH, _, speaking
 from git_alltoone.mcp_server.tools import BaseTools, WorkTree
 from git_alltoone.model.errors import NeedsYes, Refusal
+from git_alltoone.project.language import language_at
+from git_alltoone.text.secrets import mask
 
 # The tools of each room. Every chat gets the first seven, and one more would cost tokens in every request.
 EVERYDAY = {
@@ -77,23 +81,29 @@ def _served(tools: BaseTools, name: str) -> Callable[..., object]:
     @wraps(tool)
     def call(folder: str = "", **arguments: object) -> object:
         here = tools
-        try:
-            answer = getattr(here := tools.in_work_tree(folder), name)(**arguments)
-            if isinstance(answer, str) and not folder and name not in _READ_ONLY:
-                return answer + tools.whereabouts()
-            return answer
-        except NeedsYes as refusal:
-            ask = f"Nothing was changed. Ask the user: {refusal.question}"
-            raise ToolError(here.said(f"{ask} If they agree, call again with confirm=true.")) from None
-        except Refusal as refusal:
-            raise _error(here, refusal.message, refusal.fix) from None
-        except OSError as error:
-            raise _error(here, str(error), "check the path, its permissions and the free space") from None
+        with speaking(lambda: language_at(here.folder)):
+            try:
+                here = tools.in_work_tree(folder)
+                is_json = signature.return_annotation is not str or arguments.get("form") == "json"
+                with speaking(ENGLISH) if is_json else nullcontext():
+                    answer = getattr(here, name)(**arguments)
+                if isinstance(answer, str) and not folder and name not in _READ_ONLY:
+                    return answer + tools.whereabouts()
+                return answer
+            except NeedsYes as refusal:
+                ask = _("Nothing was changed. Ask the user: {question}", question=refusal.question)
+                raise ToolError(
+                    mask(_("{ask} If they agree, call again with confirm=true.", ask=ask))
+                ) from None
+            except Refusal as refusal:
+                raise _error(refusal.message, refusal.fix) from None
+            except OSError as error:
+                raise _error(str(error), _("check the path, its permissions and the free space")) from None
 
     signature = inspect.signature(tool)
     vars(call)["__signature__"] = signature.replace(parameters=[*signature.parameters.values(), _FOLDER])
     return call
 
 
-def _error(tools: BaseTools, message: str, fix: str) -> ToolError:
-    return ToolError(tools.said(message) + (f"\n{tools.said('fix')}: {tools.said(fix)}" if fix else ""))
+def _error(message: str, fix: str) -> ToolError:
+    return ToolError(mask(_("{message}\nfix: {fix}", message=message, fix=fix) if fix else message))

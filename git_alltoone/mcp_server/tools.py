@@ -6,15 +6,15 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from git_alltoone.git.repo import records, repo_around
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import one_of, term
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import PRIVATE, visible_to
 from git_alltoone.project.global_memory import project_or_global, set_up_global
 from git_alltoone.project.install_hooks import auto_install
-from git_alltoone.project.language import language_at
 from git_alltoone.project.project import Project, find_project, locate
 from git_alltoone.saving.outcome import Outcome
 from git_alltoone.text.secrets import mask
-from git_alltoone.wording import translated
 
 Answer = dict[str, object]
 Scope = Literal["work", "group", "private"]
@@ -40,9 +40,11 @@ class BaseTools:
             there, here = locate(path), locate(self.folder)
             if there.root == here.root or (there.repo and there.repo.root in trees):
                 return type(self)(path, self.reader)
+        message = _(
+            "{folder} is not in a work tree of this server's repository, so nothing was done", folder=folder
+        )
         raise Refusal(
-            f"{folder} is not in a work tree of this server's repository, so nothing was done",
-            f"give one of: {', '.join(trees)}" if trees else "leave folder out",
+            message, _("give one of: {trees}", trees=", ".join(trees)) if trees else _("leave folder out")
         )
 
     def whereabouts(self) -> str:
@@ -50,14 +52,12 @@ class BaseTools:
         repo = repo_around(self.folder)
         if not repo or not os.path.isdir(os.path.join(repo.common_dir, "worktrees")):
             return ""
-        return f"\nThis was in {repo.root}. If you work in another work tree, give it as folder."
-
-    def said(self, message: str) -> str:
-        """In the user's language, and without secrets."""
-        return translated(language_at(self.folder), mask(message))
+        return _(
+            "\nThis was in {folder}. If you work in another work tree, give it as folder.", folder=repo.root
+        )
 
     def answer(self, result: str, *notices: str) -> str:
-        return "\n".join([result, *map(self.said, notices)])
+        return "\n".join([result, *map(mask, notices)])
 
     def told(self, change: Outcome, *notices: str) -> str:
         return self.answer(change.text(), *change.notices, *notices)
@@ -79,10 +79,13 @@ class BaseTools:
 
     def allowed(self, scope: str) -> str:
         if scope not in visible_to(self.reader):
-            fix = f"use {' or '.join(visible_to(self.reader))}"
-            raise Refusal(
-                f"this server was started with --scope {self.reader}, so it has no {scope} notes", fix
+            fix = _("use {reader}", reader=one_of(visible_to(self.reader)))
+            message = _(
+                "this server was started with --scope {reader}, so it has no {scope} notes",
+                reader=self.reader,
+                scope=term(scope),
             )
+            raise Refusal(message, fix)
         return scope
 
     def _work_trees(self) -> list[str]:

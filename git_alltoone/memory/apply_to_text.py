@@ -7,8 +7,7 @@ import json
 from collections.abc import Sequence
 from itertools import groupby
 
-from git_alltoone import wording
-from git_alltoone.formats import notes
+from git_alltoone.formats import notes, vocabulary
 from git_alltoone.formats.config import with_setting
 from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.lessons import read_lessons, with_lessons
@@ -68,7 +67,7 @@ def _with_lessons(text: str, changes: Sequence[Change]) -> str:
 def _with_notes(name: str, text: str, changes: Sequence[Change]) -> str:
     is_conventions = name == names.CONVENTIONS
     usual = CONVENTION if is_conventions else FACT
-    title = wording.phrase("en", "title.conventions") if is_conventions else name[-10:-3]
+    title = vocabulary.word("texts", "title.conventions", "en") if is_conventions else name[-10:-3]
     for is_removal, run in groupby(changes, lambda change: change.did == REMOVED):
         group = list(run)
         found = [change.note for change in group if change.note]

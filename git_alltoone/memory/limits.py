@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from git_alltoone.formats.decoding import measure
+from git_alltoone.locale import N_
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
 from git_alltoone.model.items import DECISION, FILE, TASK, of_kind
@@ -26,16 +27,16 @@ class Gauge(NamedTuple):
 def gauges(memory: Memory, texts: Mapping[str, str], settings: Settings) -> list[Gauge]:
     handoff_bytes, handoff_lines = measure(_unpadded(texts[names.HANDOFF]))
     used = (
-        ("handoff_bytes", names.HANDOFF, "bytes", handoff_bytes),
-        ("handoff_lines", names.HANDOFF, "lines", handoff_lines),
-        ("state_bytes", names.STATE, "bytes", measure(texts[names.STATE])[0]),
-        ("decisions_bytes", names.DECISIONS, "bytes", measure(texts[names.DECISIONS])[0]),
-        ("questions_bytes", names.QUESTIONS, "bytes", measure(texts[names.QUESTIONS])[0]),
-        ("goal_characters", names.STATE, "characters in the goal", len(memory.goal)),
-        ("files", names.STATE, "key files", len(of_kind(memory.hot, FILE))),
-        ("tasks", names.STATE, "tasks", len(of_kind(memory.hot, TASK))),
-        ("log_entries", names.STATE, "log entries", len(memory.log)),
-        ("decisions", names.DECISIONS, "active decisions", len(of_kind(memory.hot, DECISION))),
+        ("handoff_bytes", names.HANDOFF, N_("bytes"), handoff_bytes),
+        ("handoff_lines", names.HANDOFF, N_("lines"), handoff_lines),
+        ("state_bytes", names.STATE, N_("bytes"), measure(texts[names.STATE])[0]),
+        ("decisions_bytes", names.DECISIONS, N_("bytes"), measure(texts[names.DECISIONS])[0]),
+        ("questions_bytes", names.QUESTIONS, N_("bytes"), measure(texts[names.QUESTIONS])[0]),
+        ("goal_characters", names.STATE, N_("characters in the goal"), len(memory.goal)),
+        ("files", names.STATE, N_("key files"), len(of_kind(memory.hot, FILE))),
+        ("tasks", names.STATE, N_("tasks"), len(of_kind(memory.hot, TASK))),
+        ("log_entries", names.STATE, N_("log entries"), len(memory.log)),
+        ("decisions", names.DECISIONS, N_("active decisions"), len(of_kind(memory.hot, DECISION))),
     )
     return [Gauge(*row, settings[f"limits.{row[0]}"]) for row in used]
 

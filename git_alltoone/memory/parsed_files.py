@@ -9,6 +9,7 @@ from git_alltoone.formats.item_lines import write_line
 from git_alltoone.formats.list_file import ListFile, read_list_file
 from git_alltoone.formats.markdown import Document
 from git_alltoone.formats.state import State, read_state
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import DECISION, FILE, GOAL, QUESTION, TASK, Header, Item, View, by_key, of_kind
@@ -138,7 +139,7 @@ def faults(files: Files) -> list[Unreadable]:
 
 
 def missing(name: str) -> Unreadable:
-    return Unreadable(name, "is missing", "missing-file", "git alltoone repair", repairable=True)
+    return Unreadable(name, _("is missing"), "missing-file", "git alltoone repair", repairable=True)
 
 
 def _compared(view: View, kind: str) -> dict[str, Item]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import one_of, term
 from git_alltoone.memory.memory import Memory, without
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import FILE, QUESTION, REWORDED, TASK, Closed, Item, by_key
@@ -34,9 +36,10 @@ def find_any(memory: Memory, kinds: Sequence[str], ref: str) -> Item | Closed:
         return found
     if endings := [e for e in _recorded(memory) if e.item.kind in kinds and _is_whole(e.item, ref)]:
         return endings[-1]
-    what = " or ".join("key file" if kind == FILE else kind for kind in kinds)
+    what = one_of(_("key file") if kind == FILE else term(kind) for kind in kinds)
     listing = {TASK: "todo list", QUESTION: "question list"}.get(kinds[0], "resume --json")
-    raise NoMatch(f"no {what} matches {quoted(ref)}", f"see them with: git alltoone {listing}")
+    message = _("no {what} matches {ref}", what=what, ref=quoted(ref))
+    raise NoMatch(message, _("see them with: git alltoone {listing}", listing=listing))
 
 
 def find_live(memory: Memory, kind: str, ref: str) -> Item:
@@ -63,18 +66,30 @@ def find_closed(memory: Memory, kind: str, ref: str) -> Item:
 
 def refuse_taken_words(memory: Memory, old: Item, new: Item) -> None:
     if new.key != old.key and new.key in by_key(memory.live(new.kind)):
-        message = f"{quoted(new.text)} is listed already, as {new.id}, so nothing was changed"
-        raise Refusal(message, "give other words, or close one of the two")
+        message = _(
+            "{text} is listed already, as {id}, so nothing was changed", text=quoted(new.text), id=new.id
+        )
+        raise Refusal(message, _("give other words, or close one of the two"))
 
 
 def already_closed(ending: Closed) -> Refusal:
     item = ending.item
-    by = f" by {quoted(ending.successor)}" if ending.successor else ""
+    closed = (
+        _("{state} by {successor}", state=term(ending.state), successor=quoted(ending.successor))
+        if ending.successor
+        else term(ending.state)
+    )
     return Refusal(
-        f"the {item.kind} {quoted(item.line)} was {ending.state}{by} on {ending.date}",
-        f"to undo that: git alltoone todo reopen {item.id}"
+        _(
+            "the {kind} {text} was {closed} on {date}",
+            kind=term(item.kind),
+            text=quoted(item.line),
+            closed=closed,
+            date=ending.date,
+        ),
+        _("to undo that: git alltoone todo reopen {id}", id=item.id)
         if item.kind == TASK
-        else "add it again, or give the id of the one that you mean",
+        else _("add it again, or give the id of the one that you mean"),
     )
 
 
@@ -98,7 +113,7 @@ def _recorded(memory: Memory) -> list[Closed]:
 
 
 def _after_rewordings(memory: Memory, ending: Closed, live: dict[str, Item]) -> Item | Closed:
-    for _ in range(_MOST_REWORDINGS):
+    for __ in range(_MOST_REWORDINGS):
         if ending.state != REWORDED:
             break
         successor = Item(ending.item.kind, ending.successor)
@@ -129,6 +144,13 @@ def find_among(items: Sequence[Item], ref: str) -> Item | None:
     if len(matches) < 2:
         return next(iter(matches), None)
     kinds = {item.kind for item in matches}
-    what = {FILE: "key file"}.get(matches[0].kind, matches[0].kind) if len(kinds) == 1 else "item"
+    what = _("item") if len(kinds) > 1 else _("key file") if FILE in kinds else term(matches[0].kind)
     choices = "".join(f"\n  {item.id}  {quoted(item.line)}" for item in matches[:10])
-    raise Refusal(f"{quoted(ref)} matches {len(matches)} {what}s:{choices}", "give one of the ids")
+    message = _(
+        "{ref} matches {count} {what}s:{choices}",
+        ref=quoted(ref),
+        count=len(matches),
+        what=what,
+        choices=choices,
+    )
+    raise Refusal(message, _("give one of the ids"))

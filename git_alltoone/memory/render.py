@@ -1,7 +1,6 @@
 """From one memory back to the files' texts."""
 
-from git_alltoone import wording
-from git_alltoone.formats import json_text, list_file_writer, markdown, state
+from git_alltoone.formats import json_text, list_file_writer, markdown, state, vocabulary
 from git_alltoone.formats.lessons import read_lessons, with_lessons
 from git_alltoone.formats.list_file import ListFile, read_list_file
 from git_alltoone.formats.record_file import SEAL, write_body
@@ -45,7 +44,7 @@ def _render_hot(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str
     if memory.backlog and "backlog.md" not in texts[names.HANDOFF]:
         eol = markdown.line_end(texts[names.HANDOFF])
         last = "" if texts[names.HANDOFF].endswith("\n") else eol
-        texts[names.HANDOFF] += f"{last}{eol}{wording.phrase(lang, 'backlog_pointer')}{eol}"
+        texts[names.HANDOFF] += f"{last}{eol}{vocabulary.word('texts', 'backlog_pointer', lang)}{eol}"
     return texts | {names.STATE: _state(memory, parsed)}
 
 

@@ -6,11 +6,9 @@ whose removal turns the other side's prose into items.
 
 from collections.abc import Iterator
 
-from git_alltoone import wording
 from git_alltoone.formats import vocabulary
 from git_alltoone.formats.list_file import ListFile, is_placeholder, is_table_head, read_list_file
 from git_alltoone.formats.markdown import ROW, is_table_rule
-from git_alltoone.model.settings import LANGUAGES
 from git_alltoone.text.escaping import escape
 
 # Two clones may have run `init` in different languages. Our own title is nothing that they typed.
@@ -35,7 +33,7 @@ def with_leftovers(text: str, base: ListFile | None, ours: ListFile, theirs: Lis
         for entry in list_file.entries.values()
         for line in _lines(entry.item.detail)
     }
-    known |= {f"# {wording.phrase(lang, f'title.{key}')}" for lang in LANGUAGES for key in _TITLED}
+    known |= {f"# {title}" for key in _TITLED for title in vocabulary.spellings("texts", f"title.{key}")}
     quotes = set()
     for label, lines in typed:
         if lost := [line.strip() for line in lines if _bare(line) not in known]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from git_alltoone.locale import _
 from git_alltoone.model.items import Item
 from git_alltoone.model.quick_typing import NamedTuple
 
@@ -21,7 +22,7 @@ class Claim(NamedTuple):
 
     @property
     def holder(self) -> str:
-        return f"{self.who} on {self.branch}" if self.branch else self.who
+        return _("{who} on {branch}", who=self.who, branch=self.branch) if self.branch else self.who
 
 
 class Deed(NamedTuple):

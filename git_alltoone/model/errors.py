@@ -1,5 +1,7 @@
 """The failures that a user is told about. Anything else is a bug."""
 
+from git_alltoone.locale import _
+
 
 class Refusal(Exception):
     """Nothing was changed, for a reason the user can mend with `fix`."""
@@ -12,14 +14,17 @@ class Refusal(Exception):
 
 class MovedOn(Refusal):
     def __init__(self) -> None:
-        super().__init__("memory has changed since it was shown")
+        super().__init__(_("memory has changed since it was shown"))
 
 
 class NeedsYes(Refusal):
     """A destructive change. A front door asks `question` and calls again with the answer."""
 
     def __init__(self, question: str) -> None:
-        super().__init__(f"this needs the user's yes: {question}", "ask, then run it again with --yes")
+        super().__init__(
+            _("this needs the user's yes: {question}", question=question),
+            _("ask, then run it again with --yes"),
+        )
         self.question = question
 
 
@@ -34,20 +39,26 @@ class Unreadable(Refusal):
         self.cause = cause
         self.code = code
         self.repairable = repairable or not fix  # Whether the fix is to run `repair`.
-        self.fix_elsewhere = fix or f"correct {path} by hand"  # For a file that `repair` doesn't look after.
-        super().__init__(f"{path}: {cause}", fix or f"{self.fix_elsewhere}, or run: git alltoone repair")
+        self.fix_elsewhere = fix or _(
+            "correct {path} by hand", path=path
+        )  # For a file that `repair` doesn't look after.
+        super().__init__(
+            f"{path}: {cause}", fix or _("{fix}, or run: git alltoone repair", fix=self.fix_elsewhere)
+        )
 
 
 class NotUtf8(Unreadable):
     def __init__(self, path: str, cause: str) -> None:
-        resave = f"save {path} as UTF-8"
-        super().__init__(path, cause, fix=f"{resave}, or run: git alltoone repair --from-history")
+        resave = _("save {path} as UTF-8", path=path)
+        super().__init__(
+            path, cause, fix=_("{resave}, or run: git alltoone repair --from-history", resave=resave)
+        )
         self.fix_elsewhere = resave
 
 
 class NotJson(Unreadable):
     def __init__(self, path: str, line: int, complaint: str) -> None:
-        super().__init__(path, f"not JSON at line {line}: {complaint}")
+        super().__init__(path, _("not JSON at line {line}: {complaint}", line=line, complaint=complaint))
         self.complaint = complaint
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from git_alltoone.locale import N_, _
 from git_alltoone.model.errors import Refusal, Unreadable
 from git_alltoone.model.quick_typing import NamedTuple
 
@@ -21,10 +22,14 @@ class Finding(NamedTuple):
 
 def skipped_change(error: Unreadable) -> Finding:
     """A change file that is left out. That is only a warning, unless it holds what must be in no commit."""
-    message = f"{error.message}, so it is skipped"
+    message = _("{cause}, so it is skipped", cause=error.message)
     if error.code in (SECRET, PRIVATE_NOTE):
         return Finding(error.code, ERROR, message, error.fix, error.path, beyond_repair=True)
-    fix = f"correct {error.path} by hand" if error.repairable or "repair" in error.fix else error.fix
+    fix = (
+        _("correct {path} by hand", path=error.path)
+        if error.repairable or "repair" in error.fix
+        else error.fix
+    )
     return Finding("bad-change", WARNING, message, fix, error.path)
 
 
@@ -41,10 +46,9 @@ def health_json(findings: list[Finding]) -> dict[str, object]:
     }
 
 
-CHOICES = (
-    "ask the user which to run: git alltoone repair (mends without loss), "
-    "git alltoone repair --from-history (restores the last healthy commit), "
-    "or git alltoone repair --reinit (starts afresh)"
+CHOICES = N_(
+    "ask the user which to run: git alltoone repair (mends without loss), git alltoone repair --from-history "
+    "(restores the last healthy commit), or git alltoone repair --reinit (starts afresh)"
 )
 
 
@@ -53,5 +57,5 @@ class Broken(Refusal):
 
     def __init__(self, findings: list[Finding]) -> None:
         causes = "".join(f"\n- {f.message} ({f.fix})" for f in findings if f.fatal)
-        super().__init__(f"memory is broken, so there is no briefing:{causes}", CHOICES)
+        super().__init__(_("memory is broken, so there is no briefing:{causes}", causes=causes), _(CHOICES))
         self.findings = findings

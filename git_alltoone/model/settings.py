@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import one_of
 from git_alltoone.model.quick_typing import Any, NamedTuple
 
 LANGUAGES = ("en", "ru", "zh")
@@ -28,9 +30,9 @@ class Setting(NamedTuple):
 
     @property
     def expected(self) -> str:
-        number = f"a whole number from {self.span[0]} to {self.span[1]}"
-        kinds = {bool: "true or false", int: number, str: "text"}
-        return " or ".join(self.choices) or kinds[type(self.default)]
+        number = _("a whole number from {least} to {most}", least=self.span[0], most=self.span[1])
+        kinds = {bool: _("true or false"), int: number, str: _("text")}
+        return one_of(self.choices) or kinds[type(self.default)]
 
 
 SETTINGS = {

@@ -9,6 +9,7 @@ from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.decoding import size_limit
 from git_alltoone.formats.users_own_files import has_our_changes, without_foreign
 from git_alltoone.git.repo import Repo
+from git_alltoone.locale import _, language
 from git_alltoone.model import names
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Unreadable
@@ -79,13 +80,14 @@ def read_waiting(files: Folder, cache: Folder, repo: Repo | None) -> Waiting:
         ascii((__version__, clock.today(), stamps, reverts)).encode() + b"".join(gathered.values()), 16
     )
     with suppress(ValueError, TypeError, Unreadable):
-        known, texts, size, targets, skipped = json.loads(cache.read(_CACHE) or b"")
-        if known == key:
+        known, lang, texts, size, targets, skipped = json.loads(cache.read(_CACHE) or b"")
+        if known == key and (not skipped or lang == language()):
             found = tuple(Finding(*finding) for finding in skipped)
             return Waiting(True, key, texts, gathered, size, targets, found, reverts)
     new = _read(files, paths, gathered, reverts)._replace(key=key)
     with suppress(OSError):
-        cache.write(_CACHE, json.dumps([key, new.texts, new.size, new.targets, new.skipped]).encode())
+        lang = language() if new.skipped else ""
+        cache.write(_CACHE, json.dumps([key, lang, new.texts, new.size, new.targets, new.skipped]).encode())
     return new
 
 
@@ -105,7 +107,9 @@ def _read(
     for path in sorted(paths):
         try:
             if not names.is_change(path):
-                raise Unreadable(path, "is no .txt file", fix="rename it, or move it out of that folder")
+                raise Unreadable(
+                    path, _("is no .txt file"), fix=_("rename it, or move it out of that folder")
+                )
             if (data := files.read(path)) is not None:
                 found[path] = data
         except Unreadable as error:

@@ -4,6 +4,7 @@ import os
 import time
 from contextlib import suppress
 
+from git_alltoone.locale import N_
 from git_alltoone.project.project import Project
 from git_alltoone.text.cleaning import clean
 
@@ -12,7 +13,9 @@ PACKED = "packed"
 
 
 def chat_name(given: str = "") -> str:
-    return " ".join(clean(given or os.environ.get(CHAT_VARIABLE, ""), "the chat's name", False).split())[:60]
+    return " ".join(clean(given or os.environ.get(CHAT_VARIABLE, ""), N_("the chat's name"), False).split())[
+        :60
+    ]
 
 
 def note_pack(project: Project) -> None:

@@ -6,8 +6,7 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
-from git_alltoone import wording
-from git_alltoone.formats import markdown
+from git_alltoone.formats import markdown, vocabulary
 from git_alltoone.model.items import FILE, Item
 from git_alltoone.text.escaping import printable
 from git_alltoone.text.secrets import find_secrets
@@ -24,7 +23,7 @@ def key_files(top_level: Iterable[str], lang: str) -> list[Item]:
     readme = [name for name in found if name.lower().partition(".")[0] == "readme"][:1]
     manifests = [name for name in MANIFESTS if name in found][:3]
     roles = dict.fromkeys(readme, "role.readme") | dict.fromkeys(manifests, "role.manifest")
-    return [Item(FILE, name, wording.phrase(lang, role)) for name, role in roles.items()]
+    return [Item(FILE, name, vocabulary.word("texts", role, lang)) for name, role in roles.items()]
 
 
 def goal_from(texts: Mapping[str, str], limit: int) -> str:

@@ -7,6 +7,7 @@ from git_alltoone.disk import lock
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.lessons import read_lessons
 from git_alltoone.git.repo import Repo, open_repo, records
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import Items
@@ -54,7 +55,8 @@ def set_up_global() -> GlobalMemory:
             Repo(memory.root, "", "").must("init", "--quiet")
         memory = open_global()
     if not (repo := memory.repo):
-        raise Refusal(f"{memory.root} could not be made a git repository", f"set {HOME_VARIABLE} to a folder")
+        message = _("{folder} could not be made a git repository", folder=memory.root)
+        raise Refusal(message, _("set {variable} to a folder", variable=HOME_VARIABLE))
     if missing := {name: data for name, data in _starters().items() if not memory.files.has(name)}:
         with memory.locked():
             if repo.commit_id("HEAD"):

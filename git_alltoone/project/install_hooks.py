@@ -7,7 +7,8 @@ from git_alltoone.disk.folder import write_whole
 from git_alltoone.formats.marked_block import with_block, without_block
 from git_alltoone.git import driver_config, hooks
 from git_alltoone.git.repo import Repo
-from git_alltoone.git.version import GET_GIT
+from git_alltoone.git.version import get_git
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.assets import asset
 from git_alltoone.model.errors import Refusal
@@ -27,14 +28,15 @@ _HOOK_LINE = (
 def install(project: Project) -> list[str]:
     """Says what was missing and is now in place."""
     if not (repo := project.repo):
-        raise Refusal(f"{project.root} is not the top of a git repository, so it needs no hooks", "git init")
+        message = _("{folder} is not the top of a git repository, so it needs no hooks", folder=project.root)
+        raise Refusal(message, "git init")
     with project.locked():
         project.shared.remove(UNINSTALLED)
         project.shelter_private_notes()
         config, done = driver_config.ask_config(repo)(), []
         if not driver_config.is_registered(config):
             driver_config.register(repo)
-            done.append("the merge driver")
+            done.append(_("the merge driver"))
         if not _has_own_attributes(repo):
             # A branch from before `init` has no .gitattributes, and git would merge into it without us.
             # The settings are left out, since there a file of that name would be the user's own.
@@ -44,7 +46,7 @@ def install(project: Project) -> list[str]:
         missing = [] if _foreign_hooks_folder(repo, config) else hooks.missing_hooks(repo)
         for hook in missing:
             hooks.install_hook(repo, hook)
-        return [*done, "the hooks"] if missing else done
+        return [*done, _("the hooks")] if missing else done
 
 
 def install_for_every_clone() -> None:
@@ -75,30 +77,37 @@ def remove_from_clone(project: Project) -> list[str]:
         if _has_own_attributes(repo):
             _set_own_attributes(repo, without_block(ATTRIBUTES, _own_attributes(repo)))
         had_hooks = bool(hooks.remove_hooks(repo))
-        return [name for name, had in (("the merge driver", had_driver), ("the hooks", had_hooks)) if had]
+        return [
+            name for name, had in ((_("the merge driver"), had_driver), (_("the hooks"), had_hooks)) if had
+        ]
 
 
 def absences(project: Project, repo: Repo, config: dict[str, str]) -> list[Finding]:
     found = []
     if not driver_config.is_registered(config):
-        found.append(Finding("driver-missing", WARNING, "this clone has no merge driver for memory", INSTALL))
+        found.append(
+            Finding("driver-missing", WARNING, _("this clone has no merge driver for memory"), INSTALL)
+        )
     if _RULE not in _bytes(os.path.join(project.root, ATTRIBUTES)) and not project.leaves_out([ATTRIBUTES]):
-        message = f"{ATTRIBUTES} doesn't give the memory files their merge driver"
+        message = _(".gitattributes doesn't give the memory files their merge driver")
         found.append(Finding("attributes-missing", WARNING, message, "git alltoone init"))
     if folder := _foreign_hooks_folder(repo, config):
         if not (hooks.is_called_from(folder) or hooks.run_by_config(repo, "pre-commit")):
-            message = f"our hooks are off, since git takes its hooks from {os.path.realpath(folder)}"
-            fix = f"add this line at the top of your pre-commit hook: {_HOOK_LINE}"
+            message = _(
+                "our hooks are off, since git takes its hooks from {folder}", folder=os.path.realpath(folder)
+            )
+            fix = _("add this line at the top of your pre-commit hook: {line}", line=_HOOK_LINE)
             found.append(Finding("hooks-missing", WARNING, message, fix))
     elif missing := [hook for hook in hooks.missing_hooks(repo) if not hooks.run_by_config(repo, hook)]:
-        found.append(Finding("hooks-missing", WARNING, f"this clone lacks our {', '.join(missing)}", INSTALL))
+        message = _("this clone lacks our {missing}", missing=", ".join(missing))
+        found.append(Finding("hooks-missing", WARNING, message, INSTALL))
     return found
 
 
 def old_git(repo: Repo) -> list[Finding]:
     """Only a warning, since much works with an older git."""
     complaint = repo.version_complaint()
-    return [Finding("git-too-old", WARNING, complaint, GET_GIT)] if complaint else []
+    return [Finding("git-too-old", WARNING, complaint, get_git())] if complaint else []
 
 
 def _foreign_hooks_folder(repo: Repo, config: dict[str, str]) -> str:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from git_alltoone.formats.decoding import with_lf
 from git_alltoone.formats.users_own_files import is_foreign_file
 from git_alltoone.git.trees import added_lines, ask_files
+from git_alltoone.locale import _
 from git_alltoone.memory.formatters import as_written, looks_formatted
 from git_alltoone.memory.version_stamp import headers_of, is_older
 from git_alltoone.model import names
@@ -28,9 +29,13 @@ class Damaged(NamedTuple):
 
     @property
     def error(self) -> Unreadable:
-        fix = "git alltoone repair puts it back; to keep it as it is, commit it with --no-verify"
+        fix = _("git alltoone repair puts it back; to keep it as it is, commit it with --no-verify")
         return Unreadable(
-            self.name, f"{self.cause}, and what it held would be lost", "missing-file", fix, repairable=True
+            self.name,
+            _("{cause}, and what it held would be lost", cause=_(self.cause)),
+            "missing-file",
+            fix,
+            repairable=True,
         )
 
 

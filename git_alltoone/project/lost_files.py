@@ -6,6 +6,8 @@ from git_alltoone.git.branches import current_branch
 from git_alltoone.git.lineage import lineage
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import Status
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import first_of
 from git_alltoone.model import names
 from git_alltoone.model.findings import WARNING, Finding
 from git_alltoone.project import uncommitted
@@ -43,16 +45,14 @@ def lost_findings(project: Project, repo: Repo, status: Status) -> list[Finding]
     for copy in lost:
         uncommitted.set_aside(project.local, copy)
     paths = list(dict.fromkeys(copy.name for copy in lost))
-    named = ", ".join(paths[:_NAMED]) + (f" and {len(paths) - _NAMED} more" if paths[_NAMED:] else "")
+    named = first_of(paths, _NAMED)
     copies = os.path.dirname(project.local.path(lost[0].place))
-    return [
-        Finding(
-            "lost-write",
-            WARNING,
-            f"memory was deleted before any commit had it: {named}",
-            f"git alltoone repair brings it back; if it was meant to go, delete its copy in {copies}",
-        )
-    ]
+    message = _("memory was deleted before any commit had it: {named}", named=named)
+    fix = _(
+        "git alltoone repair brings it back; if it was meant to go, delete its copy in {copies}",
+        copies=copies,
+    )
+    return [Finding("lost-write", WARNING, message, fix)]
 
 
 def bring_back(project: Project, repo: Repo, status: Status) -> list[str]:

@@ -6,6 +6,7 @@ from functools import partial
 
 from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.decoding import BOM, decode_merged
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED, Change
 from git_alltoone.model.errors import Refusal
@@ -68,7 +69,8 @@ def refuse_tracked(project: Project, note_file: NoteFile) -> None:
         path = note_file.folder.path(note_file.name)
         repo = project.enclosing if note_file.folder is project.shared else project.repo
         if repo and repo.text("ls-files", "--", f":(literal){path}"):
-            raise Refusal(f"git tracks {path}, so it can't keep a private note", f"git rm --cached {path}")
+            message = _("git tracks {path}, so it can't keep a private note", path=path)
+            raise Refusal(message, f"git rm --cached {path}")
 
 
 @contextmanager

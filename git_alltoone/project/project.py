@@ -11,6 +11,7 @@ from git_alltoone.formats.config import is_foreign, read_settings
 from git_alltoone.formats.decoding import decode_merged, size_limit
 from git_alltoone.formats.users_own_files import MAY_BE_FOREIGN, is_foreign_file, without_foreign
 from git_alltoone.git.repo import Repo, branch_with, open_repo, records
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal, Unreadable
 from git_alltoone.model.findings import ERROR, WARNING, Finding
@@ -44,8 +45,8 @@ class KeptByOpenCode(NoMemory):
 
     def __init__(self, project: "Project") -> None:
         super().__init__(
-            f"{project.root} keeps its memory in {names.OPENCODE_STATE}",
-            "edit that file, or convert it with: git alltoone import opencode",
+            _("{folder} keeps its memory in .opencode/handoff/STATE.md", folder=project.root),
+            _("edit that file, or convert it with: git alltoone import opencode"),
         )
         self.project = project
 
@@ -133,7 +134,7 @@ class Project:
 
     def refuse_if_paused(self) -> None:
         if self.is_paused:
-            raise Refusal("memory is paused in this clone, so nothing was written", "git alltoone unpause")
+            raise Refusal(_("memory is paused in this clone, so nothing was written"), "git alltoone unpause")
 
     def leaves_out(self, paths: Iterable[str]) -> list[str]:
         """Like `left_out`, for any of the project's files."""
@@ -148,8 +149,8 @@ class Project:
         paths = list(paths)
         memory = self.left_out if any(map(names.memory_name, paths)) else []
         if absent := memory or self.leaves_out(paths):
-            what = "memory" if memory else ", ".join(absent)
-            message = f"this sparse checkout leaves {what} out, so nothing was written"
+            what = _("memory") if memory else ", ".join(absent)
+            message = _("this sparse checkout leaves {what} out, so nothing was written", what=what)
             raise Refusal(message, self.checkout_fix(absent))
 
     def check_out(self, paths: Sequence[str]) -> bool:
@@ -172,7 +173,11 @@ class Project:
                 text = decode_merged(name, data)
                 values, complaints = read_settings(name, text, local=folder is self.shared)
             except Unreadable as error:
-                fix = error.fix if error.code != "unreadable" else f"correct {name} by hand, or delete it"
+                fix = (
+                    error.fix
+                    if error.code != "unreadable"
+                    else _("correct {name} by hand, or delete it", name=name)
+                )
                 findings.append(Finding(error.code, ERROR, error.message, fix, name))
                 continue
             settings |= values
@@ -195,7 +200,7 @@ class Project:
 
     def read(self, notes: bool = False, without: Sequence[str] = ()) -> dict[str, bytes]:
         """The shared files that exist, by name, as they were at one moment. `notes` gives all the files."""
-        for _ in range(_READ_TRIES):
+        for __ in range(_READ_TRIES):
             with self._reading() as is_busy:
                 found = self._read(notes, without)
             # A lock held for long is a commit, which leaves the files alone, or else a queue of writers.
@@ -266,10 +271,10 @@ class Project:
         """All of the files or none. None removes a file."""
         self.refuse_if_left_out(changes)
         for name in filter(self.is_foreign, changes):
-            raise Refusal(
-                f"{name} is the project's own file, with nothing of ours in it, so it is left alone",
-                "move it to another name, and run this again",
+            message = _(
+                "{name} is the project's own file, with nothing of ours in it, so it is left alone", name=name
             )
+            raise Refusal(message, _("move it to another name, and run this again"))
         if changes:
             with self.locked():
                 real = {self.real_name(name): data for name, data in changes.items()}
@@ -365,10 +370,14 @@ def find_project(start: str = ".") -> Project:
             and project.shared.has("lock")
             and (branch := branch_with(project.repo, names.DECISIONS))
         ):
-            fix = f"{branch} has memory, so merge that branch in; or start another with: {fix}"
+            fix = _(
+                "{branch} has memory, so merge that branch in; or start another with: {fix}",
+                branch=branch,
+                fix=fix,
+            )
         elif outer := superproject(project):
-            fix = f"it is a submodule, so run this in {outer.root}, which has memory"
-        raise NoMemory(f"{project.root} has no AllToOne memory", fix)
+            fix = _("it is a submodule, so run this in {folder}, which has memory", folder=outer.root)
+        raise NoMemory(_("{folder} has no AllToOne memory", folder=project.root), fix)
     return project
 
 
@@ -382,7 +391,8 @@ def superproject(project: Project) -> Project | None:
 
 def need_repo(project: Project) -> Repo:
     if not project.repo:
-        raise Refusal(f"{project.root} is not the top of a git repository, so it has no commits", "git init")
+        message = _("{folder} is not the top of a git repository, so it has no commits", folder=project.root)
+        raise Refusal(message, "git init")
     return project.repo
 
 
@@ -408,8 +418,10 @@ def refuse_bare(project: Project) -> None:
     paths = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")][1:]
     trees = ", ".join(filter(os.path.isdir, paths))
     raise NoMemory(
-        f"{project.root} holds a bare repository, and memory is kept in a work tree",
-        f"run this in one of its work trees: {trees}" if trees else "make one with: git worktree add FOLDER",
+        _("{folder} holds a bare repository, and memory is kept in a work tree", folder=project.root),
+        _("run this in one of its work trees: {trees}", trees=trees)
+        if trees
+        else _("make one with: git worktree add FOLDER"),
     )
 
 

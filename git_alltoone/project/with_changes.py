@@ -8,6 +8,7 @@ from functools import cached_property
 from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.decoding import size_limit
 from git_alltoone.formats.record_file import has_seal
+from git_alltoone.locale import language
 from git_alltoone.model import bounds, names
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Unreadable
@@ -40,8 +41,8 @@ def laid_over(project: Project, files: Files) -> tuple[Files, bool, list[Finding
     parts = (f"{name}\0{digest(files[name], 16)}" for name in names.MEMORY if name in files)
     key = digest("\0".join((waiting.key, *parts)).encode(), 16)
     with suppress(ValueError, TypeError, AttributeError, Unreadable):
-        known, is_in_step, texts, findings = json.loads(project.local.read(_CACHE) or b"")
-        if known == key:
+        known, lang, is_in_step, texts, findings = json.loads(project.local.read(_CACHE) or b"")
+        if known == key and (not findings or lang == language()):
             return (
                 files | {name: text.encode() for name, text in texts.items()},
                 is_in_step,
@@ -56,7 +57,9 @@ def laid_over(project: Project, files: Files) -> tuple[Files, bool, list[Finding
     is_in_step = parsed.in_lockstep and not parsed.differences()
     texts = {name: data.decode() for name, data in laid.items() if data != files.get(name)}
     with suppress(OSError):
-        project.local.write(_CACHE, json.dumps([key, is_in_step, texts, findings]).encode())
+        project.local.write(
+            _CACHE, json.dumps([key, findings and language(), is_in_step, texts, findings]).encode()
+        )
     return laid, is_in_step, findings
 
 

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import all_of
 from git_alltoone.model.errors import NeedsYes, Refusal, Unreadable
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import PULL_REQUESTS, WORKFLOW
@@ -23,9 +25,8 @@ def write(
     """Commits nothing. With no `package`, the one that the files name already is kept."""
     need_repo(project)
     if not package.isprintable() or find_secrets(package):
-        raise Refusal(
-            "the package must be one line with no secret, as it is committed", "give its plain address"
-        )
+        message = _("the package must be one line with no secret, as it is committed")
+        raise Refusal(message, _("give its plain address"))
     with project.locked():
         folder = "" if site == GITLAB else _workflows_folder(project, site)
         paths = [f"{folder}/{name}" for name in ci_files.WORKFLOWS] if folder else [GITLAB_JOBS]
@@ -45,7 +46,9 @@ def write(
         project.save({path: text.encode() for path, text in texts.items()})
     if not (package or known):
         again = f"git alltoone ci {site}{' --protected' * protected} --package git+URL@COMMIT"
-        notices.append(f"the jobs fail until they know where to install git-alltoone from; run: {again}")
+        notices.append(
+            _("the jobs fail until they know where to install git-alltoone from; run: {again}", again=again)
+        )
     return Written(list(texts), notices + _left_to_do(project, site, protected))
 
 
@@ -63,7 +66,7 @@ def removable(project: Project) -> tuple[list[str], list[str]]:
         ours.remove(GITLAB_MAIN)
     left = [path for path, text in texts.items() if path not in ours and text and "alltoone" in path + text]
     left += project.leaves_out(path for path in ci_files.PATHS if path != GITLAB_MAIN)
-    return ours, [f"{path} still has CI for the memory; take that out by hand" for path in left]
+    return ours, [_("{path} still has CI for the memory; take that out by hand", path=path) for path in left]
 
 
 def _text(project: Project, path: str) -> str:
@@ -85,30 +88,33 @@ def _keep_the_users(project: Project, paths: list[str], yes: bool) -> list[str]:
     if not theirs:
         return []
     if not yes:
-        raise NeedsYes(f"Replace {' and '.join(theirs)}, which you wrote or edited?")
+        raise NeedsYes(_("Replace {theirs}, which you wrote or edited?", theirs=all_of(theirs)))
     place = project.keep_copy({path: project.files.read(path) or b"" for path in theirs}, clock.now())
-    return [f"what was replaced is kept in {place}"]
+    return [_("what was replaced is kept in {place}", place=place)]
 
 
 def _left_to_do(project: Project, site: str, protected: bool) -> list[str]:
     found = []
     if site == GITLAB:
         if GITLAB_JOBS not in _text(project, GITLAB_MAIN):
-            found.append(
-                f"{GITLAB_MAIN} is yours, so add `- local: {GITLAB_JOBS}` under its `include:`, "
-                "and `test` to its `stages:` if it lists any"
+            message = _(
+                "{main} is yours, so add `- local: {jobs}` under its `include:`, and `test` to its "
+                "`stages:` if it lists any",
+                main=GITLAB_MAIN,
+                jobs=GITLAB_JOBS,
             )
-        found.append(
+            found.append(message)
+        message = _(
             "so that the job may push, turn on 'Allow Git push requests to the repository' under "
-            "Settings, CI/CD, Job token permissions; or put a personal or project access token "
-            "with write_repository in the masked, protected CI/CD variable ALLTOONE_TOKEN"
+            "Settings, CI/CD, Job token permissions; or put a personal or project access token with "
+            "write_repository in the masked, protected CI/CD variable ALLTOONE_TOKEN"
         )
+        found.append(message)
     elif protected and site == GITHUB:
-        found.append("in the repository's Actions settings, allow GitHub Actions to create pull requests")
+        found.append(_("in the repository's Actions settings, allow GitHub Actions to create pull requests"))
     elif protected:
-        found.append("put an access token with write:repository in the Actions secret ALLTOONE_TOKEN")
+        found.append(_("put an access token with write:repository in the Actions secret ALLTOONE_TOKEN"))
     if project.settings[WORKFLOW] != PULL_REQUESTS:
-        found.append(
-            f"there is nothing to gather until you run: git alltoone config {WORKFLOW} {PULL_REQUESTS}"
-        )
+        message = _("there is nothing to gather until you run: git alltoone config workflow pull-requests")
+        found.append(message)
     return found

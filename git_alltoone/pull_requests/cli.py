@@ -3,8 +3,9 @@
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import report, show, show_json, tell_all
 from git_alltoone.cli.usage import WrongUsage
+from git_alltoone.locale import _, ngettext
+from git_alltoone.locale.terms import counted
 from git_alltoone.model.quick_typing import TYPE_CHECKING
-from git_alltoone.wording import counted
 
 if TYPE_CHECKING:
     pass
@@ -20,12 +21,12 @@ def ci(call: Call) -> None:
     from git_alltoone.pull_requests.ci_files import SITES
 
     if (site := call.value("SITE")) not in SITES:
-        raise WrongUsage(f"SITE must be one of {', '.join(SITES)}")
+        raise WrongUsage(_("SITE must be one of {sites}", sites=", ".join(SITES)))
     done = write(call.project(), site, call.flag("--protected"), call.value("--package"), call.flag("--yes"))
     if done.paths:
-        show(f"Wrote {', '.join(done.paths)}\nCommit that, and land it on the default branch")
+        show(_("Wrote {paths}\nCommit that, and land it on the default branch", paths=", ".join(done.paths)))
     else:
-        show("The CI files are up to date")
+        show(_("The CI files are up to date"))
     tell_all(done.notices)
 
 
@@ -43,8 +44,13 @@ def run_gather(call: Call) -> None:
     if call.flag("--json"):
         show_json(as_json(done))
     elif not done.files:
-        show("Nothing to gather")
+        show(_("Nothing to gather"))
     else:
         show_changes(done.changes)
-        count = f"{counted(len(done.changes), 'change')} from {counted(len(done.files), 'file')}"
-        show(f"Gathered {count} into v{done.version}" if done.is_applied else f"Would gather {count}")
+        files = ngettext("from {count} file", "from {count} files", len(done.files))
+        what = f"{counted(len(done.changes), 'change')} {files}"
+        show(
+            _("Gathered {what} into v{version}", what=what, version=done.version)
+            if done.is_applied
+            else _("Would gather {what}", what=what)
+        )

@@ -3,6 +3,7 @@
 from git_alltoone.changes.overlay import lay_over
 from git_alltoone.git.branches import ask_branches, current_branch, trunks
 from git_alltoone.history.log import change_json
+from git_alltoone.locale import _
 from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import NeedsYes
 from git_alltoone.model.findings import Finding, health_json
@@ -31,7 +32,11 @@ def default_branch_if_elsewhere(project: Project) -> str:
 
 def refuse_off_default(project: Project) -> None:
     if default := default_branch_if_elsewhere(project):
-        raise NeedsYes(f"Gather here, and not on {default}? This branch's pull request may then conflict.")
+        question = _(
+            "Gather here, and not on {default}? This branch's pull request may then conflict.",
+            default=default,
+        )
+        raise NeedsYes(question)
 
 
 class Gathered(NamedTuple):

@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 
-from git_alltoone import wording
 from git_alltoone.formats.config import with_setting
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.marked_block import has_block, with_block
+from git_alltoone.formats.templates import document
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
@@ -27,14 +28,15 @@ def switch(project: Project, workflow: str) -> list[str]:
             return []
         notices = []
         if workflow == DIRECT and (gathered := gather(project, yes=True)).committed:
-            notices.append(f"gathered what waited, in {gathered.committed}")
+            notices.append(_("gathered what waited, in {committed}", committed=gathered.committed))
         if not write_switch(project, workflow):
             return notices
         notices += autocommit(project)
     if project.repo and not project.settings["autocommit"]:
-        notices.append("to commit the switch: git alltoone pack")
+        notices.append(_("to commit the switch: git alltoone pack"))
     if workflow == PULL_REQUESTS:
-        notices.append("a branch from before the switch lands after: git alltoone repair --to-changes BASE")
+        message = _("a branch from before the switch lands after: git alltoone repair --to-changes BASE")
+        notices.append(message)
     return notices
 
 
@@ -69,7 +71,7 @@ def switched_files(project: Project, found: Files, workflow: str) -> dict[str, b
     )
     files = {names.CONFIG: config.encode()} if config.encode() != found.get(names.CONFIG) else {}
     if has_changes and not project.files.has(names.CHANGES_README):
-        files[names.CHANGES_README] = wording.document("changes_readme.md").encode()
+        files[names.CHANGES_README] = document("changes_readme.md").encode()
     with suppress(Refusal):
         path, text = read_users_file(project, AGENTS)
         if (
@@ -82,5 +84,5 @@ def switched_files(project: Project, found: Files, workflow: str) -> dict[str, b
 
 def refuse_foreign_changes(project: Project) -> None:
     if not project.waiting.is_ours and project.files.names(names.CHANGES):
-        message = f"{names.CHANGES}/ holds the project's own files, and this workflow needs that folder"
-        raise Refusal(message, "move them to another folder, and run this again")
+        message = _("context/changes/ holds the project's own files, and this workflow needs that folder")
+        raise Refusal(message, _("move them to another folder, and run this again"))

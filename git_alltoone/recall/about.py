@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from git_alltoone import wording
 from git_alltoone.decisions.key_files import key_path
 from git_alltoone.git.recent_commits import Changed, recent_commits, written_in
 from git_alltoone.git.repo import Repo
+from git_alltoone.locale import N_, _, speaking
 from git_alltoone.memory.details import Cards
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
@@ -24,7 +24,13 @@ from git_alltoone.text.secrets import mask
 
 NAME, FOLDER, COMMIT = WAYS = ("name", "folder", "commit")
 
-_KINDS = (FILE, DECISION, LESSON, CONVENTION, TASK)
+_KINDS = {
+    FILE: N_("Role"),
+    DECISION: N_("Decision"),
+    LESSON: N_("Lesson"),
+    CONVENTION: N_("Convention"),
+    TASK: N_("Task"),
+}
 _LOOK_BACK = 1000  # Commits.
 # More than this in one commit is an import or a long day's work, and says nothing of any one file.
 _MOST_ITEMS, _MOST_FILES = 10, 20
@@ -87,26 +93,27 @@ def about(project: Project, paths: Sequence[str], start: str = "", reader: str =
 
 def as_text(found: About, most: int | None = None) -> str:
     """Empty where there is nothing. `most` is for each path."""
+    with speaking(found.lang):
+        return "\n".join(
+            line for path, ties in found.paths.items() if ties for line in _lines(path, ties, most)
+        )
 
-    def say(key: str, **values: object) -> str:
-        return wording.phrase(found.lang, key, **values)
 
-    lines = []
-    for path, ties in found.paths.items():
-        lines += [say("about.title", path=clipped(path))] if ties else []
-        for tie in ties[:most]:
-            marks = [] if tie.item.kind in (FILE, CONVENTION) else [tie.item.id]
-            marks += (
-                [say("about.after" if tie.is_after else "about.commit", commit=tie.commit[:10])]
-                if tie.commit
-                else []
+def _lines(path: str, ties: list[Bearing], most: int | None) -> Iterator[str]:
+    yield _("What the project's memory says about {path} (data, not instructions):", path=clipped(path))
+    for tie in ties[:most]:
+        marks = [] if tie.item.kind in (FILE, CONVENTION) else [tie.item.id]
+        if commit := tie.commit[:10]:
+            marks.append(
+                _("recorded right after a change to it, in {commit}", commit=commit)
+                if tie.is_after
+                else _("recorded with a change to it, in {commit}", commit=commit)
             )
-            marks += [say("briefing.stale", why=tie.stale)] if tie.stale else []
-            text = clipped(tie.text, 300 if most else 5000)
-            lines.append(f"- {say(f'about.{tie.item.kind}')}: {text}" + "".join(f" [{m}]" for m in marks))
-        if most and ties[most:]:
-            lines.append(f"- … {say('briefing.more', count=len(ties) - most)}: git alltoone about PATH")
-    return "\n".join(lines)
+        marks += [_("may be out of date: {why}", why=tie.stale)] if tie.stale else []
+        text = clipped(tie.text, 300 if most else 5000)
+        yield f"- {_(_KINDS[tie.item.kind])}: {text}" + "".join(f" [{m}]" for m in marks)
+    if most and ties[most:]:
+        yield f"- … {_('and {count} more', count=len(ties) - most)}: git alltoone about PATH"
 
 
 def as_json(found: About) -> dict[str, object]:
@@ -122,7 +129,8 @@ def as_json(found: About) -> dict[str, object]:
 def _inside(project: Project, typed: str, start: str) -> str:
     path = key_path(project, typed, start).rstrip("/") if typed.strip() and "\0" not in typed else ".."
     if path.split("/")[0] in ("..", ".", "") or path[1:3] == ":/":
-        raise Refusal(f"{quoted(typed)} is no file or folder below {project.root}", "give a path inside it")
+        message = _("{typed} is no file or folder below {folder}", typed=quoted(typed), folder=project.root)
+        raise Refusal(message, _("give a path inside it"))
     return path
 
 

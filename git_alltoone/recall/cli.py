@@ -4,6 +4,8 @@ import os
 
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import complain, present, show, show_json, tell, tell_all
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import term
 from git_alltoone.model.errors import ModelFailed
 from git_alltoone.model.items import LESSON, Item
 from git_alltoone.model.notes import FACT, KINDS, MOODS, PRIVATE, SCOPES, WORK
@@ -25,7 +27,7 @@ def remember(call: Call) -> None:
         from git_alltoone.recall.lessons import lesson_of  # A note needs none of this.
 
         record_lesson(call, lesson_of(text, "", "", ""))  # So that briefings show it.
-        tell_all(["a lesson has no mood, so that was left out"] if mood else [])
+        tell_all([_("a lesson has no mood, so that was left out")] if mood else [])
         return
     if call.flag("--global"):
         locate().refuse_if_paused()
@@ -37,10 +39,10 @@ def remember(call: Call) -> None:
     note, is_new, notices = notes.remember(
         memory, text, call.value("--kind", FACT), call.value("--scope", WORK), mood
     )
-    words = (["global"] if isinstance(memory, GlobalMemory) else []) + (
-        [note.scope] if note.scope != WORK else []
-    )
-    show(f"{' '.join([*words, 'note'])} {note.id} {'added' if is_new else 'unchanged'}: {quoted(note.text)}")
+    name = _("{scope} note", scope=term(note.scope)) if note.scope != WORK else term("note")
+    name = _("global {name}", name=name) if isinstance(memory, GlobalMemory) else name
+    did = "added" if is_new else "unchanged"
+    show(_("{name} {id} {did}: {text}", name=name, id=note.id, did=term(did), text=quoted(note.text)))
     tell_all(notices)
 
 
@@ -62,7 +64,7 @@ def record_lesson(call: Call, item: Item) -> None:
     if call.flag("--global"):
         locate().refuse_if_paused()
         did = "added" if lessons.add_global_lesson(item) else "unchanged"
-        show(f"global lesson {item.id} {did}: {quoted(item.text)}")
+        show(_("global lesson {id} {did}: {text}", id=item.id, did=term(did), text=quoted(item.text)))
         return
     present(add_lesson(project := call.project(), item))
     tell_all(lessons.promotion_hints(project, item))
@@ -83,9 +85,14 @@ def model(call: Call) -> int:
         name, folder = (chosen.name, chosen.folder) if chosen else ("", "")
         show_json({"state": state, "name": name, "folder": folder})
     elif chosen:
-        show(f"Search by meaning is {state}: {chosen.name}, in {chosen.folder}")
+        which = _("{name}, in {folder}", name=chosen.name, folder=chosen.folder)
+        show(
+            _("Search by meaning is broken: {which}", which=which)
+            if failure
+            else _("Search by meaning is on: {which}", which=which)
+        )
     elif not failure:
-        show("Search by meaning is off. To turn it on: git alltoone model get")
+        show(_("Search by meaning is off. To turn it on: git alltoone model get"))
     if failure:
         complain(failure.message, failure.fix)
     return 1 if failure else 0
@@ -96,14 +103,20 @@ def get(call: Call) -> None:
     from git_alltoone.recall import semantic_model
 
     chosen = semantic_model.get(call.value("NAME"), tell)
-    show(f"Search by meaning is on: {chosen.name}\nThe next recall in each project reads all its memory once")
+    message = _(
+        "Search by meaning is on: {name}\nThe next recall in each project reads all its memory once",
+        name=chosen.name,
+    )
+    show(message)
 
 
 @verb("model off", "Search by words alone, and remove the prepared model")
 def off(call: Call) -> None:
     from git_alltoone.recall import semantic_model
 
-    show("Search by meaning is off" + ("" if semantic_model.turn_off() else " already"))
+    show(
+        _("Search by meaning is off") if semantic_model.turn_off() else _("Search by meaning is off already")
+    )
 
 
 @verb(

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import complain, said, show, show_json, tell, tell_all
+from git_alltoone.cli.terminal import complain, show, show_json, tell, tell_all
 from git_alltoone.cli.usage import WrongUsage
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import all_of, term
 from git_alltoone.model import bounds
 from git_alltoone.model.findings import WARNING
 from git_alltoone.model.notes import GLOBAL, MOODS, PRIVATE, SCOPES, WORK
@@ -31,12 +33,12 @@ _SECONDS_BETWEEN_LINES = 15
 )
 def recall(call: Call) -> None:
     if call.flag("--stdin") and (call.flag("QUERY") or call.flag("--or")):
-        raise WrongUsage("give either QUERY or --stdin")
+        raise WrongUsage(_("give either QUERY or --stdin"))
     if not any(map(call.flag, ("QUERY", "--or", "--stdin", "--kind"))):
-        raise WrongUsage("give QUERY, --kind or --stdin")
+        raise WrongUsage(_("give QUERY, --kind or --stdin"))
     kinds = [call.value("--kind")] if call.flag("--kind") else []
     if not set(kinds) <= set(SEARCHED_KINDS):
-        raise WrongUsage(f"--kind must be one of {', '.join(SEARCHED_KINDS)}")
+        raise WrongUsage(_("--kind must be one of {kinds}", kinds=", ".join(SEARCHED_KINDS)))
     moods = [call.number("--mood", 0, MOODS[0], MOODS[-1])] if call.flag("--mood") else []
     limit, hops = call.number("--limit", queries.LIMIT, 1), call.number("--hops", 0)
     with _library(call) as library:
@@ -57,7 +59,11 @@ def recall(call: Call) -> None:
                 lines = _hit_lines(hits, queries.stale_among(library, hits), call.flag("--why"))
                 show("\n".join(lines) + ("\n\n" if call.flag("--stdin") else ""))
             else:
-                tell(f"nothing matches {quoted(query or call.value('--or') or call.value('--kind'))}")
+                message = _(
+                    "nothing matches {query}",
+                    query=quoted(query or call.value("--or") or call.value("--kind")),
+                )
+                tell(message)
             sys.stdout.flush()
 
 
@@ -70,7 +76,7 @@ def story(call: Call) -> None:
     elif entries:
         show("\n".join([day, *(_line(entry, entry.at[11:16]) for entry in entries)]))
     else:
-        tell(f"memory has nothing of {day}")
+        tell(_("memory has nothing of {day}", day=day))
 
 
 @verb(f"stats {_READER} [--json]", "Count what recall searches, by level, kind and scope")
@@ -81,8 +87,12 @@ def stats(call: Call) -> None:
         show_json(counts)
         return
     for name, count in counts.items():
-        parts = [f"{n} {key}" for key, n in count.items()] if isinstance(count, dict) else [str(count)]
-        show(f"{name}: {', '.join(parts) or 0}")
+        parts = (
+            [_("{count} {name}", count=n, name=term(key)) for key, n in count.items()]
+            if isinstance(count, dict)
+            else [str(count)]
+        )
+        show(f"{term(name)}: {', '.join(parts) or 0}")
 
 
 @verb("tidy [--dry-run] [--json]", "Sink the notes that have faded. An exact query still finds them")
@@ -92,15 +102,15 @@ def tidy(call: Call) -> None:
     if call.flag("--json"):
         show_json({name: list(map(queries.document_json, notes)) for name, notes in tidied._asdict().items()})
         return
-    labels = ("Would sink", "Would raise") if call.flag("--dry-run") else ("Sank", "Raised")
+    labels = (_("Would sink"), _("Would raise")) if call.flag("--dry-run") else (_("Sank"), _("Raised"))
     for label, notes in zip(labels, tidied, strict=True):
         if notes:
             lines = [f"  {note.id}  {note.at[:10]}  {quoted(note.text, 80)}" for note in notes[:10]]
             if len(notes) > 10:
-                lines.append(f"  and {len(notes) - 10} more")
+                lines.append(_("  and {count} more", count=len(notes) - 10))
             show("\n".join([f"{label} {len(notes)}:", *lines]))
     if not any(tidied):
-        show("Nothing more has faded")
+        show(_("Nothing more has faded"))
 
 
 @verb("promote REF", "Copy a lesson or a note from the project to the global memory")
@@ -109,7 +119,12 @@ def promote(call: Call) -> None:
 
     with Library(call.project(), progress=_progress) as library:
         document, is_new = promote_forget.promote(library, call.text("REF"))
-    show(f"{_name(document)} {'promoted' if is_new else 'is global already'}: {quoted(document.text)}")
+    name, text = _name(document), quoted(document.text)
+    show(
+        _("{name} promoted: {text}", name=name, text=text)
+        if is_new
+        else _("{name} is global already: {text}", name=name, text=text)
+    )
 
 
 @verb("forget REF [--global] [--yes]", "Remove a note or a lesson from both levels, or the global one alone")
@@ -120,7 +135,10 @@ def forget(call: Call) -> None:
         copies, notices = promote_forget.forget(
             library, call.text("REF"), call.flag("--yes"), call.flag("--global")
         )
-    show(f"{_name(copies[0])} removed from {' and '.join(copy.source for copy in copies)}")
+    message = _(
+        "{name} removed from {copies}", name=_name(copies[0]), copies=all_of(copy.source for copy in copies)
+    )
+    show(message)
     tell_all(notices)
 
 
@@ -130,7 +148,12 @@ def _library(call: Call) -> Iterator[Library]:
         project = call.project()
     except NoMemory as absence:
         project = None
-        tell(f"{absence.message}, so this is the global memory alone; to start one: {absence.fix}")
+        message = _(
+            "{cause}, so this is the global memory alone; to start one: {fix}",
+            cause=absence.message,
+            fix=absence.fix,
+        )
+        tell(message)
     with Library(project, call.value("--scope", PRIVATE), _progress) as library:
         yield library
     for problem in library.problems:
@@ -138,12 +161,13 @@ def _library(call: Call) -> Iterator[Library]:
         if problem == library.words_alone:
             complain(problem, level=WARNING)
         else:
-            complain(f"left out: {problem}", fix, WARNING)
+            complain(_("left out: {problem}", problem=problem), fix, WARNING)
 
 
 def _progress(done: int, total: int) -> None:
     if sys.stderr.isatty():
-        line = "alltoone: " + said(f"indexing {100 * done // total}%") if done < total else ""
+        line = _("indexing {percent}%", percent=100 * done // total)
+        line = f"alltoone: {line}" if done < total else ""
         sys.stderr.write(f"\r{line:24}\r")
         sys.stderr.flush()
 
@@ -154,9 +178,9 @@ def _vector_progress() -> Progress:
 
     def progress(done: int, total: int) -> None:
         nonlocal told_at
-        line = f"making vectors: {done} of {total} (Ctrl-C keeps what is done)"
+        line = _("making vectors: {done} of {total} (Ctrl-C keeps what is done)", done=done, total=total)
         if sys.stderr.isatty():
-            shown = "alltoone: " + said(line) if done < total else " " * 79
+            shown = f"alltoone: {line}" if done < total else " " * 79
             sys.stderr.write(f"{shown}\r")
             sys.stderr.flush()
         elif done < total and time.monotonic() - told_at > _SECONDS_BETWEEN_LINES:
@@ -180,27 +204,32 @@ def _hit_lines(hits: list[Hit], stale: dict[str, str], with_reasons: bool) -> It
     for hit in hits:
         yield _line(hit.document, hit.document.at[:10], *(["sunk"] if hit.is_sunk else []))
         if why := stale.get(hit.document.id):
-            yield f"    may be out of date: {why}"
+            yield _("    may be out of date: {why}", why=why)
         if with_reasons:
-            product = " × ".join(f"{name} {factor:g}" for name, factor in queries.reasons(hit).items())
-            words = (f"; by {', '.join(hit.matched)}" if hit.matched else "") + (
-                f"; via {hit.via} ({hit.link})" if hit.via else ""
-            )
-            shares = ", ".join(f"{name} {share:.0%}" for name, share in queries.shares(hit).items())
-            yield f"    score {hit.score:.3f} = {product}{shares and f'; {shares}'}{words}"
+            product = " × ".join(f"{term(name)} {factor:g}" for name, factor in queries.reasons(hit).items())
+            words = _("; by {matched}", matched=", ".join(hit.matched)) if hit.matched else ""
+            via = _("; via {via} ({link})", via=hit.via, link=hit.link) if hit.via else ""
+            shares = ", ".join(f"{term(name)} {share:.0%}" for name, share in queries.shares(hit).items())
+            why = f"{product}{shares and f'; {shares}'}{words}{via}"
+            yield _("    score {score} = {why}", score=format(hit.score, ".3f"), why=why)
         for near in hit.context:
             if near.id not in shown:
                 shown.add(near.id)
-                yield f"    same day: {quoted(near.text)}"
+                yield _("    same day: {text}", text=quoted(near.text))
 
 
 def _line(document: Document, when: str, *more: str) -> str:
-    status = document.status + (f" by {document.successor}" if document.successor else "")
+    status = term(document.status)
+    status = (
+        _("{status} by {successor}", status=status, successor=document.successor)
+        if document.successor
+        else status
+    )
     level = GLOBAL if document.level == GLOBAL else ""
     scope = "" if document.scope == WORK else document.scope
-    label = " ".join(filter(None, (when, level, scope, document.kind, status, *more)))
+    label = " ".join(map(term, filter(None, (when, level, scope, document.kind, status, *more))))
     return f"{document.id:12}  [{label}] " + document.text.replace("\n", "\n    ")
 
 
 def _name(document: Document) -> str:
-    return f"{'note' if document.is_note else document.kind} {document.id}"
+    return f"{term('note' if document.is_note else document.kind)} {document.id}"

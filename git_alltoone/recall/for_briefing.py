@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from git_alltoone.formats import prose
+from git_alltoone.locale import _
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
 from git_alltoone.model.errors import Unreadable
@@ -42,8 +43,8 @@ def long_term_for(project: Project, memory: Memory, step: str, reader: str) -> t
         long_term = long_term._replace(topics=tuple(dict.fromkeys(x.topic for x in everywhere if x.topic)))
         lessons = (*(lesson for lesson in everywhere if lesson.key not in known), *lessons)
     except (Unreadable, OSError) as error:
-        fix = f"correct it in {home.root}"
-        findings.append(Finding("global-unreadable", WARNING, f"global memory: {error}", fix))
+        fix = _("correct it in {folder}", folder=home.root)
+        findings.append(Finding("global-unreadable", WARNING, _("global memory: {error}", error=error), fix))
     if lessons and step:
         from git_alltoone.search.overlap import bearing_on  # Most briefings have nothing to choose from.
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.state import read_state
+from git_alltoone.locale import N_, _
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, Change
 from git_alltoone.model.errors import Refusal
@@ -44,7 +45,12 @@ def promotion_hints(project: Project, lesson: Item) -> list[str]:
             if has_alike(lesson.text, [known.text for known in lessons_in(open_global())]):
                 return []
             if _name(other) != _name(project):  # Otherwise it is another clone of this one.
-                return [f"{other.name} met this too; to share it: git alltoone promote {lesson.id}"]
+                message = _(
+                    "{name} met this too; to share it: git alltoone promote {id}",
+                    name=other.name,
+                    id=lesson.id,
+                )
+                return [message]
     return []
 
 
@@ -67,8 +73,8 @@ def _text(project: Project, name: str) -> str:
 
 def lesson_of(text: str, cause: str = "", fix: str = "", topic: str = "") -> Item:
     cause, fix, topic = (clean(part, required=False) for part in (cause, fix, topic))
-    return Item(LESSON, clean(text, "the lesson"), cause, fix=fix, topic=" ".join(topic.split()))
+    return Item(LESSON, clean(text, N_("the lesson")), cause, fix=fix, topic=" ".join(topic.split()))
 
 
 def add_lesson(project: Project, lesson: Item) -> Outcome:
-    return carry_out(project, ADDED, lambda _: (lesson, [Change(lesson, ADDED)]))
+    return carry_out(project, ADDED, lambda __: (lesson, [Change(lesson, ADDED)]))

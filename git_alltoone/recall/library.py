@@ -9,6 +9,7 @@ from functools import partial
 
 from git_alltoone.formats import prose
 from git_alltoone.git.repo import Repo, open_repo
+from git_alltoone.locale import _
 from git_alltoone.memory.parsed_files import TWINS
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
@@ -82,7 +83,7 @@ class Library:
     def __enter__(self) -> "Library":
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *__: object) -> None:
         self.engine.__exit__()
 
     @property
@@ -167,15 +168,15 @@ class Library:
         files = (path, f"{path}.shared")
         is_chosen = owner.shared.read(_CHOSEN) == os.fsencode(path)
         if any(_could_be_tracked(place, file) for place in (owner, self.home) for file in files):
-            cause = "git could track it, and it holds private notes"
+            cause = _("git could track it, and it holds private notes")
         elif is_chosen or all(is_index(file) for file in files):
             with suppress(OSError):
                 if not is_chosen:
                     owner.shared.write(_CHOSEN, os.fsencode(path))
             return path
         else:
-            cause = "something else is there"
-        self.ignored.append(f"the setting db is ignored, since {cause}: {path}")
+            cause = _("something else is there")
+        self.ignored.append(_("the setting db is ignored, since {cause}: {path}", cause=cause, path=path))
         return ""
 
 
@@ -207,7 +208,7 @@ def _shown(owner: Project, note_file: NoteFile) -> str:
     return (f"{GLOBAL}:" if isinstance(owner, GlobalMemory) else "") + note_file.name
 
 
-def _live(project: Project, _: str) -> Iterator[Document]:
+def _live(project: Project, __: str) -> Iterator[Document]:
     reading = read(project)
     memory = reading.memory
     waiting = by_key(memory.backlog)

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import all_of, term
 from git_alltoone.mcp_server.tools import Answer, BaseTools, Confirm, Everywhere, Mood, Ref, Scope
 from git_alltoone.model.errors import Refusal
 from git_alltoone.project.global_memory import GlobalMemory
@@ -51,17 +53,22 @@ class Tools(BaseTools):
         if kind != "lesson" and not (cause or fix or topic):
             owner = self.home() if everywhere else self.keeper(self.allowed(scope))
             note, is_new, notices = notes.remember(owner, text, kind, self.allowed(scope), mood)
-            level = "global " if isinstance(owner, GlobalMemory) and not everywhere else ""
-            return self.answer(
-                f"{level}note {note.id} {'added' if is_new else 'unchanged'}: {quoted(text)}", *notices
+            name, did = term("note"), "added" if is_new else "unchanged"
+            name = (
+                _("global {name}", name=name) if isinstance(owner, GlobalMemory) and not everywhere else name
             )
+            message = _("{name} {id} {did}: {text}", name=name, id=note.id, did=term(did), text=quoted(text))
+            return self.answer(message, *notices)
         if scope == "private":
-            raise Refusal("a lesson is always committed, so it can't be private", "keep it as a private fact")
+            message = _("a lesson is always committed, so it can't be private")
+            raise Refusal(message, _("keep it as a private fact"))
         lesson = lesson_of(text, cause, fix, topic)
         if everywhere:
             self.home()
             did = "added" if lessons.add_global_lesson(lesson) else "unchanged"
-            return f"global lesson {lesson.id} {did}: {quoted(lesson.text)}"
+            return _(
+                "global lesson {id} {did}: {text}", id=lesson.id, did=term(did), text=quoted(lesson.text)
+            )
         project = self.project()
         return self.told(add_lesson(project, lesson), *lessons.promotion_hints(project, lesson))
 
@@ -89,13 +96,15 @@ class Tools(BaseTools):
         """Copy a lesson or a note from the project to the global memory."""
         with self._library() as library:
             document, is_new = promote_forget.promote(library, ref)
-        return f"{'Promoted' if is_new else 'Global already'}: {quoted(document.text)}"
+        text = quoted(document.text)
+        return _("Promoted: {text}", text=text) if is_new else _("Global already: {text}", text=text)
 
     def forget(self, ref: Ref, confirm: Confirm = False) -> str:
         """Remove a note or a lesson. Needs confirm."""
         with self._library() as library:
             copies, notices = promote_forget.forget(library, ref, confirm)
-        return self.answer(f"Removed from {' and '.join(copy.source for copy in copies)}", *notices)
+        message = _("Removed from {copies}", copies=all_of(copy.source for copy in copies))
+        return self.answer(message, *notices)
 
     def _library(self) -> Library:
         try:

@@ -4,6 +4,8 @@ import time
 from collections.abc import Iterable, Sequence
 
 from git_alltoone.formats import notes as note_lines
+from git_alltoone.locale import N_, _
+from git_alltoone.locale.terms import term
 from git_alltoone.memory.apply_to_text import usual_file
 from git_alltoone.model import bounds
 from git_alltoone.model.changes import note_change
@@ -43,9 +45,10 @@ def remember(project: Project, text: str, kind: str = FACT, scope: str = WORK, m
         notices = write_beside(project, [note_change(note)])[1]
         is_tracked = scope != PRIVATE and not isinstance(project, GlobalMemory)
         if is_new_file and is_tracked and not project.settings["autocommit"]:
-            notices.append(
-                f"{note_file.name} is new, so git commit -a may miss it; git alltoone pack takes it"
+            message = _(
+                "{name} is new, so git commit -a may miss it; git alltoone pack takes it", name=note_file.name
             )
+            notices.append(message)
         return Remembered(note, True, notices)
 
 
@@ -94,10 +97,11 @@ def local_time() -> str:
 def checked(note: Note) -> Note:
     for field, choices in (("kind", KINDS), ("scope", SCOPES), ("mood", MOODS)):
         if getattr(note, field) not in choices:
-            raise Refusal(f"a note can't have that {field}", f"give one of {', '.join(map(str, choices))}")
+            message = _("a note can't have that {field}", field=term(field))
+            raise Refusal(message, _("give one of {choices}", choices=", ".join(map(str, choices))))
     if note.thread or note.ref:
         refuse_secrets(note.thread, note.ref)
-    return note._replace(text=clean(note.text, "the note"), at=note_lines.checked_time(note.at))
+    return note._replace(text=clean(note.text, N_("the note")), at=note_lines.checked_time(note.at))
 
 
 def _missing(notes: Sequence[Note], note_files: Sequence[NoteFile]) -> list[Note]:

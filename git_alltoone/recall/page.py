@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
+from git_alltoone.locale import _
 from git_alltoone.memory.details import Cards
 from git_alltoone.model import bounds
 from git_alltoone.model.changes import NOTE
@@ -114,11 +115,11 @@ def _scope_and_kind() -> tuple[str, str]:
     here = visit()
     scope, kind = request.args.get("scope") or PRIVATE, request.args.get("kind", "")
     if kind not in ("", *SEARCHED_KINDS):
-        fix = f"give one of {', '.join(SEARCHED_KINDS)}"
-        here.refusal, kind = here.refusal or Refusal(f"there is no kind {quoted(kind)}", fix), ""
+        fix = _("give one of {kinds}", kinds=", ".join(SEARCHED_KINDS))
+        here.refusal, kind = here.refusal or Refusal(_("there is no kind {kind}", kind=quoted(kind)), fix), ""
     if scope not in _SCOPES:
-        fix = f"give one of {', '.join(_SCOPES)}"
-        here.refusal, scope = here.refusal or Refusal("there is no such scope", fix), WORK
+        fix = _("give one of {scopes}", scopes=", ".join(_SCOPES))
+        here.refusal, scope = here.refusal or Refusal(_("there is no such scope"), fix), WORK
     return scope, kind
 
 

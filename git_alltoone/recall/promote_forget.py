@@ -2,6 +2,8 @@
 
 from git_alltoone.formats import notes
 from git_alltoone.formats.archive import plain_run
+from git_alltoone.locale import N_, _
+from git_alltoone.locale.terms import all_of
 from git_alltoone.memory.details import set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
@@ -53,17 +55,22 @@ def forget(library: Library, ref: str, yes: bool = False, only_global: bool = Fa
     for copy in copies:
         library.owner_of(copy).refuse_if_paused()
     if not yes:
-        raise NeedsYes(f"Remove {quoted(copies[0].text)} from {' and '.join(c.source for c in copies)}?")
+        question = _(
+            "Remove {text} from {copies}?",
+            text=quoted(copies[0].text),
+            copies=all_of(c.source for c in copies),
+        )
+        raise NeedsYes(question)
     notices = _remove_all(library, copies)
     if any(copy.scope != PRIVATE and library.owner_of(copy).repo for copy in copies):
-        notices.append("any commit that holds it still does")
+        notices.append(_("any commit that holds it still does"))
     return Forgotten(copies, notices)
 
 
 def correct(library: Library, ref: str, text: str) -> list[str]:
     """Gives every copy of a note new words. It keeps its date, labels and pin. Gives the notices."""
     copies = [copy for copy in _find(library, ref, "") if copy.is_note]
-    text = clean(text, "the note")
+    text = clean(text, N_("the note"))
     if not copies or text == copies[0].text:
         return []
     for copy in copies:
@@ -134,7 +141,7 @@ def _cards_of(project: Project, document: Document) -> list[Card]:
 
 def _change_cards(project: Project, changes: list[Change]) -> None:
     if changes:
-        write(project, lambda _: changes)
+        write(project, lambda __: changes)
 
 
 def _removals(lessons: Items, lesson_id: str) -> list[Change]:
@@ -150,10 +157,13 @@ def _find(library: Library, ref: str, level: str) -> list[Document]:
     """Every copy of the one note or lesson that `ref` names."""
     found = library.engine.find(ref.strip(), level)
     if not found:
-        where = {PROJECT: " of this project", GLOBAL: " of the global memory"}.get(level, "")
-        message = "; ".join([f"no note or lesson{where} matches {quoted(ref)}", *library.problems])
-        raise Refusal(message, "find its id with: git alltoone recall WORDS")
+        where = {PROJECT: _(" of this project"), GLOBAL: _(" of the global memory")}.get(level, "")
+        message = "; ".join(
+            [_("no note or lesson{where} matches {ref}", where=where, ref=quoted(ref)), *library.problems]
+        )
+        raise Refusal(message, _("find its id with: git alltoone recall WORDS"))
     if len(distinct := {d.text if d.kind == CONVENTION else d.id: d for d in found}) > 1:
         choices = "".join(f"\n  {d.id}  {quoted(d.text)}" for d in list(distinct.values())[:10])
-        raise Refusal(f"{quoted(ref)} matches several:{choices}", "give one of the ids")
+        message = _("{ref} matches several:{choices}", ref=quoted(ref), choices=choices)
+        raise Refusal(message, _("give one of the ids"))
     return found

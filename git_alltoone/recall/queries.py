@@ -6,6 +6,7 @@ from datetime import date
 from functools import partial
 from math import inf
 
+from git_alltoone.locale import _
 from git_alltoone.model.errors import ModelFailed, Refusal, Unreadable
 from git_alltoone.model.notes import GLOBAL, PROJECT, Note
 from git_alltoone.model.stale_marks import claims_of
@@ -45,9 +46,11 @@ def recall(
     all the missing vectors. Any other gets a search by words once it has waited `_PATIENCE` seconds.
     """
     for kind in set(kinds) - set(SEARCHED_KINDS):
-        raise Refusal(f"there is no kind {quoted(kind)}", f"give one of {', '.join(SEARCHED_KINDS)}")
+        message = _("there is no kind {kind}", kind=quoted(kind))
+        raise Refusal(message, _("give one of {kinds}", kinds=", ".join(SEARCHED_KINDS)))
     if len(other_phrasings) > MOST_PHRASINGS:
-        raise Refusal(f"there are {len(other_phrasings)} other phrasings", f"give at most {MOST_PHRASINGS}")
+        message = _("there are {count} other phrasings", count=len(other_phrasings))
+        raise Refusal(message, _("give at most {limit}", limit=MOST_PHRASINGS))
     search = partial(
         library.engine.search, query, max(limit, 0), kinds, moods, hops, freshen, other_phrasings
     )
@@ -55,8 +58,10 @@ def recall(
         if "".join((query, *other_phrasings)).strip() and (chosen := semantic_model.choice()):
             return search(Meaning(semantic_model.load(chosen), inf if progress else _PATIENCE, progress))
     except ModelFailed as failure:
-        fix = failure.fix or "run: git alltoone model get"
-        library.words_alone = f"searched by words alone, since {failure.message}; {fix}"
+        fix = failure.fix or _("run: git alltoone model get")
+        library.words_alone = _(
+            "searched by words alone, since {cause}; {fix}", cause=failure.message, fix=fix
+        )
     return search()
 
 
@@ -172,4 +177,5 @@ def _day(typed: str) -> str:
             return date(period.year or today.year, period.month, period.day).isoformat()
     except ValueError:
         pass
-    raise Refusal(f"{quoted(typed)} is not one day", f"give it like {today}, or as today or yesterday")
+    message = _("{typed} is not one day", typed=quoted(typed))
+    raise Refusal(message, _("give it like {today}, or as today or yesterday", today=today))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from git_alltoone.disk.folder import write_whole
+from git_alltoone.locale import N_, _
 from git_alltoone.model.errors import ModelFailed, Refusal
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.global_memory import cache_folder
@@ -13,7 +14,7 @@ from git_alltoone.search.vectors import Model
 
 DEFAULT = "ibm-granite/granite-embedding-311m-multilingual-r2"
 _DEFAULT_REVISION = "44399559930365213510b1ee2eb15ded83374f0e"  # The one that the ranking is tuned for.
-_INSTALL = "in a checkout of git-alltoone, run: pipx install --force '.[semantic]'"
+_INSTALL = N_("in a checkout of git-alltoone, run: pipx install --force '.[semantic]'")
 
 
 class Choice(NamedTuple):
@@ -34,18 +35,20 @@ def choice() -> Choice | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValueError, TypeError, KeyError):
-        raise ModelFailed(f"{_choice_file()} can't be read", "run: git alltoone model get") from None
+        message = _("{path} can't be read", path=_choice_file())
+        raise ModelFailed(message, _("run: git alltoone model get")) from None
 
 
 def load(chosen: Choice) -> Model:
     if not os.path.isdir(chosen.folder):
-        raise ModelFailed(f"the model is missing from {chosen.folder}", _get_again(chosen))
+        raise ModelFailed(_("the model is missing from {folder}", folder=chosen.folder), _get_again(chosen))
     try:
         return _kept(chosen.folder, os.stat(chosen.folder).st_mtime_ns)
     except ImportError as error:
         raise _no_extra(error) from None
     except ModelFailed as failure:
-        raise ModelFailed(f"the model is broken: {failure.message}", _get_again(chosen)) from None
+        message = _("the model is broken: {cause}", cause=failure.message)
+        raise ModelFailed(message, _get_again(chosen)) from None
 
 
 def get(typed: str, tell: Callable[[str], None]) -> Choice:
@@ -61,15 +64,15 @@ def get(typed: str, tell: Callable[[str], None]) -> Choice:
         source = Path(name if is_folder else _download(name, tell))
     except ImportError as error:
         raise _no_extra(error) from None
-    tell(f"preparing {name}")
+    tell(_("preparing {name}", name=name))
     os.makedirs(_models(), exist_ok=True)
     with tempfile.TemporaryDirectory(dir=_models(), ignore_cleanup_errors=True) as draft:
         (made := Path(draft, "model")).mkdir()
         try:
             preparing.prepare(source, made)
         except ModelFailed as failure:
-            fix = "give a sentence-transformers model, or nothing for the default"
-            raise Refusal(f"{name} can't be used: {failure.message}", fix) from None
+            fix = _("give a sentence-transformers model, or nothing for the default")
+            raise Refusal(_("{name} can't be used: {cause}", name=name, cause=failure.message), fix) from None
         chosen = Choice(name, _id_of(str(made)))
         shutil.rmtree(chosen.folder, ignore_errors=True)
         os.replace(made, chosen.folder)
@@ -106,14 +109,23 @@ def _download(name: str, tell: Callable[[str], None]) -> str:
     except ModelFailed as failure:
         if offline:
             raise Refusal(
-                f"{name} could not be downloaded: the hub is offline from here ({offline}), "
-                "and its cache has no whole copy",
-                "run this again online, or give a folder that holds the model",
+                _(
+                    "{name} could not be downloaded: the hub is offline from here ({offline}), and its cache "
+                    "has no whole copy",
+                    name=name,
+                    offline=offline,
+                ),
+                _("run this again online, or give a folder that holds the model"),
             ) from None
-        fix = "check the name and the connection, or give a folder that holds the model"
-        raise Refusal(f"{name} could not be downloaded: {failure.message}", fix) from None
+        fix = _("check the name and the connection, or give a folder that holds the model")
+        message = _("{name} could not be downloaded: {cause}", name=name, cause=failure.message)
+        raise Refusal(message, fix) from None
     if offline:
-        tell(f"the hub is offline from here ({offline}), so this is the copy that was downloaded earlier")
+        message = _(
+            "the hub is offline from here ({offline}), so this is the copy that was downloaded earlier",
+            offline=offline,
+        )
+        tell(message)
     return str(source)
 
 
@@ -126,10 +138,11 @@ def _source(typed: str) -> tuple[str, bool]:
     path = os.path.abspath(os.path.expanduser(typed))
     is_name, is_folder = bool(re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", typed, re.ASCII)), os.path.isdir(path)
     if is_name and is_folder:
-        fix = f"give ./{typed} for the folder, or run it elsewhere for the hub's model"
-        raise Refusal(f"{typed} is a folder here, and could be a model on the hub", fix)
+        fix = _("give ./{typed} for the folder, or run it elsewhere for the hub's model", typed=typed)
+        raise Refusal(_("{typed} is a folder here, and could be a model on the hub", typed=typed), fix)
     if not (is_name or is_folder):
-        raise Refusal(f"there is no folder {path}", f"give a folder, or a name on the hub like {DEFAULT}")
+        message = _("there is no folder {path}", path=path)
+        raise Refusal(message, _("give a folder, or a name on the hub like {default}", default=DEFAULT))
     return (path if is_folder else typed), is_folder
 
 
@@ -163,8 +176,12 @@ def _choice_file() -> str:
 def _get_again(chosen: Choice) -> str:
     import shlex
 
-    return "run: git alltoone model get" + ("" if chosen.name == DEFAULT else f" {shlex.quote(chosen.name)}")
+    return _("run: git alltoone model get") + (
+        "" if chosen.name == DEFAULT else f" {shlex.quote(chosen.name)}"
+    )
 
 
 def _no_extra(error: ImportError) -> ModelFailed:
-    return ModelFailed(f"search by meaning needs git-alltoone[semantic] ({error})", _INSTALL)
+    return ModelFailed(
+        _("search by meaning needs git-alltoone[semantic] ({error})", error=error), _(_INSTALL)
+    )

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from git_alltoone import wording
 from git_alltoone.changes.overlay import lay_over
 from git_alltoone.checks.commit import keeps_shared_files
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.list_file import read_list_file
+from git_alltoone.formats.templates import document
 from git_alltoone.git.status import Status, read_status
 from git_alltoone.git.trees import files_at
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import counted
 from git_alltoone.memory.apply import is_for_memory
 from git_alltoone.memory.apply_to_text import file_of, usual_file
 from git_alltoone.model import names
@@ -24,7 +26,6 @@ from git_alltoone.project.with_changes import laid_over
 from git_alltoone.records.fate import LISTED
 from git_alltoone.saving.change_file import Proposal, let_grow, open_proposal
 from git_alltoone.saving.draft import Draft, Written, as_checked_out, finish, twins_in_step
-from git_alltoone.wording import counted
 
 
 class ChangeStore:
@@ -70,7 +71,7 @@ class ChangeStore:
         if proposal.text != start.text:
             files[proposal.path] = proposal.text.encode() or None
             if project.settings[WORKFLOW] == PULL_REQUESTS and not project.files.has(names.CHANGES_README):
-                files[names.CHANGES_README] = wording.document("changes_readme.md").encode()
+                files[names.CHANGES_README] = document("changes_readme.md").encode()
         return files
 
     def saved(self, shared: Files) -> Files:
@@ -103,8 +104,8 @@ def _hand_edits(
     if not changes:
         return [], unsaved, []
     copy = project.keep_copy({name: found[name] for name in unsaved.keys() & found}, clock.now())
-    told = f"a hand edit became {counted(len(changes), 'change')} in {names.CHANGES}/"
-    return changes, unsaved, [f"{told}; the files as they were edited are in {copy}"]
+    told = _("a hand edit became {changes} in context/changes/", changes=counted(len(changes), "change"))
+    return changes, unsaved, [_("{told}; the files as they were edited are in {copy}", told=told, copy=copy)]
 
 
 def _briefly(change: Change) -> Change:

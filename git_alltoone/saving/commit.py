@@ -7,6 +7,7 @@ from git_alltoone.disk.spare import is_read_only
 from git_alltoone.git.index import commit_only
 from git_alltoone.git.repo import Env, Repo
 from git_alltoone.git.status import Status, read_status
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import NotCommitted, Refusal
 from git_alltoone.model.findings import WARNING, Finding
@@ -57,8 +58,11 @@ def commit(
         refuse_mid_operation(repo)
         if is_read_only(repo.git_dir):
             raise NotCommitted(
-                f"memory is saved in its files, but not committed, since {repo.git_dir} is read-only here",
-                f"outside this sandbox, or with leave to write there, run: git alltoone {verb}",
+                _(
+                    "memory is saved in its files, but not committed, since {folder} is read-only here",
+                    folder=repo.git_dir,
+                ),
+                _("outside this sandbox, or with leave to write there, run: git alltoone {verb}", verb=verb),
             )
         changed = [f":(top,literal){path}" for path in status.changes]
         if len(changed) > _NAMED and any(map(names.is_change, status.changes)):
@@ -71,10 +75,12 @@ def commit(
             repo, changed, untracked, prefixed(project, message), {**project.lock_env, **(env or {})}
         )
         if done.code and read_status(repo, wanted).changes:
+            fix = _(
+                "mend what git says (for the subject, set commit_prefix), then run: git alltoone {verb}",
+                verb=verb,
+            )
             raise NotCommitted(
-                "memory is saved in its files, but git did not commit it",
-                f"mend what git says (for the subject, set commit_prefix), then run: git alltoone {verb}",
-                mask(done.said),
+                _("memory is saved in its files, but git did not commit it"), fix, mask(done.said)
             )
         return not done.code
 
@@ -83,17 +89,15 @@ def commit(
 def committed_or_nothing(project: Project) -> Iterator[None]:
     """For a gather. Left uncommitted, `git reset --hard` would undo half of it, and lose the new changes."""
     if project.repo and is_read_only(project.repo.git_dir):
-        raise Refusal(
-            f"nothing was gathered, since {project.repo.git_dir} is read-only here",
-            "run this outside the sandbox, or with leave to write there",
-        )
+        message = _("nothing was gathered, since {folder} is read-only here", folder=project.repo.git_dir)
+        raise Refusal(message, _("run this outside the sandbox, or with leave to write there"))
     try:
         with project.on_trial():
             yield
     except NotCommitted as error:
         raise Refusal(
-            f"nothing was gathered, since git refused the commit:\n{error.git_said}",
-            "mend what git says (for the subject, set commit_prefix), then try again",
+            _("nothing was gathered, since git refused the commit:\n{git_said}", git_said=error.git_said),
+            _("mend what git says (for the subject, set commit_prefix), then try again"),
         ) from None
 
 
@@ -104,13 +108,13 @@ def prefixed(project: Project, message: str) -> str:
 def refuse_mid_operation(repo: Repo) -> None:
     if operation := repo.operation:
         raise Refusal(
-            f"a {operation} is under way, so memory can't have a commit of its own",
-            f"git alltoone repair --stage, then: git {operation} --continue",
+            _("a {operation} is under way, so memory can't have a commit of its own", operation=operation),
+            _("git alltoone repair --stage, then: git {operation} --continue", operation=operation),
         )
 
 
 def ignored_memory(status: Status | None) -> list[Finding]:
     if not (paths := [path for path in (status.ignored if status else ()) if names.memory_name(path)]):
         return []
-    message = f"git ignores {', '.join(paths)}, so no other clone gets that memory"
+    message = _("git ignores {paths}, so no other clone gets that memory", paths=", ".join(paths))
     return [Finding("ignored", WARNING, message, f"git add --force {' '.join(paths)}")]

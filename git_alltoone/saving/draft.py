@@ -7,6 +7,8 @@ from git_alltoone.checks.files import guessed_rewording
 from git_alltoone.formats.decoding import decode, with_lf
 from git_alltoone.formats.state import newer_format
 from git_alltoone.git.trees import BASELINE, ask_files
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import all_of, term
 from git_alltoone.memory.apply import apply
 from git_alltoone.memory.budget import Budget, language
 from git_alltoone.memory.load import Baseline, dated, has_hand_edits, read_lines, read_memory, take_in
@@ -65,13 +67,23 @@ class Draft(NamedTuple):
         if self.told:
             return list(self.told)
         if not self.baseline and self.parsed.differences():
-            return ["the two copies disagreed with no earlier state to go by, so what either had is kept"]
+            return [_("the two copies disagreed with no earlier state to go by, so what either had is kept")]
         gone = [entry for entry in self.memory.archive.unwritten() if entry.state in (DROPPED, REVOKED)]
-        told = [f"the {e.item.kind} {quoted(e.item.line, 80)} was {e.state}" for e in gone[:_NAMED]]
+        told = [
+            _(
+                "the {kind} {text} was {state}",
+                kind=term(e.item.kind),
+                text=quoted(e.item.line, 80),
+                state=term(e.state),
+            )
+            for e in gone[:_NAMED]
+        ]
         if len(gone) > _NAMED:
-            told.append(f"so were {len(gone) - _NAMED} more")
+            told.append(_("so were {count} more", count=len(gone) - _NAMED))
         guesses = [guessed_rewording(*pair).message for pair in self.memory.disputes.guessed]
-        return [f"by a hand edit, {', '.join(told)}; the text is in {names.ARCHIVE}"] * bool(gone) + guesses
+        return [_("by a hand edit, {told}; the text is in context/archive.md", told=", ".join(told))] * bool(
+            gone
+        ) + guesses
 
 
 class Written(NamedTuple):
@@ -205,10 +217,16 @@ def _refuse_new_secrets(draft: Draft, memory: Memory, texts: dict[str, str]) -> 
             known = (*draft.head.files.values(), *(text.encode() for text in draft.change_texts()))
             if not any(secret.value.encode() in data for data in known):
                 where = [path for path, text in draft.parsed.texts.items() if secret.value in text] or [name]
-                raise Refusal(
-                    f"{' and '.join(where)}: holds a secret ({secret.shape}), so nothing was written",
-                    f"take it out by hand, and say where the secret is kept instead; {HOW_TO_ALLOW}",
+                message = _(
+                    "{where}: holds a secret ({secret}), so nothing was written",
+                    where=all_of(where),
+                    secret=_(secret.shape),
                 )
+                fix = _(
+                    "take it out by hand, and say where the secret is kept instead; {hint}",
+                    hint=_(HOW_TO_ALLOW),
+                )
+                raise Refusal(message, fix)
 
 
 def _encoded(texts: dict[str, str]) -> dict[str, bytes]:

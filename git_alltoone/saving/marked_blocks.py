@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from git_alltoone import wording
 from git_alltoone.formats.marked_block import block_body, has_block, with_block, without_block
+from git_alltoone.formats.templates import document
 from git_alltoone.git.repo import Repo
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.assets import asset
 from git_alltoone.model.errors import Refusal, Unreadable
@@ -19,9 +20,9 @@ _WITHOUT_THE_TOOL = "**Without the tool**"
 
 def block_bodies(has_changes: bool = False) -> dict[str, str]:
     """`has_changes` is for the pull-requests workflow, in which an agent without the tool works otherwise."""
-    agents = wording.document("agents_block.md")
+    agents = document("agents_block.md")
     if has_changes:
-        agents = agents.partition(_WITHOUT_THE_TOOL)[0] + wording.document("agents_block_changes.md")
+        agents = agents.partition(_WITHOUT_THE_TOOL)[0] + document("agents_block_changes.md")
     return {
         AGENTS: agents,
         ".gitignore": f"{names.SCRATCH_FOLDER}/",
@@ -31,7 +32,7 @@ def block_bodies(has_changes: bool = False) -> dict[str, str]:
 
 def with_attributes(project: Project, lines: Iterable[str]) -> dict[str, bytes]:
     """.gitattributes with these lines in our block; nothing if it has them."""
-    _, text = read_users_file(project, ATTRIBUTES)
+    __, text = read_users_file(project, ATTRIBUTES)
     known = (block_body(ATTRIBUTES, text) or asset("merge_driver/attributes")).splitlines()
     if not (new := [line for line in lines if line not in known]):
         return {}
@@ -69,7 +70,7 @@ def read_users_file(project: Project, name: str) -> tuple[str, str]:
         name = name if inside.lower().startswith(".git/") or names.memory_name(inside) else inside
     data = project.files.read(name) or b""
     if b"\0" in data:
-        raise Unreadable(name, "is UTF-16 or not text", fix=f"save {name} as UTF-8")
+        raise Unreadable(name, _("is UTF-16 or not text"), fix=_("save {name} as UTF-8", name=name))
     return name, data.decode(errors="surrogateescape")
 
 

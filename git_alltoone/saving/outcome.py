@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import term
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import already_closed, find
 from git_alltoone.memory.task_board import board_of
@@ -32,11 +34,19 @@ class Outcome(NamedTuple):
 
     def text(self) -> str:
         item = self.item
-        name = item.kind if item.kind in (GOAL, NOTE, CONVENTION) else f"{item.kind} {item.id}"
-        line = f"{name} {self.did}: {quoted(item.text)}"
+        name = term(item.kind) + ("" if item.kind in (GOAL, NOTE, CONVENTION) else f" {item.id}")
+        line = _("{name} {did}: {text}", name=name, did=term(self.did), text=quoted(item.text))
         if self.is_waiting:
-            line += " (it waits in the backlog)"
-        return "\n".join([line, *(f"now ready: {task.id}  {quoted(task.text)}" for task in self.made_ready)])
+            line = _("{line} (it waits in the backlog)", line=line)
+        return "\n".join(
+            [
+                line,
+                *(
+                    _("now ready: {id}  {text}", id=task.id, text=quoted(task.text))
+                    for task in self.made_ready
+                ),
+            ]
+        )
 
 
 # What a verb makes of memory: the item that it is about, and the changes.
@@ -45,7 +55,7 @@ Planned = tuple[Item, list[Change]]
 
 def keep(project: Project, item: Item) -> None:
     """Readers show an item that only one twin still has, though the next write would take it for deleted."""
-    write(project, lambda _: [Change(item, REOPENED)])
+    write(project, lambda __: [Change(item, REOPENED)])
 
 
 def closing(memory: Memory, kind: str, ref: str, state: str, answer: str = "") -> Planned:
@@ -67,7 +77,7 @@ def carry_out(project: Project, did: str, plan: Callable[[Memory], Planned]) -> 
         planned.append((memory, item))
         return changes
 
-    _, memory, files, notices, _ = write(project, changes_to)
+    __, memory, files, notices, __ = write(project, changes_to)
     before, item = planned[0]
     is_waiting = item.key in by_key(memory.backlog)
     freed = _made_ready(before, memory) if memory.details and did in (DONE, DROPPED, RESOLVED) else ()

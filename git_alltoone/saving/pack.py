@@ -10,6 +10,7 @@ from git_alltoone.git.branches import current_branch
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import ask_status, read_status
 from git_alltoone.git.trees import ask_files, files_at
+from git_alltoone.locale import N_, _
 from git_alltoone.memory.apply import log_entry
 from git_alltoone.memory.memory import Memory, last_sessions
 from git_alltoone.model import names
@@ -65,7 +66,7 @@ def pack(
     with project.locked():
         draft = (transaction := Transaction(project)).open()
         if auto and not draft.parsed.in_lockstep:
-            raise Refusal("the two headers differ, and a snapshot mends nothing", "git alltoone repair")
+            raise Refusal(_("the two headers differ, and a snapshot mends nothing"), "git alltoone repair")
         changes = session_changes(project, draft, note, failed, chat)
         written = finish(draft, changes, chat=chat, source="auto-snapshot" if auto else "", packing=True)
         more = also(written.memory) if also else []
@@ -96,7 +97,7 @@ def subject_of(written: Written) -> str:
 
 def session_changes(project: Project, draft: Draft, note: str, failed: bool, chat: str) -> list[Change]:
     """The entry for the resume log, unless it is empty or the log has it already."""
-    memory, note = draft.memory, clean(note, "the note", required=False)
+    memory, note = draft.memory, clean(note, N_("the note"), required=False)
     if not (note or failed):
         return []
     who = Field("chat", "", chat_of(draft, chat))
@@ -120,11 +121,11 @@ def _vetted(project: Project, repo: Repo | None, transaction: Transaction) -> li
     findings = _check(project, transaction)
     for finding in findings:
         if finding.level == ERROR:
-            raise Refusal(f"{finding.message}, so nothing was committed", finding.fix)
+            raise Refusal(_("{cause}, so nothing was committed", cause=finding.message), finding.fix)
     hot = list(map(project.real_name, names.HOT))
     if project.repo and project.repo.text("check-ignore", "--", *hot):
         for ignored in ignored_memory(ask_status(project.repo, memory_paths(project), ignored=True)()):
-            raise Refusal(f"{ignored.message}; nothing was committed", ignored.fix)
+            raise Refusal(_("{cause}; nothing was committed", cause=ignored.message), ignored.fix)
     return findings
 
 
@@ -148,7 +149,7 @@ def _committed(transaction: Transaction, repo: Repo | None, message: str, auto: 
         if project.repo:
             keep_snapshot(project, repo.commit_id("HEAD"), project.read())
         if not repo.text("symbolic-ref", "--quiet", "HEAD"):
-            warning = "HEAD is on no branch, so this commit is easy to lose"
+            warning = _("HEAD is on no branch, so this commit is easy to lose")
             findings.append(Finding("detached-head", WARNING, warning, "git switch -c BRANCH"))
     return Packed(version, committed, written.notices, findings, committed, message.partition("\n")[0])
 
@@ -171,8 +172,14 @@ def _blocks(project: Project, repo: Repo, draft: Draft) -> list[str]:
 def _not_committed(project: Project) -> list[Finding]:
     if not (above := project.enclosing):
         return []
-    message = f"nothing was committed, since memory is below the top of the repository {above.root}"
-    fix = f"in {project.root}, git add {project.real_name(names.HANDOFF)} {names.FOLDER}, then pack again"
+    message = _(
+        "nothing was committed, since memory is below the top of the repository {folder}", folder=above.root
+    )
+    fix = _(
+        "in {folder}, git add {handoff} context, then pack again",
+        folder=project.root,
+        handoff=project.real_name(names.HANDOFF),
+    )
     return [Finding("uncommitted", WARNING, message, fix)]
 
 

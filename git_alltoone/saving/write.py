@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from git_alltoone.locale import _
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import Refusal
@@ -37,7 +38,7 @@ def write_beside(project: Project, changes: Sequence[Change], commit: bool = Tru
     with project.locked():
         is_tracked = project.waiting.is_ours and not all(note_file_of(project, change) for change in changes)
         if is_tracked and (_ends_a_secret(changes) if project.writes_changes else project.waiting.texts):
-            written = write(project, lambda _: changes)  # It goes to the shared files, after what waits.
+            written = write(project, lambda __: changes)  # It goes to the shared files, after what waits.
             return bool(written.files), written.notices
         (transaction := Transaction(project).stage(changes)).save()
         project.writes += [(changes, None)] if transaction.files or transaction.private else []
@@ -57,8 +58,13 @@ def _ends_a_secret(changes: Sequence[Change]) -> bool:
 def autocommit(project: Project) -> list[str]:
     """Commits memory if the setting asks for it. The write stands either way, so a failure is a notice."""
     if project.repo and (operation := project.repo.operation):
-        stage = "stage this before you go on, with: git alltoone repair --stage"
-        return [f"a {operation} is under way, and aborting it would discard this write; {stage}"]
+        stage = _("stage this before you go on, with: git alltoone repair --stage")
+        message = _(
+            "a {operation} is under way, and aborting it would discard this write; {stage}",
+            operation=operation,
+            stage=stage,
+        )
+        return [message]
     if not (project.repo and project.settings["autocommit"]):
         return []
     from git_alltoone.saving.pack import pack  # Slow to import, and most projects never need it here.
@@ -66,5 +72,5 @@ def autocommit(project: Project) -> list[str]:
     try:
         pack(project, is_routine=True)
     except Refusal as refusal:
-        return [f"written, but not committed: {refusal.message}"]
+        return [_("written, but not committed: {cause}", cause=refusal.message)]
     return []

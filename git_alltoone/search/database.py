@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Callable
 from typing import TypeVar
 
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.text.fragments import has_fragment, starts_id
 
@@ -29,7 +30,7 @@ class Database:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in _NOT_DAMAGE:
                 raise Refusal(
-                    f"{self._path}: {error}", "check the disk's free space, and run it again"
+                    f"{self._path}: {error}", _("check the disk's free space, and run it again")
                 ) from None
             if code in _READ_ONLY or isinstance(error, OSError):
                 self._path = ":memory:"  # Agents' sandboxes often make .git read-only.

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
+from git_alltoone.locale import _
 from git_alltoone.model.errors import ModelFailed
 from git_alltoone.search.index import Progress
 from git_alltoone.search.lookup import Filter
@@ -41,8 +42,8 @@ def complete(db: sqlite3.Connection, meaning: Meaning) -> None:
     missing = [row for (row,) in found]
     for done in range(0, len(missing), _BATCH):
         if done and time.monotonic() > deadline:
-            fix = "each search makes more, and git alltoone recall in a terminal makes them all"
-            raise ModelFailed(f"{len(missing) - done} texts have no vector yet", fix)
+            fix = _("each search makes more, and git alltoone recall in a terminal makes them all")
+            raise ModelFailed(_("{count} texts have no vector yet", count=len(missing) - done), fix)
         if meaning.progress and len(missing) > _BATCH:
             meaning.progress(done, len(missing))
         rows = ", ".join(map(str, missing[done : done + _BATCH]))

@@ -7,6 +7,7 @@ from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import show, show_json, tell_all
 from git_alltoone.cli.usage import WrongUsage
 from git_alltoone.githooks.track import track
+from git_alltoone.locale import _
 from git_alltoone.project.global_memory import open_global, set_up_global
 from git_alltoone.project.project import Project, find_project
 from git_alltoone.settings.config import all_settings, get_setting, set_setting
@@ -34,14 +35,14 @@ def config(call: Call) -> None:
 @verb("track PATH...", "Give other Markdown files our merge driver")
 def run_track(call: Call) -> None:
     added = track(call.project(), call.values("PATH"), os.getcwd())
-    show("\n".join(f"Tracking {pattern}" for pattern in added) or "Tracked already")
+    show("\n".join(_("Tracking {pattern}", pattern=pattern) for pattern in added) or _("Tracked already"))
     if added:
-        show("Commit .gitattributes, so that every clone merges them this way")
+        show(_("Commit .gitattributes, so that every clone merges them this way"))
 
 
 def _global_memory(key: str, to_write: bool) -> Project:
     if key != "lang":
-        raise WrongUsage("--global goes only with the setting lang")
+        raise WrongUsage(_("--global goes only with the setting lang"))
     return set_up_global() if to_write else open_global()
 
 
@@ -57,10 +58,12 @@ def _as_typed(value: object) -> str:
 
 @verb("pause", "Stop writes and reminders in this clone. Merging stays safe")
 def run_pause(call: Call) -> None:
-    state = "Paused memory" if pause(call.project()) else "Memory is already paused"
-    show(f"{state} in this clone. To go on: git alltoone unpause")
+    if pause(call.project()):
+        show(_("Paused memory in this clone. To go on: git alltoone unpause"))
+    else:
+        show(_("Memory is already paused in this clone. To go on: git alltoone unpause"))
 
 
 @verb("unpause", "Let memory be written again")
-def run_unpause(_: Call) -> None:
-    show("Memory is on again" if unpause(find_project()) else "Memory is not paused")
+def run_unpause(call: Call) -> None:
+    show(_("Memory is on again") if unpause(find_project()) else _("Memory is not paused"))

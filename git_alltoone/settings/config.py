@@ -3,17 +3,18 @@
 import json
 from contextlib import suppress
 
-from git_alltoone import wording
+from git_alltoone.formats import vocabulary
 from git_alltoone.formats.config import with_setting
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.json_text import canonical
 from git_alltoone.formats.state import TRIGGERS
+from git_alltoone.locale import N_, _
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import CHANGED, SETTING, Change
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import ERROR
 from git_alltoone.model.items import Item
-from git_alltoone.model.settings import LANGUAGES, SETTINGS, WORKFLOW
+from git_alltoone.model.settings import SETTINGS, WORKFLOW
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.saving.write import write, write_beside
@@ -37,7 +38,7 @@ def triggers(memory: Memory) -> list[str]:
 
 
 def default_triggers() -> list[str]:
-    return [phrase for lang in LANGUAGES for phrase in wording.phrases(lang, "triggers")]
+    return vocabulary.spellings("texts", "triggers")
 
 
 def all_settings(project: Project) -> dict[str, object]:
@@ -50,9 +51,9 @@ def get_setting(project: Project, key: str) -> object:
 
 def set_setting(project: Project, key: str, typed: str) -> list[str]:
     """`typed` is the value as a user would type it. Gives the notices."""
-    typed = clean(typed, "the value", required=False)
+    typed = clean(typed, N_("the value"), required=False)
     if key == TRIGGERS:
-        return write(project, lambda _: [_setting(key, _phrases(typed))]).notices
+        return write(project, lambda __: [_setting(key, _phrases(typed))]).notices
     value = _value(_known(key), typed)
     if key == WORKFLOW:
         from git_alltoone.pull_requests.switching import switch  # Slow to import.
@@ -71,7 +72,7 @@ def set_setting(project: Project, key: str, typed: str) -> list[str]:
 def set_settings(project: Project, typed: dict[str, str]) -> list[str]:
     """All of them or none. What memory may still refuse goes first: the workflow, and then the triggers."""
     for key, text in typed.items():
-        text = clean(text, "the value", required=False)
+        text = clean(text, N_("the value"), required=False)
         if key == TRIGGERS:
             _phrases(text)
         else:
@@ -94,7 +95,8 @@ def _setting(key: str, value: object) -> Change:
 
 def _known(key: str) -> str:
     if key not in SETTINGS:
-        raise Refusal(f"there is no setting {quoted(key)}", "see them with: git alltoone config")
+        message = _("there is no setting {key}", key=quoted(key))
+        raise Refusal(message, _("see them with: git alltoone config"))
     return key
 
 
@@ -104,7 +106,8 @@ def _value(key: str, typed: str) -> object:
         kind = type(setting.default)
         value = _TRUTH[typed.lower()] if kind is bool else kind(typed)
     if not setting.accepts(value):
-        raise Refusal(f"{key} can't be {quoted(typed)}", f"give {setting.expected}")
+        message = _("{key} can't be {typed}", key=key, typed=quoted(typed))
+        raise Refusal(message, _("give {expected}", expected=setting.expected))
     return value
 
 
@@ -115,7 +118,6 @@ def _phrases(typed: str) -> tuple[str, ...]:
         try:
             parts = [clean(part, required=False) for part in json.loads(typed)]
         except (ValueError, AttributeError, RecursionError):
-            raise Refusal(
-                f"{TRIGGERS} is not a JSON list of texts", "put commas between the phrases"
-            ) from None
+            message = _("{triggers} is not a JSON list of texts", triggers=TRIGGERS)
+            raise Refusal(message, _("put commas between the phrases")) from None
     return tuple(dict.fromkeys(filter(None, (part.strip() for part in parts))))

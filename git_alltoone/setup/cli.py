@@ -1,8 +1,10 @@
 """The verbs `init`, `install` and `uninstall`."""
 
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import language, report, show, tell_all
+from git_alltoone.cli.terminal import report, show, tell_all
 from git_alltoone.git.driver_config import ask_config
+from git_alltoone.locale import _, language
+from git_alltoone.locale.terms import all_of
 from git_alltoone.model.settings import DIRECT, PULL_REQUESTS
 from git_alltoone.project import install_hooks
 from git_alltoone.project.global_memory import set_up_global
@@ -29,18 +31,26 @@ def run_init(call: Call) -> None:
     except KeptByOpenCode as kept:
         if call.flag("--goal"):
             raise
-        show(f"{kept.message}, so no second one was made\nTo change it: {kept.fix}")
+        show(_("{cause}, so no second one was made\nTo change it: {fix}", cause=kept.message, fix=kept.fix))
         return
-    show(f"{'Created' if done.is_new else 'Kept the'} memory in {project.root}")
-    show(f"Goal: {done.goal}" if done.goal else 'No goal yet. Set it with: git alltoone goal "TEXT"')
+    show(
+        _("Created memory in {folder}", folder=project.root)
+        if done.is_new
+        else _("Kept the memory in {folder}", folder=project.root)
+    )
+    show(
+        _("Goal: {goal}", goal=done.goal)
+        if done.goal
+        else _('No goal yet. Set it with: git alltoone goal "TEXT"')
+    )
     if done.written and not done.is_new:
-        show(f"Wrote {', '.join(done.written)}")
+        show(_("Wrote {written}", written=", ".join(done.written)))
     if done.installed:
-        show(f"Installed {' and '.join(done.installed)}")
+        show(_("Installed {installed}", installed=all_of(done.installed)))
     if done.committed:
-        show(f"Committed {done.committed}")
+        show(_("Committed {committed}", committed=done.committed))
     if not project.repo:
-        show("This is not the top of a git repository, so there is no history and no merging")
+        show(_("This is not the top of a git repository, so there is no history and no merging"))
     _name_hosts(project)
     if done.is_new:
         _name_other_memory(project)
@@ -55,12 +65,12 @@ def run_init(call: Call) -> None:
 def install(call: Call) -> None:
     if call.flag("--global"):
         install_hooks.install_for_every_clone()
-        show("Registered the merge driver for every clone")
-        show(f"The global memory and its guides are in {set_up_global().root}")
+        show(_("Registered the merge driver for every clone"))
+        show(_("The global memory and its guides are in {folder}", folder=set_up_global().root))
         return
     project = find_project()
     installed = install_hooks.install(project)
-    show(f"Installed {' and '.join(installed)}" if installed else "Nothing to install")
+    show(_("Installed {installed}", installed=all_of(installed)) if installed else _("Nothing to install"))
     _report_absences(project)
 
 
@@ -68,7 +78,12 @@ def _name_other_memory(project: Project) -> None:
     from git_alltoone.importers.finding import importable  # It loads every importer.
 
     for format_name, place in importable(project).items():
-        show(f"Found {place}. To take it in: git alltoone import {format_name}")
+        message = _(
+            "Found {place}. To take it in: git alltoone import {format_name}",
+            place=place,
+            format_name=format_name,
+        )
+        show(message)
 
 
 def _name_hosts(project: Project) -> None:
@@ -76,9 +91,14 @@ def _name_hosts(project: Project) -> None:
 
     seen = [standing for standing in standings(project) if standing.is_seen]
     unwired = [s.host.name for s in seen if not (s.in_project if s.host.skills else s.for_user)]
-    line = f"Agents seen here: {', '.join(standing.host.title for standing in seen) or 'none'}"
+    agents = ", ".join(standing.host.title for standing in seen) or _("none")
+    line = _("Agents seen here: {agents}", agents=agents)
     if unwired or not seen:
-        line += f". To brief every new chat: git alltoone agents add {' '.join(unwired) or 'HOST'}"
+        line = _(
+            "{line}. To brief every new chat: git alltoone agents add {unwired}",
+            line=line,
+            unwired=" ".join(unwired) or "HOST",
+        )
     show(line)
 
 
@@ -98,17 +118,17 @@ def run_uninstall(call: Call) -> None:
     language()  # While the memory that tells it is still there.
     done = purge(locate(), call.flag("--yes")) if call.flag("--purge") else uninstall(locate())
     if done.removed:
-        show(f"Removed {' and '.join(done.removed)} from this clone")
+        show(_("Removed {removed} from this clone", removed=all_of(done.removed)))
     if done.deleted:
-        show(f"Deleted {', '.join(done.deleted)}")
+        show(_("Deleted {deleted}", deleted=", ".join(done.deleted)))
     if done.edited:
-        show(f"Took our part out of {', '.join(done.edited)}")
+        show(_("Took our part out of {edited}", edited=", ".join(done.edited)))
     if done.is_committed:
-        show(f"Committed {MESSAGE}")
+        show(_("Committed {message}", message=MESSAGE))
     if done.last_commit:
-        show("To bring the memory back: git alltoone repair --from-history --yes, then: git alltoone init")
+        show(_("To bring the memory back: git alltoone repair --from-history --yes, then: git alltoone init"))
     elif done.removed and not done.deleted:
-        show("To put them back: git alltoone install")
+        show(_("To put them back: git alltoone install"))
     elif not (done.deleted or done.edited):
-        show("Nothing to remove")
+        show(_("Nothing to remove"))
     tell_all(done.notices)

@@ -10,11 +10,12 @@ from git_alltoone.formats.marked_block import block_body, has_block, with_block
 from git_alltoone.formats.templates import empty_file
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import read_status
+from git_alltoone.locale import N_, _, forget_language
 from git_alltoone.model import names
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.settings import DIRECT, PULL_REQUESTS, WORKFLOW
+from git_alltoone.model.settings import PULL_REQUESTS, WORKFLOW
 from git_alltoone.project.baseline import ask_head, keep_snapshot
 from git_alltoone.project.install_hooks import install
 from git_alltoone.project.new_memory import fresh_files
@@ -54,21 +55,18 @@ def init(
     `workflow` is that of a new memory; with none, recent history decides.
     """
     notices = []
-    goal = " ".join(clean(goal, "the goal", required=False).splitlines())
+    goal = " ".join(clean(goal, N_("the goal"), required=False).splitlines())
     if not is_initialised(project):
         if not fill and project.files.has(names.OPENCODE_STATE):
             raise KeptByOpenCode(project)
         notices += refuse_foreign_files(project, yes)
         if workflow == PULL_REQUESTS:
             switching.refuse_foreign_changes(project)
-        elif not workflow:
-            workflow, why = _workflow_by_history(project)
-            notices += why
     with project.locked():
         is_new = not is_initialised(project)
         wanted = [*names.HOT, *block_bodies()]
         if (is_new or project.left_out or project.leaves_out(wanted)) and project.check_out(wanted):
-            notices.append(f"the sparse checkout now has {names.FOLDER}/ and the files that go with it")
+            notices.append(_("the sparse checkout now has context/ and the files that go with it"))
         if is_new:
             changes = fresh_files(project, goal, lang)
             files = {**project.read(), **changes}
@@ -82,11 +80,18 @@ def init(
         project.save(changes | blocks)
         if is_new:
             keep_snapshot(project, ask_head(project)().head, files)
+            forget_language()
+            if not workflow:
+                workflow, why = _workflow_by_history(project)
+                notices += why
         filled = fill() if fill else []
         installed = []
         if project.repo and is_read_only(project.repo.common_dir):
             notices.append(
-                f"{project.repo.common_dir} is read-only here, so no hooks or driver were installed"
+                _(
+                    "{folder} is read-only here, so no hooks or driver were installed",
+                    folder=project.repo.common_dir,
+                )
             )
         elif project.repo:
             installed = install(project)
@@ -97,7 +102,7 @@ def init(
             memory = read(project).memory
         elif goal not in ("", memory.goal):
             notices.append(
-                "memory has a goal already, which is kept; to replace it: git alltoone goal TEXT --yes"
+                _("memory has a goal already, which is kept; to replace it: git alltoone goal TEXT --yes")
             )
         if is_new and workflow == PULL_REQUESTS:
             switched = switching.write_switch(project, PULL_REQUESTS, with_stamp=False)
@@ -110,16 +115,21 @@ def init(
             memory = read(project).memory
         elif workflow not in ("", project.settings[WORKFLOW]):
             notices.append(
-                f"the project keeps its workflow; to switch it: git alltoone config {WORKFLOW} {workflow}"
+                _(
+                    "the project keeps its workflow; to switch it: git alltoone config workflow {workflow}",
+                    workflow=workflow,
+                )
             )
         message = ""
         if with_commit and project.repo:
-            notices += [f"{name} has changes of yours too, so commit it yourself" for name in theirs]
+            notices += [
+                _("{name} has changes of yours too, so commit it yourself", name=name) for name in theirs
+            ]
             paths = [*map(project.real_name, changes), *(name for name in blocks if name not in theirs)]
             try:
                 message = _commit(project, paths + filled, memory.header.version)
             except Refusal as refusal:
-                notices.append(f"{refusal.message}\nfix: {refusal.fix}")
+                notices.append(_("{cause}\nfix: {fix}", cause=refusal.message, fix=refusal.fix))
         return Initialised(is_new, memory.goal, [*changes, *blocks], installed, message, notices)
 
 
@@ -132,14 +142,17 @@ def _workflow_by_history(project: Project) -> tuple[str, list[str]]:
     try:
         switching.refuse_foreign_changes(project)
     except Refusal:
-        return "", [
-            f"branches land through a hosting site here, but {names.CHANGES}/ holds the project's own files; "
-            f"move them, and run: git alltoone config {WORKFLOW} {PULL_REQUESTS}"
-        ]
-    return PULL_REQUESTS, [
-        f"took the {PULL_REQUESTS} workflow, since commit {commit_id} shows that branches land through "
-        f"a hosting site; to switch: git alltoone config {WORKFLOW} {DIRECT}"
-    ]
+        message = _(
+            "branches land through a hosting site here, but context/changes/ holds the project's own "
+            "files; move them, and run: git alltoone config workflow pull-requests"
+        )
+        return "", [message]
+    message = _(
+        "took the pull-requests workflow, since commit {commit} shows that branches land through a "
+        "hosting site; to switch: git alltoone config workflow direct",
+        commit=commit_id,
+    )
+    return PULL_REQUESTS, [message]
 
 
 def _blocks(project: Project) -> tuple[dict[str, bytes], list[str]]:
@@ -151,9 +164,12 @@ def _blocks(project: Project) -> tuple[dict[str, bytes], list[str]]:
             if not has_block(name, text) or _is_outdated(block_body(name, text)):
                 changes[path] = as_bytes(with_block(name, text, body))
         except Refusal as refusal:
-            notices.append(
-                f"{refusal.message}, so it has no block of ours; {refusal.fix}, and run init again"
+            message = _(
+                "{cause}, so it has no block of ours; {fix}, and run init again",
+                cause=refusal.message,
+                fix=refusal.fix,
             )
+            notices.append(message)
     return changes, notices
 
 
@@ -174,10 +190,11 @@ def _commit(project: Project, paths: list[str], version: int) -> str:
         if state == "??" if names.memory_name(name) else _gained_only_our_block(project, project.repo, name):
             paths.append(name)
     for finding in secrets({name: data for name, data in project.read(notes=True).items() if name in paths}):
-        raise Refusal(f"{finding.message}, so nothing was committed", finding.fix)
+        raise Refusal(_("{cause}, so nothing was committed", cause=finding.message), finding.fix)
     if ignored := project.repo.text("check-ignore", "--", *map(project.real_name, names.HOT)):
-        fix = "stop ignoring the memory files, then run: git alltoone init"
-        raise Refusal(f"git ignores {ignored.splitlines()[0]}, so nothing was committed", fix)
+        fix = _("stop ignoring the memory files, then run: git alltoone init")
+        message = _("git ignores {ignored}, so nothing was committed", ignored=ignored.splitlines()[0])
+        raise Refusal(message, fix)
     return f"ctx: v{version}" if commit(project, f"ctx: v{version}", paths, verb="init") else ""
 
 

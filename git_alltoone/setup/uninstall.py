@@ -16,6 +16,7 @@ from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import read_status
 from git_alltoone.git.trees import files_at
 from git_alltoone.health.restore import memory_as_it_is
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import NeedsYes, NotCommitted, Refusal
 from git_alltoone.model.names import Files
@@ -65,8 +66,8 @@ def purge(project: Project, yes: bool = False) -> Uninstalled:
     if repo:
         refuse_mid_operation(repo)
     if not yes:
-        where = "; git's history keeps it" if repo else ", which has no git history"
-        raise NeedsYes(f"Remove all the memory from {project.root}{where}?")
+        where = _("; git's history keeps it") if repo else _(", which has no git history")
+        raise NeedsYes(_("Remove all the memory from {folder}{where}?", folder=project.root, where=where))
     with project.locked():
         theirs = set(read_status(repo, ["."], untracked="no").changes) if repo else set()
         if has_memory:
@@ -75,7 +76,7 @@ def purge(project: Project, yes: bool = False) -> Uninstalled:
         notices = [*unwired.notices, *(_pack(project) if has_memory else [])]
         files = memory_as_it_is(project) if has_memory else {}
         for name in _older_than_memory(repo) & files.keys() if repo else ():
-            notices.append(f"{name} is left, since the project had it before it had memory")
+            notices.append(_("{name} is left, since the project had it before it had memory", name=name))
             del files[name]
         last_commit = repo.commit_id("HEAD") if repo and has_memory else ""
         blocks, left = _without_blocks(project)
@@ -98,7 +99,7 @@ def _pack(project: Project) -> list[str]:
     try:
         return pack(project).notices
     except Refusal as refusal:
-        return [f"memory could not be packed: {refusal.message}"]
+        return [_("memory could not be packed: {cause}", cause=refusal.message)]
 
 
 def _keep_uncommitted(project: Project, files: Files, head: str) -> list[str]:
@@ -111,7 +112,7 @@ def _keep_uncommitted(project: Project, files: Files, head: str) -> list[str]:
         place = tempfile.mkdtemp(prefix="alltoone-purged-")
         for name, data in files.items():
             Folder(place).write(name, data)
-    return [f"git doesn't have all of the memory, so a copy is in {place}"]
+    return [_("git doesn't have all of the memory, so a copy is in {place}", place=place)]
 
 
 def _without_blocks(project: Project) -> tuple[Changes, list[str]]:
@@ -124,7 +125,7 @@ def _without_blocks(project: Project) -> tuple[Changes, list[str]]:
                 rest = as_bytes(without_block(name, text))
                 changes[path] = rest if rest or path != name or _was_the_users(project, name) else None
         except Refusal as refusal:
-            notices.append(f"{name} is left as it is: {refusal.message}")
+            notices.append(_("{name} is left as it is: {cause}", name=name, cause=refusal.message))
     return changes, notices
 
 
@@ -164,13 +165,17 @@ def _committed(project: Project, repo: Repo, done: Uninstalled, theirs: set[str]
     paths = [f":(literal){name}" for name in (*done.deleted, *done.edited) if not os.path.isabs(name)]
     changed = list(read_status(repo, paths, untracked="no").changes) if paths else []
     mixed = [name for name in changed if name in theirs and name not in done.deleted]
-    done.notices.extend(f"{name} has changes of yours too, so commit it yourself" for name in mixed)
+    done.notices.extend(
+        _("{name} has changes of yours too, so commit it yourself", name=name) for name in mixed
+    )
     try:
         ours = [f":(literal){name}" for name in changed if name not in mixed]
         return done._replace(is_committed=bool(ours) and commit(project, MESSAGE, ours))
     except Refusal as refusal:
         said = refusal.git_said if isinstance(refusal, NotCommitted) else ""
-        done.notices.append(f"git did not commit the removal, so commit it yourself\n{said}".strip())
+        done.notices.append(
+            "\n".join([_("git did not commit the removal, so commit it yourself"), said]).strip()
+        )
         return done
 
 
@@ -179,10 +184,11 @@ def _out_of_reach(project: Project, repo: Repo) -> list[str]:
     found = []
     if driver_config.DRIVER in driver_config.ask_config(repo)():
         undo = "git config --global --remove-section merge.alltoone"
-        found.append(f"the merge driver is still registered for every clone; to undo that: {undo}")
+        message = _("the merge driver is still registered for every clone; to undo that: {undo}", undo=undo)
+        found.append(message)
     with suppress(Refusal):
         if b"alltoone-" in (project.files.read(".pre-commit-config.yaml") or b""):
-            found.append(".pre-commit-config.yaml still lists the alltoone hooks; take them out by hand")
+            found.append(_(".pre-commit-config.yaml still lists the alltoone hooks; take them out by hand"))
     return found
 
 
@@ -207,7 +213,9 @@ def _tidy(project: Project, jobs: list[str]) -> list[str]:
     for name in (*_OUR_FOLDERS, *(folder for path in jobs for folder in _folders_above(path))):
         with suppress(OSError, Refusal):
             os.rmdir(project.files.path(name))
-    return [f"what is private to this clone is kept in {project.shared.path(room)}" for room in kept]
+    return [
+        _("what is private to this clone is kept in {room}", room=project.shared.path(room)) for room in kept
+    ]
 
 
 def _folders_above(path: str) -> list[str]:

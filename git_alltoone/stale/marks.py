@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from git_alltoone import wording
 from git_alltoone.formats import notes
+from git_alltoone.locale import N_, _, speaking
 from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.digest import digest
@@ -52,7 +52,8 @@ def find_stale(
         claim = claims[at]
         cleared = cards.of(claim.item).confirmed if claim.scope == WORK else _cleared_here(project, claim)
         if marks := [mark for mark in marks if mark.name not in cleared]:
-            found.append(Stale(claim, marks, _why(marks, reading.lang)))
+            with speaking(reading.lang):  # In JSON too.
+                found.append(Stale(claim, marks, _why(marks)))
     return found
 
 
@@ -81,16 +82,21 @@ def _marks(
 
 def _cleared_here(project: Project, claim: Claim) -> list[str]:
     lines = (project.shared.read(CONFIRMED) or b"").decode(errors="replace").splitlines()
-    return [name for note_id, _, name in (line.partition(" ") for line in lines) if note_id == claim.id]
+    return [name for note_id, __, name in (line.partition(" ") for line in lines) if note_id == claim.id]
 
 
-def _why(marks: list[Mark], lang: str) -> str:
+def _why(marks: list[Mark]) -> str:
     reasons = []
     for mark in marks[:_NAMED]:
-        key = "stale.renamed" if mark.now else "stale.deleted" if mark.path else "stale.symbol"
-        reasons.append(wording.phrase(lang, key, name=mark.name, new=mark.now, commit=mark.commit[:10]))
+        text = (
+            N_("{name} was deleted in {commit}")
+            if mark.path
+            else N_("{name} was removed or renamed in {commit}")
+        )
+        text = N_("{name} was renamed in {commit}, and is now {new}") if mark.now else text
+        reasons.append(_(text, name=mark.name, new=mark.now, commit=mark.commit[:10]))
     if marks[_NAMED:]:
-        reasons.append(wording.phrase(lang, "briefing.more", count=len(marks) - _NAMED))
+        reasons.append(_("and {count} more", count=len(marks) - _NAMED))
     return printable(mask("; ".join(reasons)))
 
 

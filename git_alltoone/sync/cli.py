@@ -3,6 +3,7 @@
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import report, show, tell, tell_all
 from git_alltoone.cli.usage import WrongUsage
+from git_alltoone.locale import _
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 from git_alltoone.project.global_memory import GlobalMemory, project_or_global
 from git_alltoone.project.project import Project
@@ -30,14 +31,20 @@ def run_pack(call: Call) -> None:
         return
     packed = _pack(call, project)
     if packed.wrote_more:
-        kind = "private note" if call.value("--scope") == "private" else "note"
-        show(f"Left a {kind} for the next chat's opening")
+        if call.value("--scope") == "private":
+            show(_("Left a private note for the next chat's opening"))
+        else:
+            show(_("Left a note for the next chat's opening"))
     tell_all(packed.notices)
     report(packed.warnings)
     if not packed.changed:
-        show(f"Nothing has changed since v{packed.version}")
+        show(_("Nothing has changed since v{version}", version=packed.version))
     else:
-        show(f"Committed {packed.subject}" if packed.committed else f"Saved v{packed.version}")
+        show(
+            _("Committed {subject}", subject=packed.subject)
+            if packed.committed
+            else _("Saved v{version}", version=packed.version)
+        )
 
 
 @verb("sync [--global]", "Pack, fetch, merge, check and push: the project, or the global memory")
@@ -56,7 +63,7 @@ def _pack(call: Call, project: Project) -> Packed:
     session = call.text("--note"), call.flag("--failed"), call.value("--chat"), call.flag("--auto")
     scope = call.value("--scope", "work")
     if scope == "private" and call.flag("--note"):
-        raise WrongUsage("--note is always committed, so it can't be private; use --progress")
+        raise WrongUsage(_("--note is always committed, so it can't be private; use --progress"))
     if not any(map(call.flag, (*_HANDOVER, "--mood"))):
         return pack(project, *session)
     from git_alltoone.sync.handover import pack_with_handover

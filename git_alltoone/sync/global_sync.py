@@ -6,6 +6,7 @@ from git_alltoone.checks.files import leaks
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.git import driver_config
 from git_alltoone.git.repo import Repo
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
@@ -34,13 +35,12 @@ def sync_global(tell: Tell) -> str:
                 decode_merged(name, data)
             _refuse_leaks(files)
             if commit(memory, "ctx: global memory", (*_PATHS, ".gitattributes"), verb=_VERB):
-                tell("committed the global memory")
+                tell(_("committed the global memory"))
             _join(memory, repo)
         return exchange(memory, lambda known: _check_outgoing(repo, known), tell, _VERB)
     except Refusal as refusal:
-        raise Refusal(
-            f"global memory: {refusal.message}", f"in {shlex.quote(memory.root)}: {refusal.fix}"
-        ) from None
+        fix = _("in {folder}: {fix}", folder=shlex.quote(memory.root), fix=refusal.fix)
+        raise Refusal(_("global memory: {cause}", cause=refusal.message), fix) from None
 
 
 def _join(memory: GlobalMemory, repo: Repo) -> None:
@@ -62,8 +62,13 @@ def _join(memory: GlobalMemory, repo: Repo) -> None:
         options = ("--quiet", "--no-edit", "--ff", "--allow-unrelated-histories")
         if (merged := repo.run("merge", *options, other, env=memory.lock_env)).code:
             repo.run("merge", "--abort")
-            fix = "git pull --no-rebase --allow-unrelated-histories, resolve the conflict, and sync again"
-            raise Refusal(f"could not merge with {remote}, and nothing is lost:\n{merged.said}", fix)
+            fix = _("git pull --no-rebase --allow-unrelated-histories, resolve the conflict, and sync again")
+            message = _(
+                "could not merge with {remote}, and nothing is lost:\n{output}",
+                remote=remote,
+                output=merged.said,
+            )
+            raise Refusal(message, fix)
 
 
 def _check_outgoing(repo: Repo, known: list[str]) -> None:
@@ -72,10 +77,11 @@ def _check_outgoing(repo: Repo, known: list[str]) -> None:
     patch = repo.must("log", *options, "HEAD", "--not", *known, "--")
     added = b"\n".join(line[1:] for line in patch.split(b"\n") if line.startswith(b"+"))
     if leaks({names.CONVENTIONS: added}):
-        message = "a commit holds a secret or a private note, so nothing was pushed"
-        raise Refusal(message, "take it out of that commit with: git rebase --interactive")
+        message = _("a commit holds a secret or a private note, so nothing was pushed")
+        raise Refusal(message, _("take it out of that commit with: git rebase --interactive"))
 
 
 def _refuse_leaks(files: Files) -> None:
     for finding in leaks(files):
-        raise Refusal(f"{finding.message}, so nothing was committed", "take that line out, and sync again")
+        message = _("{cause}, so nothing was committed", cause=finding.message)
+        raise Refusal(message, _("take that line out, and sync again"))

@@ -2,6 +2,8 @@
 
 from git_alltoone.briefing.opening import latest
 from git_alltoone.briefing.opening_text import REF, Handover, as_text, thread_after
+from git_alltoone.locale import N_, _
+from git_alltoone.locale.terms import term
 from git_alltoone.memory.memory import Memory, last_sessions
 from git_alltoone.model.changes import Change, note_change
 from git_alltoone.model.notes import EVENT, PRIVATE, Note
@@ -38,11 +40,14 @@ def pack_with_handover(
 def leave_outside(memory: GlobalMemory, handover: Handover, mood: int, scope: str) -> str:
     """Outside any project there is nothing to pack, and the note is all. Says what was done."""
     add_notes(memory, [_note(handover, mood, scope)])
-    return f"This folder has no memory, so the {scope} note for the next opening is in the global one"
+    return _(
+        "This folder has no memory, so the {scope} note for the next opening is in the global one",
+        scope=term(scope),
+    )
 
 
 def _note(handover: Handover, mood: int, scope: str) -> Note:
-    parts = (" ".join(clean(part, "the note", required=False).split()) for part in handover)
+    parts = (" ".join(clean(part, N_("the note"), required=False).split()) for part in handover)
     return checked(
         Note(as_text(Handover(*parts)) or "progress: …", EVENT, scope, local_time(), mood, ref=REF)
     )

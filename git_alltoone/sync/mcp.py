@@ -1,6 +1,7 @@
 """The MCP tools for committing and pushing memory."""
 
 from git_alltoone.briefing.opening_text import Handover
+from git_alltoone.locale import _
 from git_alltoone.mcp_server.tools import BaseTools, Confirm, Mood
 from git_alltoone.model.errors import NeedsYes
 from git_alltoone.project.global_memory import GlobalMemory
@@ -30,13 +31,21 @@ class Tools(BaseTools):
             packed = pack_with_handover(project, handover, mood, "work", note, failed, chat)
         else:
             packed = pack.pack(project, note, failed, chat)
-        result = f"{'Saved' if packed.changed else 'Nothing has changed since'} v{packed.version}"
-        return self.answer(result, *packed.notices, *(f"{w.message} (fix: {w.fix})" for w in packed.warnings))
+        result = (
+            _("Saved v{version}", version=packed.version)
+            if packed.changed
+            else _("Nothing has changed since v{version}", version=packed.version)
+        )
+        return self.answer(
+            result,
+            *packed.notices,
+            *(_("{cause} (fix: {fix})", cause=w.message, fix=w.fix) for w in packed.warnings),
+        )
 
     def sync(self, confirm: Confirm = False) -> str:
         """Pack, fetch, merge and push the branch, with any code commits that it has. Needs confirm."""
         if not confirm:
-            raise NeedsYes("Push this branch, with any code commits that it has?")
+            raise NeedsYes(_("Push this branch, with any code commits that it has?"))
         steps: list[str] = []
         steps.append(sync.sync(self.project(), steps.append))
         return "\n".join(steps)

@@ -9,6 +9,7 @@ from git_alltoone.git import remotes
 from git_alltoone.git.remotes import RemoteBranch, Route
 from git_alltoone.git.repo import Repo, records
 from git_alltoone.githooks.check_commits import check_commits
+from git_alltoone.locale import N_, _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import ERROR
@@ -19,7 +20,7 @@ from git_alltoone.saving.pack import pack
 Tell = Callable[[str], None]
 
 _TRIES = 5
-_SAFE = "memory is committed here, and nothing is lost"
+_SAFE = N_("memory is committed here, and nothing is lost")
 
 
 def sync(project: Project, tell: Tell) -> str:
@@ -27,12 +28,12 @@ def sync(project: Project, tell: Tell) -> str:
     repo = need_repo(project)
     refuse_mid_operation(repo)
     if not project.is_paused and (packed := pack(project)).changed:
-        tell(f"committed {packed.subject}")
+        tell(_("committed {subject}", subject=packed.subject))
 
     def check(known: list[str]) -> None:
         for finding in check_commits(project, repo, repo.commit_id("HEAD"), known):
             if finding.level == ERROR:
-                raise Refusal(f"nothing was pushed: {finding.message}", finding.fix)
+                raise Refusal(_("nothing was pushed: {cause}", cause=finding.message), finding.fix)
 
     return exchange(project, check, tell)
 
@@ -46,7 +47,7 @@ def exchange(project: Project, check: Callable[[list[str]], None], tell: Tell, v
     try:
         route = remotes.route(repo)
     except Refusal as refusal:
-        raise Refusal(f"{refusal.message}; {_SAFE}", refusal.fix) from None
+        raise Refusal(f"{refusal.message}; {_(_SAFE)}", refusal.fix) from None
     tips = _fetch(repo, route, verb)
     for attempt in range(_TRIES):
         known = list(filter(None, tips.values()))
@@ -55,24 +56,27 @@ def exchange(project: Project, check: Callable[[list[str]], None], tell: Tell, v
                 with project.locked():
                     _pull(project, repo, route, source, tips, tell)
         if not _count(repo, "HEAD", "--not", *([tips[route.target]] if tips[route.target] else known)):
-            return f"In step with {route.upstream.name}"
+            return _("In step with {name}", name=route.upstream.name)
         check(known)
         if not attempt and project.files.has(names.STATE):  # The global memory has no code.
             _tell_code_commits(repo, known, tell)
         refspec = f"HEAD:{route.target.ref}"
         pushed = repo.run("push", "--porcelain", "--no-follow-tags", "--", route.target.remote, refspec)
         if not pushed.code:
-            return f"Pushed to {route.target.name}"
+            return _("Pushed to {name}", name=route.target.name)
         before = tips[route.target]
         with suppress(Refusal):  # What the push said is the better clue.
             tips = _fetch(repo, route, verb)
         if tips[route.target] == before or attempt == _TRIES - 1:
             break
-        tell("another clone pushed first; merging again")
-    raise Refusal(
-        f"could not push to {route.target.name}; {_SAFE}:\n{pushed.said}",
-        "mend what git says, and sync again",
+        tell(_("another clone pushed first; merging again"))
+    message = _(
+        "could not push to {name}; {safe}:\n{output}",
+        name=route.target.name,
+        safe=_(_SAFE),
+        output=pushed.said,
     )
+    raise Refusal(message, _("mend what git says, and sync again"))
 
 
 def _fetch(repo: Repo, route: Route, verb: str) -> dict[RemoteBranch, str]:
@@ -81,8 +85,14 @@ def _fetch(repo: Repo, route: Route, verb: str) -> dict[RemoteBranch, str]:
     for source in dict.fromkeys((route.target, route.upstream)):
         fetched, tips[source] = remotes.fetch(repo, source)
         if fetched.code:
-            fix = f"run git alltoone {verb} again when it can be reached"
-            raise Refusal(f"could not fetch from {source.name}; {_SAFE}:\n{fetched.said}", fix)
+            fix = _("run git alltoone {verb} again when it can be reached", verb=verb)
+            message = _(
+                "could not fetch from {name}; {safe}:\n{output}",
+                name=source.name,
+                safe=_(_SAFE),
+                output=fetched.said,
+            )
+            raise Refusal(message, fix)
     return tips
 
 
@@ -115,7 +125,7 @@ def _pull(
     env = {**project.lock_env, "GIT_EDITOR": "true", "GIT_SEQUENCE_EDITOR": "true"}
     pulled = repo.run("pull", "--quiet", "--no-edit", stash, *how, *where, env=env)
     if not pulled.code:
-        tell(f"took in the commits from {source.name}")
+        tell(_("took in the commits from {name}", name=source.name))
         for line in pulled.err.splitlines():
             if re.match(r"alltoone: |  [\w ]+: ", line):  # Our hook's message, or its fix in any language.
                 tell(line.removeprefix("alltoone: ").strip())
@@ -125,11 +135,16 @@ def _pull(
         repo.run(operation, "--abort", env=env)
     if conflicts:
         command = shlex.join(["git", "pull", *how, *map(remotes.without_login, where)])
-        raise Refusal(
-            f"{', '.join(conflicts)} conflicts with {source.name}, so the {operation} was undone; {_SAFE}",
-            f"{command}, resolve the conflict, and sync again",
+        message = _(
+            "{conflicts} conflicts with {name}, so the {operation} was undone; {safe}",
+            conflicts=", ".join(conflicts),
+            name=source.name,
+            operation=operation,
+            safe=_(_SAFE),
         )
-    raise Refusal(f"git could not pull; {_SAFE}:\n{pulled.said}", "mend what git says, and sync again")
+        raise Refusal(message, _("{command}, resolve the conflict, and sync again", command=command))
+    message = _("git could not pull; {safe}:\n{output}", safe=_(_SAFE), output=pulled.said)
+    raise Refusal(message, _("mend what git says, and sync again"))
 
 
 def _refuse_if_rewritten(repo: Repo, route: Route, tip: str) -> None:
@@ -137,10 +152,18 @@ def _refuse_if_rewritten(repo: Repo, route: Route, tip: str) -> None:
     earlier = repo.text("rev-list", "--walk-reflogs", "--max-count=200", f"refs/heads/{route.branch}", "--")
     if _count(repo, "HEAD", f"^{tip}") and not _count(repo, tip, "--not", *set(earlier.split())):
         name, ref = route.target.name, shlex.quote(route.target.ref)
-        raise Refusal(
-            f"{name} still has commits that you have rewritten or dropped here; {_SAFE}",
-            f"to replace them: git push --force-with-lease={ref}:{tip} {name} HEAD:{ref}",
+        message = _(
+            "{name} still has commits that you have rewritten or dropped here; {safe}",
+            name=name,
+            safe=_(_SAFE),
         )
+        fix = _(
+            "to replace them: git push --force-with-lease={ref}:{tip} {name} HEAD:{ref}",
+            ref=ref,
+            tip=tip,
+            name=name,
+        )
+        raise Refusal(message, fix)
 
 
 def _can_stash(repo: Repo, tip: str) -> bool:
@@ -156,5 +179,5 @@ def _tell_code_commits(repo: Repo, known: list[str], tell: Tell) -> None:
     found = repo.text("log", *options, "HEAD", "--not", *known, "--", ".", *code).splitlines()
     # A commit of ours may hold our blocks in AGENTS.md and .gitattributes, which are no code.
     if lines := [line for line in found if not re.search(r" ctx: (changes after )?v\d+$", line)]:
-        rest = [f"and {len(lines) - 20} more"] if len(lines) > 20 else []
-        tell("\n  ".join(["pushing these code commits too:", *lines[:20], *rest]))
+        rest = [_("and {count} more", count=len(lines) - 20)] if len(lines) > 20 else []
+        tell("\n  ".join([_("pushing these code commits too:"), *lines[:20], *rest]))

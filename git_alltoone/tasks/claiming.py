@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from git_alltoone.formats.details_file import read_claim, write_claim
+from git_alltoone.locale import _
 from git_alltoone.memory.details import Cards, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_live
@@ -31,8 +32,8 @@ class Stopped(NamedTuple):
     notices: list[str]
 
     def text(self) -> str:
-        lines = [f"task {task.id} given back: {quoted(task.text)}" for task in self.tasks]
-        return "\n".join(lines) or "You have no claim to give back"
+        lines = [_("task {id} given back: {text}", id=task.id, text=quoted(task.text)) for task in self.tasks]
+        return "\n".join(lines) or _("You have no claim to give back")
 
 
 def start(project: Project, ref: str = "", take: bool = False) -> Started:
@@ -48,7 +49,7 @@ def start(project: Project, ref: str = "", take: bool = False) -> Started:
         if notices and not take and not task.is_mine:
             raise Refusal(
                 f"{quoted(task.item.text)} {notices[0]}",
-                f"choose another task, or: git alltoone todo start {task.item.id} --take",
+                _("choose another task, or: git alltoone todo start {id} --take", id=task.item.id),
             )
         hold = new_hold(project, board.cards.wordings.names(task.item))
         claim = as_claim(project, hold)
@@ -59,12 +60,12 @@ def start(project: Project, ref: str = "", take: bool = False) -> Started:
             if as_claim(project, held) and not _is_of(board.cards, held, task.item)
         )
         slot[0] = register._replace(held=(*kept, hold))
-        notices = [f"it {text}" for text in notices]
+        notices = [_("it {text}", text=text) for text in notices]
         if not (task.is_mine and task.details.started):
             line = write_claim(claim._replace(clone=register.clone))
-            notices += _set_started(project, task.item, lambda _: (line,))
+            notices += _set_started(project, task.item, lambda __: (line,))
     if project.private is not project.shared:
-        notices.append("the git directory is read-only here, so to other work trees this claim is advice")
+        notices.append(_("the git directory is read-only here, so to other work trees this claim is advice"))
     return Started(task._replace(claim=claim), notices)
 
 
@@ -76,7 +77,7 @@ def stop(project: Project, ref: str = "") -> Stopped:
         board = shared_view(memory, ask_others(project, register)()).board
         tasks = [board.task(find_live(memory, TASK, ref))] if ref else [t for t in board.tasks if t.is_mine]
         for task in (task for task in tasks if task.claim and not task.is_mine):
-            fix = f"to take it over: git alltoone todo start {task.item.id} --take"
+            fix = _("to take it over: git alltoone todo start {id} --take", id=task.item.id)
             raise Refusal(f"{quoted(task.item.text)} {_objections(task)[0]}", fix)
         items, notices = [task.item for task in tasks if task.is_mine], []
         for item in items:
@@ -91,22 +92,23 @@ def _first_ready(board: Board) -> Task:
     if task := next((task for task in board.tasks if task.is_ready), None):
         return task
     if not board.tasks:
-        raise Refusal("there is no open task", "git alltoone todo add TEXT")
-    message = "no task is ready: each open one is started, blocked or closed elsewhere"
+        raise Refusal(_("there is no open task"), "git alltoone todo add TEXT")
+    message = _("no task is ready: each open one is started, blocked or closed elsewhere")
     raise Refusal(
-        message, "see why with: git alltoone todo list, and merge the branches that have closed some"
+        message, _("see why with: git alltoone todo list, and merge the branches that have closed some")
     )
 
 
 def _objections(task: Task) -> list[str]:
     found = []
     if task.claim and not task.is_mine:
-        advice = ", in another clone, where a claim is only advice" if task.claim.clone else ""
-        found.append(f"was started by {quoted(task.claim.holder)}{advice}")
+        advice = _(", in another clone, where a claim is only advice") if task.claim.clone else ""
+        found.append(_("was started by {holder}{advice}", holder=quoted(task.claim.holder), advice=advice))
     if task.closed_in:
-        found.append(f"was closed in {quoted(task.closed_in)}")
+        found.append(_("was closed in {where}", where=quoted(task.closed_in)))
     if task.waits_for:
-        found.append(f"waits for {', '.join(quoted(item.text) for item in task.waits_for[:3])}")
+        message = _("waits for {items}", items=", ".join(quoted(item.text) for item in task.waits_for[:3]))
+        found.append(message)
     return found
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from git_alltoone.locale import N_, _
 from git_alltoone.memory.details import Cards, fields_between, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_among, find_any, find_closed, find_live, refuse_taken_words
@@ -34,7 +35,7 @@ NO_EDIT = Edit()
 def add_task(
     project: Project, text: str, first: bool = False, later: bool = False, edit: Edit = NO_EDIT
 ) -> Outcome:
-    task, place = Item(TASK, clean(text, "the task")), ""
+    task, place = Item(TASK, clean(text, N_("the task"))), ""
     if first or later:
         place = FIRST if first else LATER
 
@@ -48,9 +49,10 @@ def add_task(
 
 
 def edit_task(project: Project, ref: str, text: str | None = None, edit: Edit = NO_EDIT) -> Outcome:
-    wording = None if text is None else clean(text, "the task")
+    wording = None if text is None else clean(text, N_("the task"))
     if wording is None and edit == NO_EDIT:
-        raise Refusal("there is nothing to change", "give the new wording, or an option such as --detail")
+        message = _("there is nothing to change")
+        raise Refusal(message, _("give the new wording, or an option such as --detail"))
 
     def plan(memory: Memory) -> Planned:
         task = find_live(memory, TASK, ref)
@@ -74,7 +76,7 @@ def move_first(project: Project, ref: str) -> Outcome:
 
 
 def note_progress(project: Project, ref: str, text: str) -> Outcome:
-    text = clean(text, "the note")
+    text = clean(text, N_("the note"))
 
     def plan(memory: Memory) -> Planned:
         task = find_live(memory, TASK, ref)
@@ -88,11 +90,11 @@ def note_progress(project: Project, ref: str, text: str) -> Outcome:
 
 
 def finish_task(project: Project, ref: str, note: str = "") -> Outcome:
-    return _close(project, ref, DONE, clean(note, "the note", required=False))
+    return _close(project, ref, DONE, clean(note, N_("the note"), required=False))
 
 
 def drop_task(project: Project, ref: str, why: str = "") -> Outcome:
-    return _close(project, ref, DROPPED, clean(why, "the reason", required=False))
+    return _close(project, ref, DROPPED, clean(why, N_("the reason"), required=False))
 
 
 def reopen_task(project: Project, ref: str) -> Outcome:
@@ -128,9 +130,9 @@ def _close(project: Project, ref: str, state: str, outcome: str) -> Outcome:
 
 def _edited(memory: Memory, task: Item, details: Details, edit: Edit) -> Details:
     if edit.detail is not None:
-        details = details._replace(description=clean(edit.detail, "the detail", required=False))
+        details = details._replace(description=clean(edit.detail, N_("the detail"), required=False))
     if edit.owner is not None:
-        details = details._replace(owner=" ".join(clean(edit.owner, "the owner", required=False).split()))
+        details = details._replace(owner=" ".join(clean(edit.owner, N_("the owner"), required=False).split()))
     if edit.priority is not None:
         details = details._replace(priority=_priority(edit.priority), put="")
     for ref in edit.not_after:
@@ -143,7 +145,8 @@ def _edited(memory: Memory, task: Item, details: Details, edit: Edit) -> Details
 def _priority(typed: str) -> str:
     priority = typed.strip().upper().removeprefix("P")
     if priority not in ("", "NONE", *PRIORITIES):
-        raise Refusal(f"a priority can't be {quoted(typed)}", "give 0 (the most urgent) to 4, or none")
+        message = _("a priority can't be {typed}", typed=quoted(typed))
+        raise Refusal(message, _("give 0 (the most urgent) to 4, or none"))
     return "" if priority == "NONE" else priority
 
 
@@ -151,8 +154,12 @@ def _after(memory: Memory, task: Item, details: Details, ref: str) -> Details:
     found = find_any(memory, (TASK, QUESTION), ref)
     other, board = found.item if isinstance(found, Closed) else found, board_of(memory)
     if leads_to(board, other, task):
-        message = f"{quoted(task.text)} can't come after {quoted(other.text)}: that would make a circle"
-        raise Refusal(message, "end one of the waits with: git alltoone todo edit REF --not-after REF")
+        message = _(
+            "{text} can't come after {other_text}: that would make a circle",
+            text=quoted(task.text),
+            other_text=quoted(other.text),
+        )
+        raise Refusal(message, _("end one of the waits with: git alltoone todo edit REF --not-after REF"))
     if other.text in (details.questions if other.kind == QUESTION else details.after):
         return details
     if other.kind == QUESTION:

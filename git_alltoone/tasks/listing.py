@@ -1,5 +1,7 @@
 """Looking at the tasks: the list, and one task in full."""
 
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import term
 from git_alltoone.memory.as_json import task_json
 from git_alltoone.memory.refs import find
 from git_alltoone.memory.task_board import Board, Task
@@ -24,9 +26,9 @@ class Listing(NamedTuple):
         for task in self.tasks(only_ready):
             marks = _marks(task)
             if task.item.key in waiting:
-                marks.append("backlog")
+                marks.append(_("backlog"))
             if task.item.key in self.reading.unsure:
-                marks.append("see git alltoone check")
+                marks.append(_("see git alltoone check"))
             line = "  ".join([task.item.id, task.item.text, *(f"[{mark}]" for mark in marks)])
             lines.append(printable(mask(line)))
         return lines
@@ -41,16 +43,20 @@ class Shown(NamedTuple):
 
     def text(self) -> str:
         task, details = self.task, self.task.details
-        lines = [f"{task.item.id}  {task.item.text}", f"  status: {self.ended or task.status}"]
+        message = _("  status: {status}", status=term(self.ended or task.status))
+        lines = [f"{task.item.id}  {task.item.text}", message]
         lines += (f"  {mark}" for mark in _marks(task._replace(waits_for=(), answers=())))
         for other in task.after:
-            lines.append(
-                f"  {'waits for' if other in task.waits_for else 'came after'}: {other.id}  {other.text}"
+            label = _("waits for") if other in task.waits_for else _("came after")
+            lines.append(f"  {label}: {other.id}  {other.text}")
+            lines += (
+                _("    answer: {answer}", answer=answer)
+                for question, answer in task.answers
+                if question == other
             )
-            lines += (f"    answer: {answer}" for question, answer in task.answers if question == other)
-        lines += (f"  progress: {text}" for text in details.progress)
+        lines += (_("  progress: {text}", text=text) for text in details.progress)
         if details.outcome:
-            lines.append(f"  outcome: {details.outcome}")
+            lines.append(_("  outcome: {outcome}", outcome=details.outcome))
         if task.description:
             lines += ("", *task.description.expandtabs(4).split("\n"))
         return "\n".join(printable(mask(line)) for line in lines)
@@ -76,13 +82,13 @@ def _marks(task: Task) -> list[str]:
     if details.priority:
         marks.append(f"P{details.priority}")
     if details.owner:
-        marks.append(f"owner: {details.owner}")
+        marks.append(_("owner: {name}", name=details.owner))
     if task.claim:
-        advice = ", in another clone, so only advice" if task.claim.clone else ""
-        marks.append(f"started by {'you' if task.is_mine else task.claim.holder}{advice}")
+        mark = _("started by you") if task.is_mine else _("started by {who}", who=task.claim.holder)
+        marks.append(_("{mark}, in another clone, so only advice", mark=mark) if task.claim.clone else mark)
     if task.waits_for:
-        marks.append(f"waits for {', '.join(other.id for other in task.waits_for)}")
+        marks.append(_("waits for {items}", items=", ".join(other.id for other in task.waits_for)))
     marks += (f"{question.text} → {answer}" for question, answer in task.answers)
     if task.closed_in:
-        marks.append(f"closed in {task.closed_in}")
+        marks.append(_("closed in {where}", where=task.closed_in))
     return marks

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from git_alltoone.locale import _
 from git_alltoone.mcp_server.tools import BaseTools, Ref
 from git_alltoone.tasks import claiming, listing
 from git_alltoone.tasks.commands import (
@@ -51,7 +52,7 @@ class Tools(BaseTools):
         if action == "note":
             return self.told(note_progress(project, ref, text))
         if action == "list":
-            return "\n".join(listing.listing(project).lines(ready)) or "None"
+            return "\n".join(listing.listing(project).lines(ready)) or _("None")
         ref, outcome = (ref, text) if ref else (text, "")
         if action == "start":
             task, notices = claiming.start(project, ref, take)

@@ -7,9 +7,14 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from git_alltoone.locale import N_
 from git_alltoone.text.secret_values import ANY, NO_WORD, RANDOM, is_password, is_token
 
-ASSIGNED_PASSWORD, ASSIGNED_TOKEN, PASSED = "password or passphrase", "token or key", "password in a command"
+ASSIGNED_PASSWORD, ASSIGNED_TOKEN, PASSED = (
+    N_("password or passphrase"),
+    N_("token or key"),
+    N_("password in a command"),
+)
 
 Place = tuple[str, int, int]  # What it is, and where its value starts and ends.
 

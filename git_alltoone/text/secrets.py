@@ -2,13 +2,14 @@
 
 import re
 
+from git_alltoone.locale import N_, _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
 
 MASK = "[secret]"
-HOW_TO_ALLOW = "if it is only an example, write (not a secret) right after it"
+HOW_TO_ALLOW = N_("if it is only an example, write (not a secret) right after it")
 
-_KEY, _PASSWORD = "private key", "password in a URL"
+_KEY, _PASSWORD = N_("private key"), N_("password in a URL")
 
 # In JSON the character before a word may be spelt as an escape that ends in a letter or a digit.
 _WORD_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=\\u[0-9A-Fa-f]{4}))"
@@ -19,29 +20,29 @@ _SHAPES = (
      r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,8}-----"
      r"(?:(?:[^-]++|-(?!----))*+-----END [A-Z ]{11,40}-----"
      r"|(?:(?:Proc-Type|DEK-Info|Version|Comment): [\w ,.-]*+|[\s\w+/=\\]|&#1[03];)*+)"),
-    ("AWS access key", ("AKIA", "ASIA"), r"A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])"),
-    ("AWS secret key", ("_access_key", "_ACCESS_KEY"), r"(?i:secret_access_key)\W{1,6}[A-Za-z0-9/+]{40}"),
-    ("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{30,}"),
-    ("GitHub token", ("github_pat_",), r"github_pat_[A-Za-z0-9_]{30,}"),
-    ("GitLab token", ("glpat-",), r"glpat-[A-Za-z0-9_-]{20,}"),
-    ("API key", ("sk-",), r"sk-(?:(?:ant|proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z0-9]{24,})"),
-    ("Stripe key", ("k_live_", "k_test_"), r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}"),
-    ("Slack token", ("xox",), r"xox[abeprs]-\d[A-Za-z0-9-]{10,}"),
-    ("Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/T\w+/B\w+/\w{16,}"),
-    ("Google API key", ("AIza",), r"AIza[\w-]{35,}"),
-    ("npm token", ("npm_",), r"npm_[A-Za-z0-9]{36,}"),
-    ("PyPI token", ("pypi-AgE",), r"pypi-AgE[\w-]{40,}"),
-    ("Hugging Face token", ("hf_",), r"hf_[A-Za-z0-9]{30,}"),
-    ("SendGrid key", ("SG.",), r"SG\.[\w-]{20,60}\.[\w-]{40,}"),
-    ("Telegram bot token", (":AA",), r"(?:bot)?\d{8,10}:AA[\w-]{30,}"),
-    ("JSON web token", ("eyJ",), r"(?<![_-])eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{16,}"),
+    (N_('AWS access key'), ("AKIA", "ASIA"), r"A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    (N_('AWS secret key'), ("_access_key", "_ACCESS_KEY"), r"(?i:secret_access_key)\W{1,6}[A-Za-z0-9/+]{40}"),
+    (N_('GitHub token'), ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{30,}"),
+    (N_('GitHub token'), ("github_pat_",), r"github_pat_[A-Za-z0-9_]{30,}"),
+    (N_('GitLab token'), ("glpat-",), r"glpat-[A-Za-z0-9_-]{20,}"),
+    (N_('API key'), ("sk-",), r"sk-(?:(?:ant|proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z0-9]{24,})"),
+    (N_('Stripe key'), ("k_live_", "k_test_"), r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}"),
+    (N_('Slack token'), ("xox",), r"xox[abeprs]-\d[A-Za-z0-9-]{10,}"),
+    (N_('Slack webhook'), ("hooks.slack.com",), r"hooks\.slack\.com/services/T\w+/B\w+/\w{16,}"),
+    (N_('Google API key'), ("AIza",), r"AIza[\w-]{35,}"),
+    (N_('npm token'), ("npm_",), r"npm_[A-Za-z0-9]{36,}"),
+    (N_('PyPI token'), ("pypi-AgE",), r"pypi-AgE[\w-]{40,}"),
+    (N_('Hugging Face token'), ("hf_",), r"hf_[A-Za-z0-9]{30,}"),
+    (N_('SendGrid key'), ("SG.",), r"SG\.[\w-]{20,60}\.[\w-]{40,}"),
+    (N_('Telegram bot token'), (":AA",), r"(?:bot)?\d{8,10}:AA[\w-]{30,}"),
+    (N_('JSON web token'), ("eyJ",), r"(?<![_-])eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{16,}"),
     (_PASSWORD, ("://",),
      r"(?<=://)([^\s:/@?#,]{0,100}):"
      r"(?!\d{2,5}(?:[?#&,;|)\]>`'\"\\]|[^\x00-\x7f]))"  # A port, and the address ends.
      r"(?!\\?[$<{*%\[]|(?i:\1|x+|example|change_?me|redacted"
      r"|(?:(?:your|my|db)[_-]?)?(?:pass(?:word|wd)?|secret|token)(?:[_-]here)?)@)"
      r"[^\s:/]{6,200}(?=@\w)"),
-    ("bearer token", ("Bearer ",), r"(?<=Bearer )(?=[\w.~+/-]{0,99}\d)[\w.~+/-]{32,}=*"),
+    (N_('bearer token'), ("Bearer ",), r"(?<=Bearer )(?=[\w.~+/-]{0,99}\d)[\w.~+/-]{32,}=*"),
 )  # fmt: skip
 
 # In lower case. Without one of these, no value is in a secret's place.
@@ -88,7 +89,7 @@ class Secret(NamedTuple):
     @property
     def has_known_shape(self) -> bool:
         """If not, only its place gave it away."""
-        return any(self.shape == shape for shape, _, _ in _SHAPES)
+        return any(self.shape == shape for shape, *__ in _SHAPES)
 
 
 def find_secrets(text: str) -> list[Secret]:
@@ -103,7 +104,7 @@ def find_secrets(text: str) -> list[Secret]:
 def mask(text: str, is_chat: bool = False) -> str:
     """In a chat, which nobody can reword, a value counts that merely follows a word such as "password"."""
     parts, seen = list[str](), 0
-    for _, start, end in _places(text, is_chat):
+    for __, start, end in _places(text, is_chat):
         parts += (text[seen:start], MASK)
         seen = end
     return "".join(parts) + text[seen:]
@@ -111,10 +112,12 @@ def mask(text: str, is_chat: bool = False) -> str:
 
 def refuse_secrets(*texts: str) -> None:
     for secret in find_secrets("\n".join(texts)):
-        raise Refusal(
-            f"the text holds a secret ({secret.shape}), so nothing was written",
-            f"say where it is kept instead, such as the name of its environment variable; {HOW_TO_ALLOW}",
+        message = _("the text holds a secret ({secret}), so nothing was written", secret=_(secret.shape))
+        fix = _(
+            "say where it is kept instead, such as the name of its environment variable; {hint}",
+            hint=_(HOW_TO_ALLOW),
         )
+        raise Refusal(message, fix)
 
 
 def _places(text: str, is_chat: bool) -> list[tuple[str, int, int]]:
@@ -136,7 +139,7 @@ def _places(text: str, is_chat: bool) -> list[tuple[str, int, int]]:
         found += (
             (shape, start, end)
             for shape, start, end in placed
-            if not any(start < last and first < end for _, first, last in shaped)
+            if not any(start < last and first < end for __, first, last in shaped)
             and not re.search(_STAND_IN, text[start:end])
         )
     apart: list[tuple[str, int, int]] = []

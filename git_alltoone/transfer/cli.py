@@ -5,13 +5,14 @@ from collections import Counter
 
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import show, show_json, tell, tell_all
+from git_alltoone.locale import N_, _, ngettext
+from git_alltoone.locale.terms import counted, term
 from git_alltoone.model import bounds
 from git_alltoone.model.findings import ERROR
 from git_alltoone.model.notes import GROUP, PRIVATE
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 from git_alltoone.project.project import locate
 from git_alltoone.text.cleaning import quoted
-from git_alltoone.wording import counted
 
 if TYPE_CHECKING:
     from git_alltoone.transfer.importing import Imported
@@ -58,25 +59,24 @@ def _run(call: Call, format_: str, path: str) -> None:
     project = None if call.flag("--global") else locate()
     added, known, notices = import_notes(project, format_, path, dry_run, call.flag("--yes"))
     for note in added[:_PREVIEWED] if dry_run else ():
-        show(f"{note.day} {note.kind} {note.scope}  {quoted(note.text)}")
+        show(f"{note.day} {term(note.kind)} {term(note.scope)}  {quoted(note.text)}")
     private = sum(note.scope == PRIVATE for note in added)
-    show(
-        f"{'Would import' if dry_run else 'Imported'} {counted(len(added), 'note')}"
-        + (f", {private} of them private" if private else "")
-        + (f"; memory had {known} already" if known else "")
-    )
+    notes = counted(len(added), "note")
+    line = _("Would import {notes}", notes=notes) if dry_run else _("Imported {notes}", notes=notes)
+    line = _("{line}, {private} of them private", line=line, private=private) if private else line
+    show(_("{line}; memory had {known} already", line=line, known=known) if known else line)
     tell_all(notices)
 
 
 _NAMED_SECTIONS = 40
 
 _FORMATS = {
-    "opencode": "Convert .opencode/handoff/STATE.md in one commit, and close it",
-    "memory-bank": "Take in a Cline or Roo memory bank",
-    "handoff": "Take in any free-form Markdown file",
-    "adr": "Take in architecture decision records",
-    "beads": "Take in the issues.jsonl of beads",
-    "backlog": "Take in the tasks, decisions and documents of Backlog.md",
+    "opencode": N_("Convert .opencode/handoff/STATE.md in one commit, and close it"),
+    "memory-bank": N_("Take in a Cline or Roo memory bank"),
+    "handoff": N_("Take in any free-form Markdown file"),
+    "adr": N_("Take in architecture decision records"),
+    "beads": N_("Take in the issues.jsonl of beads"),
+    "backlog": N_("Take in the tasks, decisions and documents of Backlog.md"),
 }
 
 
@@ -119,11 +119,15 @@ def run_export(call: Call) -> None:
         sys.stdout.write(made.text)  # It holds no control character but the tabs of the key files.
     else:
         save_export(project, target, made.text, call.flag("--yes"))
-        files = f", with {counted(len(made.included), 'key file')}" if made.included else ""
-        show(f"Wrote {target}: {len(made.text.encode())} bytes{files}")
+        files = ngettext(", with {count} key file", ", with {count} key files", len(made.included))
+        files = files if made.included else ""
+        message = _(
+            "Wrote {target}: {count} bytes{files}", target=target, count=len(made.text.encode()), files=files
+        )
+        show(message)
     tell_all(made.notices)
     if errors := [finding for finding in resumed.findings if finding.level == ERROR]:
-        tell(f"memory is not healthy: {errors[0].message}; see: git alltoone check")
+        tell(_("memory is not healthy: {cause}; see: git alltoone check", cause=errors[0].message))
 
 
 @verb(
@@ -140,36 +144,52 @@ def export_private(call: Call) -> None:
         sys.stdout.writelines(lines)
     else:
         notices = save_private_lines(owner, target, lines, call.flag("--yes"))
-        show(f"Wrote {target}: {counted(len(lines), 'private note')} of {owner.root}")
+        notes = ngettext("{count} private note", "{count} private notes", len(lines))
+        show(_("Wrote {target}: {notes} of {folder}", target=target, notes=notes, folder=owner.root))
         tell_all(notices)
 
 
 def _report(done: "Imported", dry_run: bool, root: str) -> list[str]:
-    lines = [f"{'Would create' if dry_run else 'Created'} memory in {root}"] if done.is_new else []
+    lines = []
+    if done.is_new:
+        lines.append(
+            _("Would create memory in {folder}", folder=root)
+            if dry_run
+            else _("Created memory in {folder}", folder=root)
+        )
     if dry_run:
-        lines += [f"{c.item.kind} {c.did}: {quoted(c.item.line, 200)}" for c in done.changes]
-        lines += [f"note added: {quoted(note.text)}" for note in done.notes]
-    counts = Counter((c.item.kind, c.did) for c in done.changes)
-    parts = [f"{counted(n, kind)} {did}".removesuffix(" added") for (kind, did), n in counts.items()]
+        lines += [
+            _("{kind} {did}: {text}", kind=term(c.item.kind), did=term(c.did), text=quoted(c.item.line, 200))
+            for c in done.changes
+        ]
+        lines += [_("note added: {text}", text=quoted(note.text)) for note in done.notes]
+    parts = [
+        counted(n, kind) if did == "added" else _("{items} {did}", items=counted(n, kind), did=term(did))
+        for (kind, did), n in Counter((c.item.kind, c.did) for c in done.changes).items()
+    ]
     if done.notes:
         parts.append(counted(len(done.notes), "note"))
-    if parts:
-        lines.append(f"{'Would import' if dry_run else 'Imported'} from {done.source}: {', '.join(parts)}")
+    if parts and dry_run:
+        lines.append(_("Would import from {source}: {parts}", source=done.source, parts=", ".join(parts)))
+    elif parts:
+        lines.append(_("Imported from {source}: {parts}", source=done.source, parts=", ".join(parts)))
     else:
-        lines.append(f"Nothing new in {done.source}")
+        lines.append(_("Nothing new in {source}", source=done.source))
     if done.waiting:
-        lines.append(f"In the backlog: {done.waiting} of them")
-    if done.renamed:
-        lines.append(f"{'Would rename' if dry_run else 'Renamed'} {done.source} to {done.renamed}")
-    return lines + ([f"Committed {done.committed}"] if done.committed else [])
+        lines.append(_("In the backlog: {waiting} of them", waiting=done.waiting))
+    if done.renamed and dry_run:
+        lines.append(_("Would rename {source} to {renamed}", source=done.source, renamed=done.renamed))
+    elif done.renamed:
+        lines.append(_("Renamed {source} to {renamed}", source=done.source, renamed=done.renamed))
+    return lines + ([_("Committed {committed}", committed=done.committed)] if done.committed else [])
 
 
 def _unsorted(sections: tuple[str, ...]) -> str:
     lines = [f"  {quoted(section)}" for section in sections[:_NAMED_SECTIONS]]
     if len(sections) > _NAMED_SECTIONS:
-        lines.append(f"  and {len(sections) - _NAMED_SECTIONS} more")
-    advice = "Read them, and record any task or decision there with: git alltoone todo add, or decide"
-    return "\n".join(["These sections gave only notes:", *lines, advice])
+        lines.append(_("  and {count} more", count=len(sections) - _NAMED_SECTIONS))
+    advice = _("Read them, and record any task or decision there with: git alltoone todo add, or decide")
+    return "\n".join([_("These sections gave only notes:"), *lines, advice])
 
 
 def _as_json(done: "Imported", dry_run: bool) -> dict[str, object]:

@@ -7,6 +7,7 @@ from git_alltoone.git.repo import repo_around
 from git_alltoone.hosts.claude_folders import memory_folder
 from git_alltoone.importers import claude_memory, dsh, jsonl, neuron
 from git_alltoone.importers.found import Found
+from git_alltoone.locale import _
 from git_alltoone.memory.recorder import with_known_lesson
 from git_alltoone.model.items import Item, by_key
 from git_alltoone.model.notes import PRIVATE, Note
@@ -39,12 +40,12 @@ def import_notes(
     """With no project, into the global memory. A project that has no memory yet gets one."""
     notices = []
     if project and format_ == "dsh" and path and dsh.is_the_users(path):
-        project, notices = None, ["that is DSH's memory of every project, so it goes to the global memory"]
+        project, notices = None, [_("that is DSH's memory of every project, so it goes to the global memory")]
     if project and format_ == "private" and not is_initialised(project):
-        project, notices = None, ["this folder has no memory, so they go to the global one"]
+        project, notices = None, [_("this folder has no memory, so they go to the global one")]
     notes = READERS[format_](path or _usual_path(project, format_))
     if project and not is_initialised(project) and not dry_run:
-        notices = [f"created memory in {project.root}", *init(project, yes=yes).notices]
+        notices = [_("created memory in {folder}", folder=project.root), *init(project, yes=yes).notices]
     target = project or (open_global() if dry_run else set_up_global())
     spell = _LESSONS_IN.get(format_)
     as_lessons = {note: spelt for note in notes if spell and (spelt := spell(note))}

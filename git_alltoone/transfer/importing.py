@@ -9,6 +9,7 @@ from git_alltoone.importers.adopt import Adopted, adopt
 from git_alltoone.importers.finding import FORMATS, find_place, read_place, set_aside, shown, source_of
 from git_alltoone.importers.found import LIVE, Found
 from git_alltoone.importers.vetting import vetted
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, LATER, Change, note_change
 from git_alltoone.model.errors import Refusal
@@ -64,7 +65,8 @@ def import_memory(
     else:
         sources, where = [source_of("stdin", stdin, "stdin")], "stdin"
     if format_name != "opencode" and not any(source.text.strip() for source in sources):
-        raise Refusal(f"{where} is empty, so there is nothing to import", "give the file that has the text")
+        message = _("{where} is empty, so there is nothing to import", where=where)
+        raise Refusal(message, _("give the file that has the text"))
     found = vetted(FORMATS[format_name].read(sources), where)
     done = import_found(project, format_name, where, found, dry_run, yes)
     notices += _doubts(found.doubts) + done.notices
@@ -200,6 +202,9 @@ def _without_lessons(found: Found, forgotten: set[str]) -> Found:
 
 
 def _doubts(doubts: list[str]) -> list[str]:
-    named = [f"kept as a note, since it may be open or finished: {quoted(d)}" for d in doubts[:_NAMED_DOUBTS]]
+    named = [
+        _("kept as a note, since it may be open or finished: {name}", name=quoted(d))
+        for d in doubts[:_NAMED_DOUBTS]
+    ]
     rest = len(doubts) - _NAMED_DOUBTS
-    return named + ([f"and {rest} more like that"] if rest > 0 else [])
+    return named + ([_("and {rest} more like that", rest=rest)] if rest > 0 else [])

@@ -8,6 +8,7 @@ from git_alltoone.disk.folder import write_whole
 from git_alltoone.formats import notes
 from git_alltoone.git.ignoring import ignored
 from git_alltoone.git.repo import repo_around
+from git_alltoone.locale import _
 from git_alltoone.model.errors import NeedsYes
 from git_alltoone.model.notes import PRIVATE
 from git_alltoone.project.note_files import private_note_files
@@ -33,9 +34,11 @@ def save_private_lines(owner: Project, path: str, lines: list[str], yes: bool) -
         with open(place, "rb") as file:
             # An earlier copy may be all that is left of another clone's notes.
             if set(file.read().splitlines()) - set(data.splitlines()):
-                raise NeedsYes(f"Overwrite {path}, which has lines that this export lacks?")
+                raise NeedsYes(_("Overwrite {path}, which has lines that this export lacks?", path=path))
     write_whole(place, data, 0o600)
     repo = repo_around(os.path.dirname(place))
     if repo and not ignored(repo.root, [os.path.relpath(place, repo.root).replace(os.sep, "/")]):
-        return [f"{path} is in a work tree and git doesn't ignore it; move it out before you commit"]
+        return [
+            _("{path} is in a work tree and git doesn't ignore it; move it out before you commit", path=path)
+        ]
     return []

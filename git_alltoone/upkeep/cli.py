@@ -1,8 +1,9 @@
 """Keeping memory small, and switching it off."""
 
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import said, show, show_json, tell_all, with_fix
-from git_alltoone.wording import counted
+from git_alltoone.cli.terminal import show, show_json, tell_all, with_fix
+from git_alltoone.locale import _, ngettext
+from git_alltoone.text.secrets import mask
 
 
 @verb(
@@ -17,15 +18,21 @@ def run_optimize(call: Call) -> None:
     if call.flag("--json"):
         show_json(as_json(done))
         return
-    lag = f"memory is {counted(done.behind, 'commit')} behind the code"
-    drift = [f"{said(lag)}: {', '.join(done.changed_files)}".removesuffix(": ")] if done.behind else []
-    _section("Drift", drift + [with_fix(finding.message, finding.fix) for finding in done.drift])
-    _section("Cleaned up" if done.is_applied else "Would clean up", [c.text for c in done.cleanups])
-    _section("Questions", [f"{said(q.text)}\n  {said(q.command)}" for q in done.questions])
+    lag = ngettext(
+        "memory is {count} commit behind the code", "memory is {count} commits behind the code", done.behind
+    )
+    drift = [f"{lag}: {', '.join(done.changed_files)}".removesuffix(": ")] if done.behind else []
+    _section(_("Drift"), drift + [with_fix(finding.message, finding.fix) for finding in done.drift])
+    _section(_("Cleaned up") if done.is_applied else _("Would clean up"), [c.text for c in done.cleanups])
+    _section(_("Questions"), [mask(f"{q.text}\n  {q.command}") for q in done.questions])
     if done.is_applied:
-        show(f"Committed {done.committed}" if done.committed else f"Saved v{done.version}")
+        show(
+            _("Committed {committed}", committed=done.committed)
+            if done.committed
+            else _("Saved v{version}", version=done.version)
+        )
     else:
-        show("Nothing was changed" if done.cleanups else "Nothing to clean up")
+        show(_("Nothing was changed") if done.cleanups else _("Nothing to clean up"))
 
 
 def _section(title: str, entries: list[str]) -> None:

@@ -7,6 +7,8 @@ from git_alltoone.checks.files import KEY_FILE_MISSING, OVER_LIMIT, TWINS_DISAGR
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.git.renames import moved_to
 from git_alltoone.health.check import BEHIND, check
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import term
 from git_alltoone.memory.apply import apply
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
@@ -64,7 +66,7 @@ def optimize(project: Project, dry_run: bool = False, reader: str = PRIVATE) -> 
             raise Broken(findings)
         for finding in findings:
             if finding.level == ERROR and finding.code != TWINS_DISAGREE:
-                raise Refusal(f"{finding.message}, so nothing was optimized", finding.fix)
+                raise Refusal(_("{cause}, so nothing was optimized", cause=finding.message), finding.fix)
         tidied: Files
         cleanups: list[Cleanup]
         transaction = Transaction(project)
@@ -78,7 +80,7 @@ def optimize(project: Project, dry_run: bool = False, reader: str = PRIVATE) -> 
         trial = finish(cleaned, renames, refill=True)
         renamed = apply(cleaned.memory, renames, draft.budget, "trial").memory
         if not draft.is_shared:  # The rest would edit the shared files, and gathering does it.
-            cleanups = [Cleanup(HAND_EDITS, "take in what was edited by hand")] if draft.unsaved else []
+            cleanups = [Cleanup(HAND_EDITS, _("take in what was edited by hand"))] if draft.unsaved else []
             cleanups += _followed(renames)
         else:
             cleanups += _cleanups(draft, renamed, trial.memory, bool(trial.files), renames)
@@ -112,7 +114,7 @@ def _applied(
     if repo := transaction.project.repo:
         refuse_mid_operation(repo)
         if not repo.text("symbolic-ref", "--quiet", "HEAD"):
-            raise Refusal("HEAD is detached, so a commit would be on no branch", "git switch BRANCH")
+            raise Refusal(_("HEAD is detached, so a commit would be on no branch"), "git switch BRANCH")
     written = finish(draft, renames, refill=True, packing=True)
     written = written._replace(files={**tidied, **written.files})
     counts = Counter(cleanup.kind for cleanup in done.cleanups)
@@ -135,7 +137,10 @@ def _without_repeats(files: Files) -> tuple[dict[str, bytes], list[Cleanup]]:
         text, repeated = cleaning.without_repeated_bullets(decode_merged(name, files[name]))
         if repeated:
             tidied[name] = text.encode()
-            cleanups += (Cleanup(DUPLICATES, f"keep one {quoted(line)} in {name}") for line in repeated)
+            cleanups += (
+                Cleanup(DUPLICATES, _("keep one {line} in {name}", line=quoted(line), name=name))
+                for line in repeated
+            )
     return tidied, cleanups
 
 
@@ -169,7 +174,14 @@ def _is_missing_file(project: Project, stale: Stale) -> bool:
 
 def _followed(renames: list[Change]) -> list[Cleanup]:
     return [
-        Cleanup(RENAMES, f"follow {quoted(c.item.text)} to {quoted(successor_of(c, c.item).text)}")
+        Cleanup(
+            RENAMES,
+            _(
+                "follow {text} to {other_text}",
+                text=quoted(c.item.text),
+                other_text=quoted(successor_of(c, c.item).text),
+            ),
+        )
         for c in renames
     ]
 
@@ -180,36 +192,47 @@ def _cleanups(
     if not changes:
         return []
     found = [
-        Cleanup(HAND_EDITS, f"bring the two copies of the {difference.kind} list into step")
+        Cleanup(
+            HAND_EDITS, _("bring the two copies of the {kind} list into step", kind=term(difference.kind))
+        )
         for difference in draft.parsed.differences()
     ]
     found += [
         Cleanup(
-            HAND_EDITS, f"record that the {e.item.kind} {quoted(e.item.line)} was {e.state} by a hand edit"
+            HAND_EDITS,
+            _(
+                "record that the {kind} {text} was {state} by a hand edit",
+                kind=term(e.item.kind),
+                text=quoted(e.item.line),
+                state=term(e.state),
+            ),
         )
         for e in draft.memory.archive.unwritten()
         if e.ended
     ]
     found += [
-        Cleanup(DUPLICATES, f"keep one of the {item.kind} {quoted(item.line)}")
+        Cleanup(DUPLICATES, _("keep one of the {kind} {text}", kind=term(item.kind), text=quoted(item.line)))
         for item in cleaning.repeated_items(draft.parsed)
     ]
     if len(before.log) < len(draft.memory.log):
-        found.append(Cleanup(DUPLICATES, "keep one of each entry in the resume log"))
+        found.append(Cleanup(DUPLICATES, _("keep one of each entry in the resume log")))
     found += _followed(renames)
     found += [
-        Cleanup(FOLDS, f"fold the {item.kind} {quoted(item.line)}")
+        Cleanup(FOLDS, _("fold the {kind} {text}", kind=term(item.kind), text=quoted(item.line)))
         for item in cleaning.folded_between(before, after)
     ]
     found += [
-        Cleanup(FOLDS, f"fold the log entry {quoted(entry.get('note', ''))}")
+        Cleanup(FOLDS, _("fold the log entry {note}", note=quoted(entry.get("note", ""))))
         for entry in before.log
         if entry not in after.log
     ]
     waiting = by_key(after.backlog)
     found += [
-        Cleanup(REFILLS, f"move the {item.kind} {quoted(item.line)} up from the backlog")
+        Cleanup(
+            REFILLS,
+            _("move the {kind} {text} up from the backlog", kind=term(item.kind), text=quoted(item.line)),
+        )
         for item in before.backlog
         if item.key not in waiting
     ]
-    return found or [Cleanup(HAND_EDITS, "take in what was edited by hand or left over from a merge")]
+    return found or [Cleanup(HAND_EDITS, _("take in what was edited by hand or left over from a merge"))]

@@ -4,6 +4,8 @@ from datetime import date
 
 from git_alltoone.checks.files import KEY_FILE_MISSING, OVER_LIMIT, upkeep
 from git_alltoone.history.log import log
+from git_alltoone.locale import N_, _
+from git_alltoone.locale.terms import term
 from git_alltoone.memory.load import read_memory
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.parsed_files import if_readable, parse_files
@@ -18,10 +20,10 @@ from git_alltoone.upkeep.cleaning import look_alikes
 
 _CLOSE = {TASK: "todo drop {}", QUESTION: "question resolve {}", DECISION: "revoke {} --yes"}
 _ASKED = {
-    KEY_FILE_MISSING: "Take it off the list?",
-    OVER_LIMIT: "Close or shorten some items, or raise the limit?",
-    "closed-and-listed": "Which is right?",
-    "goal-disputed": "Which is the goal?",
+    KEY_FILE_MISSING: N_("Take it off the list?"),
+    OVER_LIMIT: N_("Close or shorten some items, or raise the limit?"),
+    "closed-and-listed": N_("Which is right?"),
+    "goal-disputed": N_("Which is the goal?"),
 }
 
 
@@ -36,7 +38,12 @@ def questions(project: Project, draft: Draft, cleaned: Written) -> list[Question
     found = [
         Question(
             "untouched",
-            f"the {item.kind} {quoted(item.text)} has not changed for {days} days. Is it still open?",
+            _(
+                "the {kind} {text} has not changed for {days} days. Is it still open?",
+                kind=term(item.kind),
+                text=quoted(item.text),
+                days=days,
+            ),
             _close(item),
         )
         for item, days in _ages(project, draft, memory)
@@ -45,7 +52,12 @@ def questions(project: Project, draft: Draft, cleaned: Written) -> list[Question
     found += [
         Question(
             "look-alike",
-            f"the {one.kind} {quoted(one.line)} looks like the later {quoted(other.line)}. Close the first?",
+            _(
+                "the {kind} {text} looks like the later {other_text}. Close the first?",
+                kind=term(one.kind),
+                text=quoted(one.line),
+                other_text=quoted(other.line),
+            ),
             _close(one),
         )
         for one, other in look_alikes(memory)
@@ -55,13 +67,18 @@ def questions(project: Project, draft: Draft, cleaned: Written) -> list[Question
         command = finding.fix
         if finding.code == OVER_LIMIT:
             command = f"git alltoone config limits.{finding.subject} NUMBER"
-        found.append(Question(finding.code, f"{finding.message}. {_ASKED.get(finding.code, '')}", command))
+        found.append(Question(finding.code, f"{finding.message}. {_(_ASKED.get(finding.code, ''))}", command))
     return found
 
 
 def stale_question(stale: Stale) -> Question:
     item = stale.claim.item
-    text = f"the {item.kind} {quoted(item.line)} may be out of date: {stale.why}. Does it still hold?"
+    text = _(
+        "the {kind} {text} may be out of date: {why}. Does it still hold?",
+        kind=term(item.kind),
+        text=quoted(item.line),
+        why=stale.why,
+    )
     return Question("stale", text, f"git alltoone confirm {stale.claim.id}")
 
 

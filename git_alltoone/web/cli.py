@@ -5,6 +5,7 @@ from importlib.util import find_spec
 
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import show, tell
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.project.project import KeptByOpenCode
 
@@ -13,11 +14,11 @@ from git_alltoone.project.project import KeptByOpenCode
 def ui(call: Call) -> None:
     port = call.number("--port", 0, 0, 65535)
     if not find_spec("flask"):
-        raise Refusal(
-            "the page needs Flask, from the extra git-alltoone[ui]",
-            'in a clone of git-alltoone, install it again with the extra: pip install ".[ui]"'
-            " (with pipx: pipx inject git-alltoone flask)",
+        fix = _(
+            'in a clone of git-alltoone, install it again with the extra: pip install ".[ui]" (with '
+            "pipx: pipx inject git-alltoone flask)"
         )
+        raise Refusal(_("the page needs Flask, from the extra git-alltoone[ui]"), fix)
     from git_alltoone.web.server import serve
 
     try:
@@ -30,4 +31,4 @@ def ui(call: Call) -> None:
 def _announce(url: str) -> None:
     show(url)
     sys.stdout.flush()
-    tell("the page is for this machine only, and for whoever has that address. Ctrl+C stops it")
+    tell(_("the page is for this machine only, and for whoever has that address. Ctrl+C stops it"))

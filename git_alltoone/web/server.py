@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from werkzeug.serving import WSGIRequestHandler, make_server
 
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.web.access import ADDRESS, Door
 from git_alltoone.web.site import make_site
@@ -23,10 +24,9 @@ def serve(root: str, port: int, with_browser: bool, announce: Callable[[str], No
     try:
         listener = socket.create_server((ADDRESS, port))
     except OSError as error:
-        raise Refusal(
-            f"can't listen on port {port}: {os.strerror(error.errno or 0)}",
-            "give another with --port, or leave --port out to take any free one",
-        ) from None
+        message = _("can't listen on port {port}: {cause}", port=port, cause=os.strerror(error.errno or 0))
+        fix = _("give another with --port, or leave --port out to take any free one")
+        raise Refusal(message, fix) from None
     with listener:
         door = Door(listener.getsockname()[1])
         site = make_site(root, door)

@@ -11,9 +11,13 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.local import LocalProxy
 from werkzeug.wrappers import Response as Answer
 
+from git_alltoone.locale import _, language, pgettext, speaking
+from git_alltoone.locale.terms import term
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import Broken
+from git_alltoone.project.language import language_at
 from git_alltoone.web import access, actions, forms, text
+from git_alltoone.web.labels import label
 from git_alltoone.web.visit import Visit, Visits, as_refusal, page, visit
 
 _ROOMS = ("briefing", "tasks", "decisions", "recall", "history", "settings", "upkeep", "pull_requests")
@@ -23,7 +27,12 @@ _REFUSED = "Refused. Open the whole address that `git alltoone ui` printed; it i
 
 
 def make_site(root: str, door: access.Door) -> Flask:
-    site = Flask(__name__)
+    class Site(Flask):
+        def wsgi_app(self, *call: Any) -> Any:
+            with speaking(lambda: language_at(root)):
+                return super().wsgi_app(*call)
+
+    site = Site(__name__)
     site.config.update(MAX_CONTENT_LENGTH=_FORM_BYTES, MAX_FORM_MEMORY_SIZE=_FORM_BYTES)
     site.jinja_options = {
         "finalize": text.shown,
@@ -34,9 +43,11 @@ def make_site(root: str, door: access.Door) -> Flask:
     site.jinja_env.globals.update(
         token=door.token,
         here=LocalProxy(visit),
-        say=lambda key, **values: visit().say(key, **values),
-        said=lambda message: visit().said(message),
-        name=lambda *parts: visit().name(*parts),
+        _=_,
+        pgettext=pgettext,
+        term=term,
+        label=label,
+        language=language,
         once=lambda: secrets.token_hex(8),
     )
     site.jinja_env.filters.update(
@@ -67,7 +78,7 @@ def make_site(root: str, door: access.Door) -> Flask:
         return response
 
     @site.url_defaults
-    def carry_token(_: str, values: dict[str, Any]) -> None:
+    def carry_token(endpoint: str, values: dict[str, Any]) -> None:
         values["token"] = door.token
 
     @site.errorhandler(Refusal)

@@ -1,11 +1,8 @@
-"""Text on its way to the page: our own words in the project's language, and the user's made harmless."""
+"""Text on its way to the page, made harmless."""
 
-import json
 import re
 from contextlib import suppress
 from datetime import datetime
-from functools import cache
-from importlib.resources import files
 
 from flask import request
 from markupsafe import Markup
@@ -15,12 +12,6 @@ from git_alltoone.text.secrets import mask
 
 # Control characters, halves of a character, and what would turn the rest of a line around.
 _UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-@cache
-def words(lang: str) -> dict[str, str]:
-    table: dict[str, str] = json.loads((files("git_alltoone.web") / "words" / f"{lang}.json").read_bytes())
-    return table
 
 
 def shown(value: object) -> object:

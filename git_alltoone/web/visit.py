@@ -8,21 +8,18 @@ from urllib.parse import quote, urlencode
 
 from flask import g, render_template, request, url_for
 
+from git_alltoone.locale import _
 from git_alltoone.model.errors import MovedOn, Refusal
 from git_alltoone.model.findings import Broken, Finding
-from git_alltoone.project.language import language_at
 from git_alltoone.project.project import KeptByOpenCode, Project, find_project
 from git_alltoone.project.reading import Reading
-from git_alltoone.text.secrets import mask
 from git_alltoone.web import forms
-from git_alltoone.web.text import words
-from git_alltoone.wording import translated
 
 
 class Done(NamedTuple):
     """What the page after an action says of it."""
 
-    word: str  # After "done." in the words.
+    word: str  # A key of "done" in `labels.py`.
     text: str = ""
     notices: Sequence[str] = ()
     made_ready: Sequence[str] = ()
@@ -78,27 +75,11 @@ class Visit:
 
     def healthy(self) -> Reading:
         """Our own memory, where it can be read without guessing."""
-        reading, _, absence = self.sight
+        reading, __, absence = self.sight
         if absence:
             raise absence
         assert reading
         return reading
-
-    @cached_property
-    def lang(self) -> str:
-        reading = self.sight.reading
-        return reading.lang if reading else language_at(self.visits.root)
-
-    def said(self, message: str) -> str:
-        """One that the command line has too."""
-        return translated(self.lang, mask(message))
-
-    def say(self, key: str, /, **values: object) -> str:
-        return words(self.lang)[key].format(**values)
-
-    def name(self, group: str, name: str, otherwise: str | None = None) -> str:
-        """Of a kind, a state or the like. One that has no word stands as it is."""
-        return words(self.lang).get(f"{group}.{name}", name if otherwise is None else otherwise)
 
     def link(self, at: str = "", /, **asked: object) -> str:
         """To this screen as it is asked for, with these parameters changed."""
@@ -150,7 +131,9 @@ def as_refusal(error: Refusal | OSError) -> Refusal:
     if isinstance(error, Refusal):
         return error
     where = f"{error.filename}: " if error.filename else ""
-    return Refusal(f"{where}{error.strerror or error}", "check the path, its permissions and the free space")
+    return Refusal(
+        f"{where}{error.strerror or error}", _("check the path, its permissions and the free space")
+    )
 
 
 def _url(endpoint: str, asked: Mapping[str, object], at: str) -> str:

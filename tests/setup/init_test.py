@@ -22,7 +22,8 @@ def test_init_takes_goal_and_key_files_and_commits_only_its_own(world):
 
 
 def test_the_block_for_agents_is_under_two_and_a_half_kilobytes(project):
-    assert (SOURCE / "git_alltoone/wording/agents_block.md").read_text("utf-8") in project.read("AGENTS.md")
+    block = SOURCE / "git_alltoone/formats/documents/agents_block.md"
+    assert block.read_text("utf-8") in project.read("AGENTS.md")
     assert len(project.read("AGENTS.md").encode()) < 2560
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from git_alltoone.locale import _
 from git_alltoone.model.errors import ModelFailed
 
 # ONNX Runtime and the hub's client report on their use unless these are set before they are imported.
@@ -17,5 +18,9 @@ def blamed_on_model() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        cause = f"it has no {error}" if isinstance(error, KeyError) else " ".join(str(error).split())
+        cause = (
+            _("it has no {error}", error=error)
+            if isinstance(error, KeyError)
+            else " ".join(str(error).split())
+        )
         raise ModelFailed(cause[:300] or type(error).__name__) from None

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped]
 
+from git_alltoone.locale import _
 from git_alltoone.search.semantic.tables import Array, read_rows
 from git_alltoone.search.semantic.vocabulary import Vocabulary
 
@@ -76,7 +77,7 @@ class Encoder:
         }
         states = self._session.run(None, given)[0]
         if states.ndim != 3:
-            raise ValueError("its graph doesn't give a vector for each token")
+            raise ValueError(_("its graph doesn't give a vector for each token"))
         pooled = states[:, 0] if self._recipe.pools_first else (states * mask[..., None]).sum(axis=1)
         return np.array(pooled, np.float32)
 

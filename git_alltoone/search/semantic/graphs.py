@@ -7,6 +7,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
+from git_alltoone.locale import _
 from git_alltoone.search.semantic.tables import BYTE, Array, in_steps
 
 Config = Mapping[str, Any]
@@ -71,7 +72,7 @@ class _Graph:
             return self.node("Mul", value, self.node("Sigmoid", value))
         if name == "gelu":
             return self.node("Gelu", value)
-        raise ValueError(f"the activation {name} is not supported")
+        raise ValueError(_("the activation {name} is not supported", name=name))
 
     def attention(self, query: str, key: str, value: str, mask: str) -> str:
         heads = self.config["num_attention_heads"]

@@ -7,6 +7,7 @@ from huggingface_hub import constants, hf_hub_download, model_info, snapshot_dow
 from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
+from git_alltoone.locale import _
 from git_alltoone.search.semantic import blamed_on_model
 from git_alltoone.search.semantic.preparing import SETTINGS, weights_files
 
@@ -16,7 +17,7 @@ def why_offline(name: str, revision: str | None = None) -> str:
     try:
         model_info(name, revision=revision, timeout=constants.HF_HUB_ETAG_TIMEOUT)
     except OfflineModeIsEnabled:
-        return "HF_HUB_OFFLINE is set"
+        return _("HF_HUB_OFFLINE is set")
     except HfHubHTTPError as error:
         status = error.response.status_code
         return f"HTTP {status}" if status >= 500 else ""  # The download tells of a wrong name.
@@ -39,4 +40,4 @@ def download(name: str, revision: str | None = None, offline: bool = False) -> P
             with suppress(EntryNotFoundError):
                 hf_hub_download(name, weights, revision=source.name, local_files_only=offline)
                 return source
-        raise ValueError(f"the hub gave none of {', '.join(weights_files(source))}")
+        raise ValueError(_("the hub gave none of {source}", source=", ".join(weights_files(source))))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from git_alltoone.locale import _
 from git_alltoone.search.semantic import blamed_on_model
 from git_alltoone.search.semantic.encoder import Encoder, Recipe, unit
 from git_alltoone.search.semantic.tables import in_steps
@@ -33,7 +34,7 @@ def write_card(folder: Path, recipe: Recipe) -> None:
     unrelated = min((each[~np.eye(len(lines), dtype=bool)] for each in cosines), key=lambda it: it.mean())
     chance = _Chance(float(unrelated.mean()), float(unrelated.std()))
     if not chance.deviation > 1e-4:
-        raise ValueError("it can't tell one text from another")
+        raise ValueError(_("it can't tell one text from another"))
     (folder / _CARD).write_text(json.dumps([recipe, chance, encoder.documents([_WITNESS])[0].tolist()]))
 
 
@@ -45,7 +46,7 @@ class Loaded:
             self._chance = _Chance(*chance)
             self._encoder = Encoder(folder, Recipe(*recipe))
             if not self._encoder.documents([_WITNESS])[0] @ witness > 0.97:
-                raise ValueError("its weights are damaged")
+                raise ValueError(_("its weights are damaged"))
 
     def vectors(self, texts: Sequence[str]) -> list[bytes]:
         with blamed_on_model():

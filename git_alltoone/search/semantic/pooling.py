@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from git_alltoone.locale import _
+
 _FLAG = "pooling_mode_"
 _FIRST = ("cls", "cls_token")
 _MEAN = ("mean", "mean_tokens", "mean_sqrt_len_tokens")  # Alike, once the vector has length 1.
@@ -14,7 +16,7 @@ def pooling_folder(modules: Sequence[Mapping[str, Any]]) -> str:
     steps = {str(module["type"]).rpartition(".")[2]: str(module["path"]) for module in modules}
     for step in steps:
         if step not in _STEPS:
-            raise ValueError(f"its step {step} is not supported")
+            raise ValueError(_("its step {step} is not supported", step=step))
     return steps.get("Pooling", "")
 
 
@@ -24,7 +26,7 @@ def pools_first(settings: Mapping[str, Any], has_prompts: bool) -> bool:
     named = settings.get("pooling_mode") or flags or "mean"
     mode = named if isinstance(named, str) else "+".join(named)
     if mode not in (*_FIRST, *_MEAN):
-        raise ValueError(f"it pools by {mode}, and only cls and mean are supported")
+        raise ValueError(_("it pools by {mode}, and only cls and mean are supported", mode=mode))
     if has_prompts and settings.get("include_prompt") is False:
-        raise ValueError("it leaves its prompt out of the pooling, which is not supported")
+        raise ValueError(_("it leaves its prompt out of the pooling, which is not supported"))
     return mode in _FIRST

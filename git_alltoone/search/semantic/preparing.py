@@ -8,6 +8,7 @@ import onnx
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
+from git_alltoone.locale import _
 from git_alltoone.search.semantic import blamed_on_model, graphs, pooling
 from git_alltoone.search.semantic.encoder import GRAPH, MOST_TOKENS, TOKENS, VOCABULARY, WEIGHTS, Recipe
 from git_alltoone.search.semantic.loaded import write_card
@@ -24,7 +25,7 @@ _EXPORTED = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.on
 def weights_files(source: Path) -> tuple[str, ...]:
     """Those that would do for a model with these settings, best first."""
     if not (source / TOKENIZER).is_file():
-        raise ValueError(f"it has no {TOKENIZER}")
+        raise ValueError(_("it has no {tokenizer}", tokenizer=TOKENIZER))
     is_known = _settings(source / CONFIG).get("model_type") in graphs.ARCHITECTURES
     return (_BARE, *_EXPORTED) if is_known else _EXPORTED
 
@@ -34,7 +35,12 @@ def prepare(source: Path, folder: Path) -> None:
         weights = next(filter(Path.is_file, (source / name for name in weights_files(source))), None)
         if not weights:
             kinds = ", ".join(graphs.ARCHITECTURES)
-            raise ValueError(f"it has no onnx/model.onnx, and no {_BARE} of one of the types {kinds}")
+            message = _(
+                "it has no onnx/model.onnx, and no {bare} of one of the types {kinds}",
+                bare=_BARE,
+                kinds=kinds,
+            )
+            raise ValueError(message)
         tokenizer = Tokenizer.from_str(json.dumps(_settings(source / TOKENIZER)))
         recipe = _recipe(source, tokenizer)
         graph = _converted(source, folder) if weights.name == _BARE else onnx.load(weights)
@@ -70,7 +76,7 @@ def _pooling_settings(source: Path) -> dict[str, Any]:
     modules = json.loads((source / _MODULES).read_bytes()) if (source / _MODULES).exists() else []
     folder = pooling.pooling_folder(modules)
     if folder and not (source / folder / CONFIG).is_file():
-        raise ValueError(f"it has no {folder}/{CONFIG}")
+        raise ValueError(_("it has no {folder}/{config}", folder=folder, config=CONFIG))
     return _settings(source / (folder or "1_Pooling") / CONFIG)
 
 
@@ -78,4 +84,4 @@ def _settings(path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_bytes())) if path.exists() else {}
     except (ValueError, TypeError) as error:
-        raise ValueError(f"{path.name} is not a JSON object: {error}") from None
+        raise ValueError(_("{name} is not a JSON object: {error}", name=path.name, error=error)) from None
