@@ -36,6 +36,13 @@ def language() -> str:
     return now.found
 
 
+def know_language(lang: str) -> str:
+    """Spares the search, for a caller that has just read the project's language. Gives it back."""
+    now = _SPEAKING.get()
+    now.found = now.found or (now.source if isinstance(now.source, str) else lang)
+    return lang
+
+
 def forget_language() -> None:
     """For a command that has just changed it."""
     _SPEAKING.get().found = ""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from git_alltoone.locale import know_language
 from git_alltoone.memory.budget import Budget, language
 from git_alltoone.memory.load import has_hand_edits, read_lines, read_memory, take_in
 from git_alltoone.memory.memory import Memory
@@ -39,7 +40,8 @@ def read(project: Project, files: Files | None = None, settings: Settings | None
     if is_in_step:
         parsed, memory = _as_written(tuple(laid.items()), clock.today())
         unsure = frozenset(item.key for item in memory.disputes.doubtful)
-        return Reading(laid, parsed, memory, settings, language(parsed, settings), unsure, findings)
+        lang = know_language(language(parsed, settings))
+        return Reading(laid, parsed, memory, settings, lang, unsure, findings)
     from git_alltoone.changes.overlay import memory_with
 
     # A hand edit is under way. The files stay as they are, so that the check can tell what is wrong.
@@ -82,4 +84,4 @@ def _of_shared(project: Project, files: Files, settings: Settings) -> Reading:
         removed = (item for item in union.hot if item.key in lone and item.key not in gone)
         memory = take_in(lines._replace(hot=(*lines.hot, *removed)), parsed, baseline)
     unsure = frozenset((*lone, *(item.key for item in memory.disputes.doubtful)))
-    return Reading(files, parsed, memory, settings, language(parsed, settings), unsure)
+    return Reading(files, parsed, memory, settings, know_language(language(parsed, settings)), unsure)

@@ -7,7 +7,7 @@ from git_alltoone.checks.files import guessed_rewording
 from git_alltoone.formats.decoding import decode, with_lf
 from git_alltoone.formats.state import newer_format
 from git_alltoone.git.trees import BASELINE, ask_files
-from git_alltoone.locale import _
+from git_alltoone.locale import _, know_language
 from git_alltoone.locale.terms import all_of, term
 from git_alltoone.memory.apply import apply
 from git_alltoone.memory.budget import Budget, language
@@ -125,7 +125,7 @@ def open_shared(project: Project, files: Files | None = None, after_merge: bool 
     return Draft(
         files,
         memory,
-        Budget(parsed, settings, language(parsed, settings)),
+        Budget(parsed, settings, know_language(language(parsed, settings))),
         head,
         baseline,
         lines,

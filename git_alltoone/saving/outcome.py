@@ -77,7 +77,7 @@ def carry_out(project: Project, did: str, plan: Callable[[Memory], Planned]) -> 
         planned.append((memory, item))
         return changes
 
-    __, memory, files, notices, __ = write(project, changes_to)
+    _draft, memory, files, notices, _made = write(project, changes_to)
     before, item = planned[0]
     is_waiting = item.key in by_key(memory.backlog)
     freed = _made_ready(before, memory) if memory.details and did in (DONE, DROPPED, RESOLVED) else ()

@@ -16,7 +16,7 @@ from tests.locale.catalogs import LOCALES, PACKAGE, forms, missing, path_of, rea
 each_language = pytest.mark.parametrize("lang", LOCALES)
 
 VERBS = "|".join(sorted(verbs.verbs(), key=len, reverse=True))
-OF_GIT = "add|checkout|switch|rm|commit|config|fetch|fsck|init|log|mv|pull|push|rebase|status|worktree add"
+OF_GIT = "add|commit|config|fetch|fsck|init|log|merge|mv|pull|push|rebase|remote|rm|status|switch|worktree"
 COMMAND = rf"\bgit (?:alltoone(?: (?:{VERBS})\b)?|(?:{OF_GIT})\b)(?: (?:--?[a-z][a-z-]*|[A-Z]{{3,}}))*"
 FLAG = r"(?<![\w-])--[a-z][a-z-]*"
 
@@ -56,6 +56,12 @@ def test_every_blank_is_given_its_value():
         assert blanks(use.text + use.plural) == use.values | ({"count"} if use.plural else set()), use.where
 
 
+def test_no_throwaway_variable_hides_the_function():
+    for path, tree in trees().items():
+        names = [node for node in ast.walk(tree) if getattr(node, "id", getattr(node, "arg", "")) == "_"]
+        assert len({isinstance(getattr(name, "ctx", None), ast.Load) for name in names}) < 2, path
+
+
 def unmarked(node, scope):
     """The literal prose in an expression, and in the variables that it names."""
     if isinstance(node, ast.Name):
@@ -81,8 +87,8 @@ def test_no_unmarked_text_is_shown():
                     scope.setdefault(name.id, []).append(node.value)
             for call in (node for node in inside if isinstance(node, ast.Call)):
                 name, where = ast.unparse(call.func), f"{path.relative_to(PACKAGE)}:{call.lineno}"
-                if name in ("_", "N_") and isinstance(call.args[0], ast.JoinedStr):
-                    found.add((where, "an f-string is in no catalog"))
+                if name in ("_", "N_") and isinstance(call.args[0], ast.JoinedStr | ast.IfExp | ast.BinOp):
+                    found.add((where, "only a plain string gets into the catalogs"))
                 for arg in (*call.args, *call.keywords) if SHOWN.fullmatch(name) else ():
                     found |= {(where, text) for text in unmarked(arg, scope)}
     assert sorted(found) == []
@@ -103,7 +109,7 @@ def test_a_number_takes_its_plural(lang, said):
 
 def test_a_users_text_is_neither_translated_nor_filled_in():
     with speaking("ru"):
-        assert _("Wrote {path}", path="task {path} {0}") == "Записано: task {path} {0}"
+        assert _("Wrote {name}", name="task {name} {0}") == "Записано: task {name} {0}"
         assert (term("task"), term("Nothing to mend")) == ("задача", "Nothing to mend")
         assert _("in no catalog {}") == "in no catalog {}"
 

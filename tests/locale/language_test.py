@@ -15,6 +15,7 @@ NO_TASK = {"ru": 'под "the goal" не подходит ни одна запи
 ERROR = {"ru": "ошибка", "zh": "错误"}
 FIX = {"ru": "как исправить", "zh": "解决办法"}
 UNCOMMITTED = {"ru": "не закоммичено: ", "zh": "尚未提交："}
+ADDED = {"ru": r'задача \w+ — добавлено: "task {id}"\n', "zh": r'任务 \w+ 已添加："task {id}"\n'}
 BROKEN = {"ru": "память повреждена, поэтому сводки нет", "zh": "记忆已损坏，因此没有简报"}
 
 
@@ -23,7 +24,7 @@ def lang(request):
     return request.param
 
 
-def test_the_command_line_follows_the_handoff_while_results_and_json_stay_english(world, lang):
+def test_the_command_line_follows_the_handoff_while_json_stays_english(world, lang):
     project = world.project("app", "--lang", lang)
     refused = project.tool("todo", "done", "the goal", code=1).stderr
     assert refused.startswith(f"alltoone: {ERROR[lang]}: {NO_TASK[lang]}\n  {FIX[lang]}: ")
@@ -35,7 +36,7 @@ def test_the_command_line_follows_the_handoff_while_results_and_json_stay_englis
         "goal", "Another", code=1
     ).stderr
 
-    assert re.fullmatch(r'task \w+ added: "Ship"\n', project.tool("todo", "add", "Ship").stdout)
+    assert re.fullmatch(ADDED[lang], project.tool("todo", "add", "task {id}").stdout)
     assert UNCOMMITTED[lang] in project.tool("check").stdout
     assert UNCOMMITTED[lang] in project.tool("resume").stdout
     [finding] = project.json("check")["findings"]
@@ -89,9 +90,11 @@ def test_mcp_and_the_page_follow_the_language(project, lang):
     project.tool("config", "lang", lang)
 
     async def talk(chat):
-        assert f"{NO_TASK[lang]}\n{FIX[lang]}: " in await chat(
+        assert f"{NO_TASK[lang]}\n{FIX[lang]}" in await chat(
             "todo", refused=True, action="done", ref="the goal"
         )
+        assert re.match(ADDED[lang], await chat("todo", action="add", text="task {id}") + "\n")
+        assert "not committed: " in json.dumps(await chat("check"))
         asked = await chat("goal", refused=True, text="Another")
         assert {"ru": "Спроси пользователя: Заменить цель", "zh": "请询问用户：要替换目标"}[lang] in asked
 
@@ -105,15 +108,26 @@ def test_mcp_and_the_page_follow_the_language(project, lang):
         site.stop()
 
 
-def test_the_catalog_is_loaded_only_for_something_to_say_in_another_language(project):
-    def loads_catalog(*verb):
-        main = ("-S", "-X", "importtime", "-c", "from git_alltoone.cli.main import main; main()")
-        said = project.run(sys.executable, *main, *verb, env={"PYTHONPATH": str(SOURCE)}).stderr
-        return "git_alltoone.wording.messages" in said
+def test_a_finding_that_was_cached_follows_the_language(world):
+    project = world.project("app", "--lang", "ru", "--pull-requests")
+    project.write("context/changes/1-empty.txt", "")
+    project.write("context/changes/2-lost.txt", "task done: No such task\n")
+    for _ in range(2):
+        said = project.tool("check").stdout
+        assert "файл пропущен" in said
+        assert "это изменение ждёт" in said
+        assert json.dumps(project.json("check"), ensure_ascii=False).isascii()
 
-    assert not loads_catalog("todo", "done", "nothing")
+
+def test_english_opens_no_catalog(project):
+    def opens_catalog(*verb):
+        watch = "import sys; sys.addaudithook(lambda event, args: event == 'open' and print(args[0]))"
+        main = f"{watch}; from git_alltoone.cli.main import main; main()"
+        said = project.run(sys.executable, "-S", "-c", main, *verb, env={"PYTHONPATH": str(SOURCE)}).stdout
+        return bool(re.search(r"\.po$|gettext\.", said, re.M))
+
+    assert not any(
+        opens_catalog(*verb) for verb in (["resume"], ["todo", "add", "Ship"], ["todo", "done", "x"])
+    )
     project.tool("config", "lang", "ru")
-    project.tool("pack")
-    assert not loads_catalog("resume")
-    assert not loads_catalog("todo", "add", "Ship")
-    assert loads_catalog("todo", "done", "nothing")
+    assert opens_catalog("todo", "add", "Sail")
