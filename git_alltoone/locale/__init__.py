@@ -3,7 +3,6 @@
 A message is translated when it is made, and then filled in, so a user's text is only ever a value.
 """
 
-import json
 import os
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -73,6 +72,8 @@ def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str
 @cache
 def _translation(lang: str, context: str, message: str, form: int) -> str:
     """Finds the one entry in the file's text. That is quicker than loading a .mo, and needs no build step."""
+    import json  # A .po file quotes as JSON does.
+
     catalog = _catalog(lang)
     start = f"\n\nmsgctxt {json.dumps(context)}\n" if context else "\n\n"
     at = catalog.find(f"{start}msgid {json.dumps(message, ensure_ascii=False)}\n".encode(errors="replace"))

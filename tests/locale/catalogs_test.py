@@ -58,7 +58,10 @@ def test_every_blank_is_given_its_value():
 
 def test_no_throwaway_variable_hides_the_function():
     for path, tree in trees().items():
-        names = [node for node in ast.walk(tree) if getattr(node, "id", getattr(node, "arg", "")) == "_"]
+        nodes = (node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.arg))
+        names = [
+            node for node in nodes if getattr(node, "id", None) == "_" or getattr(node, "arg", None) == "_"
+        ]
         assert len({isinstance(getattr(name, "ctx", None), ast.Load) for name in names}) < 2, path
 
 
