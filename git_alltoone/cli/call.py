@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from git_alltoone.cli.usage import WrongUsage, verb_name
 from git_alltoone.locale import _
-from git_alltoone.locale.terms import all_of
 from git_alltoone.model import bounds
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
@@ -59,6 +58,7 @@ class Call:
         """The project around the current folder, with its missing hooks and driver installed."""
         # The driver and `help` need none of this.
         from git_alltoone.cli.terminal import tell
+        from git_alltoone.locale.terms import all_of
         from git_alltoone.project.install_hooks import auto_install
         from git_alltoone.project.project import find_project
 
