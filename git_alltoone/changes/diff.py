@@ -26,6 +26,7 @@ from git_alltoone.model.changes import (
     ADDED,
     CHANGED,
     FAILED,
+    FIRST,
     NEXT,
     NOTE,
     REMOVED,
@@ -40,6 +41,7 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT, PRIVATE, Note
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import LANGUAGES
+from git_alltoone.records.fate import Fate
 from git_alltoone.records.item_fields import fields_of
 from git_alltoone.records.new_record import successor_of
 from git_alltoone.records.record_set import Records
@@ -88,10 +90,10 @@ def diff(before: Files, after: Files) -> list[Change]:
     ]
     if names.RECORDS in before:  # A task that comes up again may leave the very same line in the archive.
         closed = by_key(entry.item for entry in endings)
-        again = (
+        entries_of = (
             _archive(after).about(item) for item in gone if item.key not in closed and item.kind in QUEUED
         )
-        endings += (entries[-1] for entries in again if entries and entries[-1].ended)
+        endings += (entries[-1] for entries in entries_of if entries and entries[-1].ended)
     ended, was_ended = ({entry.item.key for entry in entries} for entries in (endings, old.endings))
     changes = [
         Change(item, kinds.REOPENED if item.key in was_ended else FAILED if item.status == FAILED else ADDED)
@@ -103,6 +105,10 @@ def diff(before: Files, after: Files) -> list[Change]:
     passing = (e.item for e in endings if e.item.key not in seen and not _was_stored(before, e.item))
     changes = [Change(item, ADDED) for item in passing if item.kind != kinds.GOAL] + changes + changed
     changes += [Change(entry.item, entry.state, entry.successor, entry.answer) for entry in endings]
+    listed = (new.live[e.item.key] for e in endings if e.item.key in new.live)
+    afresh = by_key(item for item in listed if _has_ended(after, item) and _is_undisputed(after, item))
+    again = [Change(item, ADDED) for item in afresh.values()]
+    changes = [change for change in changes if change not in again] + again
     changes += [
         Change(item, REMOVED)
         for item in gone
@@ -111,9 +117,12 @@ def diff(before: Files, after: Files) -> list[Change]:
         and not _lives_on_or_had_ended(item, new, before, after)
     ]
     changes += _detail_changes(before.get(names.DETAILS, b""), after.get(names.DETAILS, b""))
-    first = next((task for task in old.tasks if task.key in new.live), None)
-    if first and new.tasks and new.tasks[0].key != first.key and new.tasks[0].key in old.live:
-        changes.append(Change(new.tasks[0], NEXT))
+    first = next((task for task in old.tasks if task.key in new.live and task.key not in afresh), None)
+    if first and new.tasks and (top := new.tasks[0]).key != first.key:
+        if top.key in old.live:
+            changes.append(Change(top, NEXT))
+        elif not any(c.did == kinds.REWORDED and c.successor == top.line for c in changes):
+            changes = [c._replace(place=FIRST) if c == Change(top, ADDED) else c for c in changes]
     found = old.notes | new.notes
     whole = (_with_note(change, found) for change in dict.fromkeys(changes))
     return sorted(whole, key=lambda change: _ORDER.index(change.item.kind))
@@ -280,8 +289,21 @@ def _lives_on_or_had_ended(item: Item, new: _Side, before: Files, after: Files) 
     if any(entry.state != kinds.REOPENED for entry in _archive(after).about(item)):
         return True
     # Of two rival wordings only one is shown, and the other has no line in the archive.
-    fate = Records(after.get(names.RECORDS, b"").decode(errors="replace")).fates.meant_by(item)
+    fate = _fate(after, item)
     return bool(fate and fate.wording.text and fate.wording.key != item.key)
+
+
+def _is_undisputed(files: Files, item: Item) -> bool:
+    """Whether these words are open with no closing against them, as when they were added afresh."""
+    return bool((fate := _fate(files, item)) and fate.is_open and not fate.closings)
+
+
+def _fate(files: Files, item: Item) -> Fate | None:
+    return Records(files.get(names.RECORDS, b"").decode(errors="replace")).fates.meant_by(item)
+
+
+def _has_ended(files: Files, item: Item) -> bool:
+    return any(entry.ended for entry in _archive(files).about(item)[-1:])
 
 
 def _was_stored(files: Files, item: Item) -> bool:

@@ -58,7 +58,7 @@ def versions(clone):
 
 
 def diff(clone, *ends):
-    return brief(map(log.change_json, log.diff(find_project(clone.path), *ends)))
+    return brief(map(log.change_json, log.diff_of(find_project(clone.path), *ends)))
 
 
 def reasons(clone, text):

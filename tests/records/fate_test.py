@@ -15,7 +15,7 @@ from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
 from git_alltoone.records.item_fields import changed
 from tests.formats.memories import memory_of, write
 from tests.formats.texts import FUZZ
-from tests.records.replicas import State, change, entry, goal, set_field, task, tasks_in
+from tests.records.replicas import TIGHT, State, change, entry, goal, set_field, task, tasks_in, view
 
 WORDS = ("Dig", "Сеять", "浇水", "Reap")
 
@@ -222,6 +222,12 @@ def test_every_pair_of_actions_ends_alike_under_both_workflows(base, name):
         direct, proposed = ours.merged(theirs, base).views()
         assert direct == proposed, other
         assert theirs.gathered().merged(ours, base).views() == (direct, direct), other
+
+
+@pytest.mark.parametrize("name", ACTIONS)
+def test_applying_the_diff_of_two_states_to_the_first_gives_the_second(base, name):
+    after = played(base, ACTIONS[name], 20).direct
+    assert view(write(base.direct, lambda _: diff(base.direct, after), 40, TIGHT)) == view(after)
 
 
 def test_the_task_that_was_closed_last_is_reopened_wherever_it_stood():

@@ -1,6 +1,7 @@
 import pytest
 
 from git_alltoone.changes import overlay
+from git_alltoone.changes.overlay import lay_over
 from git_alltoone.memory import recorder
 from git_alltoone.project import change_files
 from tests.simulation.hub import HubHistory
@@ -67,10 +68,9 @@ def test_the_simulator_notices_a_closing_that_beats_an_addition_it_never_saw(sta
 
 
 def test_the_simulator_notices_a_gather_that_shows(start, monkeypatch):
-    lay_over = overlay.lay_over
-
     def skipping(files, queue, *args, **options):
-        return lay_over(files, queue._replace(entries=queue.entries[:-1]), *args, **options)
+        entries = queue.entries if options else queue.entries[:-1]  # Readers give options.
+        return lay_over(files, queue._replace(entries=entries), *args, **options)
 
     history = start(HubHistory)
     for text in ("Dig", "Sow"):
