@@ -7,6 +7,7 @@ from git_alltoone.briefing.model import Resumed
 from git_alltoone.formats import prose, vocabulary
 from git_alltoone.health.check import BEHIND
 from git_alltoone.locale import N_, _, language, pgettext
+from git_alltoone.memory.details import marks_of
 from git_alltoone.memory.task_board import Task
 from git_alltoone.model.changes import NOTE
 from git_alltoone.model.claims import STARTED, Deed
@@ -129,11 +130,7 @@ def sections_of(resumed: Resumed) -> list[Section]:
 
 
 def task_tail(resumed: Resumed, task: Task) -> str:
-    details, marks = task.details, []
-    if details.priority:
-        marks.append(f"P{details.priority}")
-    if details.owner:
-        marks.append(_("owner: {name}", name=details.owner))
+    marks = marks_of(task.details)
     if task.claim:
         marks.append(_("started by you") if task.is_mine else _("started by {who}", who=task.claim.who))
         marks += [_("another clone, so only advice")] if task.claim.clone else []

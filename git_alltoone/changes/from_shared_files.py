@@ -34,7 +34,7 @@ from git_alltoone.model.changes import (
     Change,
     Field,
 )
-from git_alltoone.model.details import NO_DETAILS
+from git_alltoone.model.fields import NO_DETAILS
 from git_alltoone.model.items import (
     FOLDED,
     LOG,

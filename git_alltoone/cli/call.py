@@ -51,6 +51,13 @@ class Call:
             )
         return int(typed)
 
+    def fields(self, kind: str) -> dict[str, list[str]]:
+        """Those of the kind's fields that were given, by their public names."""
+        from git_alltoone.model.fields import LIST, rows_of
+
+        given = ((row, flag) for row in rows_of(kind) if self.flag(flag := f"--{row.key}"))
+        return {row.key: self.values(flag) if row.shape == LIST else [self.text(flag)] for row, flag in given}
+
     def agree(self) -> None:
         self._given["--yes"] = []
 
@@ -91,3 +98,10 @@ def verb(usage: str, summary: str = "", **values: str) -> Callable[[Handler], Ha
         return handler
 
     return register
+
+
+def field_options(kind: str) -> str:
+    """For a usage line."""
+    from git_alltoone.model.fields import LIST, rows_of  # A kept briefing is spared the import.
+
+    return " ".join(f"[--{row.key} {row.value}]{'...' if row.shape == LIST else ''}" for row in rows_of(kind))

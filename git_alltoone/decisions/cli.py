@@ -2,11 +2,11 @@
 
 import os
 
-from git_alltoone.cli.call import Call, verb
+from git_alltoone.cli.call import Call, field_options, verb
 from git_alltoone.cli.terminal import present, show, show_json
 from git_alltoone.decisions import goal_and_questions, key_files, pins
 from git_alltoone.decisions.decide import decide, revoke
-from git_alltoone.model.items import QUESTION
+from git_alltoone.model.items import DECISION, QUESTION
 
 
 @verb("goal TEXT [--yes]", "Set the goal. Replacing one needs a yes")
@@ -15,13 +15,14 @@ def goal(call: Call) -> None:
 
 
 @verb(
-    "decide TEXT --why TEXT [--rejected TEXT]... [--pin] [--supersedes REF]... [--yes]",
+    f"decide TEXT --why TEXT {field_options(DECISION)} [--pin] [--supersedes REF]... [--yes]",
     "Record a decision with its reason, and what was ruled out",
 )
 def run_decide(call: Call) -> None:
     what, why, old = call.text("TEXT"), call.text("--why"), call.values("--supersedes")
-    rejected = call.values("--rejected")
-    present(decide(call.project(), what, why, old, call.flag("--yes"), rejected, call.flag("--pin")))
+    present(
+        decide(call.project(), what, why, old, call.flag("--yes"), call.fields(DECISION), call.flag("--pin"))
+    )
 
 
 @verb("revoke REF [--yes]", "End a decision. It stays in the archive")

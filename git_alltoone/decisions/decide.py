@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from git_alltoone.locale import N_, _
 from git_alltoone.locale.terms import all_of
-from git_alltoone.memory.details import Cards, fields_between
+from git_alltoone.memory.details import Cards, Given, fields_between, with_typed
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import already_closed, find
 from git_alltoone.model.changes import ADDED, Change
-from git_alltoone.model.details import YES
 from git_alltoone.model.errors import NeedsYes, Refusal
+from git_alltoone.model.fields import YES
 from git_alltoone.model.items import (
     DECISION,
     REVOKED,
@@ -29,12 +29,11 @@ def decide(
     why: str,
     supersedes: str | Sequence[str] = (),
     yes: bool = False,
-    rejected: Sequence[str] = (),
+    fields: Given | None = None,
     pin: bool = False,
 ) -> Outcome:
     decision = Item(DECISION, clean(what, N_("the decision")), clean(why, N_("the reason")))
     refs = [supersedes] if isinstance(supersedes, str) else supersedes
-    ruled_out = [clean(text, N_("what was rejected")) for text in rejected]
     alike: list[Item] = []
 
     def plan(memory: Memory) -> Planned:
@@ -53,7 +52,9 @@ def decide(
         cards = Cards(memory)
         known = cards.if_open(decision)
         is_pinned = pin or known.pinned or any(cards.of(item).pinned for item in old.values())
-        details = known._replace(rejected=(*known.rejected, *ruled_out), pinned=YES if is_pinned else "")
+        details = with_typed(known, fields or {})
+        rejected = tuple(dict.fromkeys((*known.rejected, *details.rejected)))
+        details = details._replace(rejected=rejected, pinned=YES if is_pinned else "")
         alike.extend(_on_the_same_subject(decision, [d for d in memory.live(DECISION) if d.key not in old]))
         return decision, [*endings, Change(decision, ADDED, fields=fields_between(known, details))]
 

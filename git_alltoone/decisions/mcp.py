@@ -1,29 +1,30 @@
 """The MCP tools for decisions, the goal, questions, key files and pins."""
 
-from collections.abc import Sequence
-from typing import Annotated, Literal
-
-from pydantic import Field
+from typing import Literal
 
 from git_alltoone.decisions import decide, goal_and_questions, key_files, pins
 from git_alltoone.decisions.confirm import confirm as confirm_item
 from git_alltoone.decisions.goal_and_questions import question_lines
 from git_alltoone.locale import _
-from git_alltoone.mcp_server.tools import BaseTools, Confirm, Ref
+from git_alltoone.mcp_server.tools import BaseTools, Confirm, Ref, takes_fields
+from git_alltoone.memory.details import Given
+from git_alltoone.model.items import DECISION
 
 
 class Tools(BaseTools):
+    @takes_fields(DECISION)
     def decide(
         self,
         what: str,
         why: str,
-        rejected: Annotated[Sequence[str], Field(description="What was ruled out")] = (),
         pin: bool = False,
         supersedes: Ref = "",
         confirm: Confirm = False,
+        *,
+        fields: Given,
     ) -> str:
         """Record a decision with its reason. pin keeps it in every briefing. Superseding needs confirm."""
-        return self.told(decide.decide(self.project(), what, why, supersedes, confirm, rejected, pin))
+        return self.told(decide.decide(self.project(), what, why, supersedes, confirm, fields, pin))
 
     def question(
         self,

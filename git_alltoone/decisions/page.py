@@ -33,8 +33,8 @@ def add_decision() -> ResponseReturnValue:
 
     def action(project: Project) -> Done:
         old = [seen_item(project, DECISION).id] if "seen" in request.form else []
-        rejected, pin = forms.typed_lines("rejected"), bool(typed("pin"))
-        made = decide.decide(project, typed("text"), typed("why"), old, True, rejected, pin)
+        fields, pin = forms.typed_fields(DECISION), bool(typed("pin"))
+        made = decide.decide(project, typed("text"), typed("why"), old, True, fields, pin)
         return told(made, "superseded" if old else "decided")
 
     return act(action)

@@ -8,8 +8,8 @@ from git_alltoone.memory.details import Cards, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import NoMatch, already_closed, find_among, find_any
 from git_alltoone.model.changes import NOTE, note_change
-from git_alltoone.model.details import YES, Details
 from git_alltoone.model.errors import Refusal
+from git_alltoone.model.fields import YES, Details
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, TASK, Closed, Item, by_key
 from git_alltoone.model.notes import CONVENTION, WORK
 from git_alltoone.project.note_files import tracked_note_files

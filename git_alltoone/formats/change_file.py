@@ -32,9 +32,9 @@ from git_alltoone.model.changes import (
     Change,
     Field,
 )
-from git_alltoone.model.details import LISTS, PRIORITIES, Details
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Unreadable
+from git_alltoone.model.fields import LISTS, ROWS, Details, is_allowed
 from git_alltoone.model.items import (
     DECISION,
     FILE,
@@ -321,8 +321,14 @@ def _checked(change: Change) -> Change:
     is_put_back = item.kind == TASK and re.fullmatch(rf"{BEFORE}\w+", change.place)
     if not (change.note or is_put_back) and change.place not in ("", FIRST, LATER):
         raise ValueError(_("the place is {first} or {later}", first=FIRST, later=LATER))
-    if change.value("priority") not in ("", *PRIORITIES):
-        raise ValueError(_("a priority is a number from 0 to 4"))
+    for row in (ROWS[field.name] for field in change.fields if not is_allowed(field.name, field.new)):
+        message = _(
+            "a {field} is a number from {first} to {last}",
+            field=term(row.key),
+            first=row.choices[0],
+            last=row.choices[-1],
+        )
+        raise ValueError(message)
     if change.date and not re.fullmatch(r"\d{4}-\d\d-\d\d", change.date, re.ASCII):
         raise ValueError(_("the date is not like [2026-03-01]"))
     return change

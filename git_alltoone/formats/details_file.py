@@ -17,7 +17,16 @@ from git_alltoone.formats import markdown, vocabulary
 from git_alltoone.formats.item_lines import join_parts, read_line, write_line
 from git_alltoone.formats.nested_fields import fields_of, read_records, write_field
 from git_alltoone.model.claims import Claim
-from git_alltoone.model.details import LISTS, PRIORITIES, Card, Details
+from git_alltoone.model.fields import (
+    BY_LINE,
+    LISTS,
+    LOWEST,
+    NUMBER,
+    ROWS,
+    Card,
+    Details,
+    is_allowed,
+)
 from git_alltoone.model.items import DECISION, Item
 from git_alltoone.text.dates import instant
 from git_alltoone.text.escaping import escape, unescape
@@ -151,8 +160,8 @@ def read_card(text: str) -> Card:
     values: dict[str, list[str]] = {}
     unknown: list[str] = []
     for name, value, is_old, lines in fields_of(read_records(text)[0]):
-        value = value.upper().removeprefix("P") if name == "priority" else value
-        if name not in (_IDS, *Details._fields) or is_old or (name == "priority" and value not in PRIORITIES):
+        value = value.upper().removeprefix("P") if name in ROWS and ROWS[name].shape == NUMBER else value
+        if name not in (_IDS, *ROWS) or is_old or not is_allowed(name, value):
             unknown += lines
         elif value:
             values.setdefault(name, []).append(value)
@@ -186,11 +195,11 @@ def as_named(item: Item) -> Item:
 
 
 def as_one_value(name: str, values: Iterable[str]) -> str:
-    """Where a field that holds one text was given several, nothing of them is lost but a lesser priority."""
+    """Where a field that holds one text was given several, all are kept unless its rule is LOWEST."""
     texts = list(dict.fromkeys(filter(None, values)))
-    if name == "priority" or len(texts) < 2:
+    if ROWS[name].merge == LOWEST or len(texts) < 2:
         return min(texts, default="")
-    return "\n\n".join(texts) if name == "description" else join_parts(*texts)
+    return "\n\n".join(texts) if ROWS[name].merge == BY_LINE else join_parts(*texts)
 
 
 def _details(values: dict[str, list[str]]) -> Details:

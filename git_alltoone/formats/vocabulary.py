@@ -4,8 +4,15 @@ import json
 import os
 from functools import cache
 
+from git_alltoone.model.fields import FIELDS
+from git_alltoone.model.settings import LANGUAGES
+
 with open(os.path.join(os.path.dirname(__file__), "vocabulary.json"), "rb") as _file:
     _WORDS: dict[str, dict[str, dict[str, list[str]]]] = json.loads(_file.read())
+_WORDS["fields"] |= {
+    row.name: {lang: own.split(", ") for lang, own in zip(LANGUAGES, row.labels.split(" / "), strict=True)}
+    for row in FIELDS
+}
 
 
 def word(group: str, name: str, lang: str, variant: int = 0) -> str:

@@ -11,8 +11,8 @@ from git_alltoone.locale.terms import term
 from git_alltoone.memory.details import Cards, fields_between, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import ADDED, Change
-from git_alltoone.model.details import NO_DETAILS, Details
 from git_alltoone.model.errors import NeedsYes
+from git_alltoone.model.fields import NO_DETAILS, Details
 from git_alltoone.model.items import (
     DECISION,
     FILE,

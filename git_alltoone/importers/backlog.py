@@ -12,8 +12,8 @@ from git_alltoone.importers.prose import read_prose
 from git_alltoone.importers.tickets import Ticket, read_tickets
 from git_alltoone.locale import _
 from git_alltoone.model.changes import FIRST
-from git_alltoone.model.details import Details
 from git_alltoone.model.errors import Refusal
+from git_alltoone.model.fields import Details
 from git_alltoone.model.items import DONE, DROPPED
 
 CONFIG = "config.yml"

@@ -10,8 +10,8 @@ from git_alltoone.importers.found import LIVE, UNCLEAR, Found, Source
 from git_alltoone.importers.tickets import Ticket, read_tickets
 from git_alltoone.locale import _
 from git_alltoone.model.changes import FIRST
-from git_alltoone.model.details import LAST, PRIORITIES, Details
 from git_alltoone.model.errors import NotJson, Refusal
+from git_alltoone.model.fields import LAST, PRIORITIES, Details
 from git_alltoone.model.items import DONE
 from git_alltoone.model.notes import Note
 from git_alltoone.text.dates import day_in, instant

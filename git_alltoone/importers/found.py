@@ -9,8 +9,8 @@ from typing import NamedTuple
 from git_alltoone.formats.decoding import BOM, decode
 from git_alltoone.locale import _
 from git_alltoone.model import bounds
-from git_alltoone.model.details import NO_DETAILS, Details
 from git_alltoone.model.errors import Refusal
+from git_alltoone.model.fields import NO_DETAILS, Details
 from git_alltoone.model.items import Item
 from git_alltoone.model.notes import Note
 from git_alltoone.text.secrets import find_secrets

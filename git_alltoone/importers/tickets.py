@@ -7,7 +7,7 @@ from git_alltoone.formats import markdown
 from git_alltoone.importers.found import UNCLEAR, Found, FoundItem
 from git_alltoone.importers.lines import shortened
 from git_alltoone.model import bounds
-from git_alltoone.model.details import NO_DETAILS, Details
+from git_alltoone.model.fields import NO_DETAILS, Details
 from git_alltoone.model.items import TASK, Item
 from git_alltoone.model.notes import Note
 from git_alltoone.text.dates import day_in

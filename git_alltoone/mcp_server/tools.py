@@ -1,7 +1,10 @@
 """What all tools share. A tool is a method in a room's mcp.py, and the agent is told its docstring."""
 
+import inspect
 import os
-from typing import Annotated, Literal, Self
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -9,6 +12,7 @@ from git_alltoone.git.repo import records, repo_around
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import one_of, term
 from git_alltoone.model.errors import Refusal
+from git_alltoone.model.fields import LIST, NUMBER, Row, rows_of
 from git_alltoone.model.notes import PRIVATE, visible_to
 from git_alltoone.project.global_memory import project_or_global, set_up_global
 from git_alltoone.project.install_hooks import auto_install
@@ -23,6 +27,42 @@ Confirm = Annotated[bool, Field(strict=True, description="True only after the us
 Mood = Annotated[int, Field(ge=-2, le=2)]
 Everywhere = Annotated[bool, Field(description="To the global memory, for all the user's projects")]
 WorkTree = Annotated[str, Field(description="Your git work tree, if you moved to another")]
+
+
+def takes_fields(kind: str) -> Callable[[Callable[..., str]], Callable[..., str]]:
+    """Gives a tool an argument for each of the kind's fields. It gets those that are given as `fields`."""
+    rows = rows_of(kind)
+    arguments = {row.name: _argument(row) for row in rows}
+    if clearable := tuple(row.key for row in rows if row.shape != LIST):
+        arguments["clear"] = Sequence[Literal[clearable]], ()  # type: ignore[valid-type]
+
+    def decorate(tool: Callable[..., str]) -> Callable[..., str]:
+        @wraps(tool)
+        def call(self: BaseTools, clear: Sequence[str] = (), **given: Any) -> str:
+            fields: dict[str, Sequence[str]] = dict.fromkeys(clear, ())
+            for row in rows:
+                if (value := given.pop(row.key, None)) or value == 0:
+                    fields[row.key] = value if row.shape == LIST else [str(value)]
+            return tool(self, **given, fields=fields)
+
+        signature = inspect.signature(tool)
+        own = [parameter for parameter in signature.parameters.values() if parameter.name != "fields"]
+        own += (
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+            for name, (annotation, default) in arguments.items()
+        )
+        vars(call)["__signature__"] = signature.replace(parameters=own)
+        return call
+
+    return decorate
+
+
+def _argument(row: Row) -> tuple[object, object]:
+    """Its type and its default."""
+    about = Field(alias=row.key, description=row.hint or None)
+    if row.shape == NUMBER:
+        return Annotated[int | None, about, Field(ge=int(row.choices[0]), le=int(row.choices[-1]))], None
+    return (Annotated[Sequence[str], about], ()) if row.shape == LIST else (Annotated[str, about], "")
 
 
 class BaseTools:

@@ -1,8 +1,8 @@
 """Items and tasks as JSON. These keys are public, and docs/json.md describes them."""
 
 from git_alltoone.memory.task_board import Task
-from git_alltoone.model.details import NO_DETAILS, Details
-from git_alltoone.model.items import DECISION, FILE, LESSON, OPEN, QUESTION, Item
+from git_alltoone.model.fields import LIST, NO_DETAILS, NUMBER, Details, rows_of
+from git_alltoone.model.items import DECISION, FILE, LESSON, OPEN, QUESTION, TASK, Item
 from git_alltoone.text.secrets import mask
 
 
@@ -18,8 +18,7 @@ def item_json(item: Item, details: Details = NO_DETAILS) -> dict[str, object]:
     fields |= {key: value for key, value in optional.items() if value}
     found: dict[str, object] = {} if item.kind == FILE else {"id": item.id}
     found |= {key: mask(value) for key, value in fields.items()}
-    if details.rejected:
-        found["rejected"] = list(map(mask, details.rejected))
+    found |= {key: value for key, value in _fields_json(DECISION, details).items() if value}
     if details.pinned:
         found["pinned"] = True
     return found
@@ -41,11 +40,21 @@ def task_json(task: Task) -> dict[str, object]:
             {"id": question.id, "question": mask(question.text), "answer": mask(answer)}
             for question, answer in task.answers
         ],
+        **_fields_json(TASK, details),
         "detail": mask(task.description),
-        "priority": int(details.priority) if details.priority else None,
-        "owner": mask(details.owner),
         "progress": list(map(mask, details.progress)),
         "outcome": mask(details.outcome),
         "claim": holder,
         "closed_in": task.closed_in,
     }
+
+
+def _fields_json(kind: str, details: Details) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for row in rows_of(kind):
+        value = getattr(details, row.name)
+        if row.shape == NUMBER:
+            found[row.key] = int(value) if value else None
+        else:
+            found[row.key] = list(map(mask, value)) if row.shape == LIST else mask(value)
+    return found

@@ -1,15 +1,32 @@
 """Finding an item's details, and saying how they change. A card follows its item through any rewording."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from git_alltoone.formats.details_file import as_named, values_of
+from git_alltoone.locale import _
+from git_alltoone.locale.terms import term
 from git_alltoone.memory.identity import Wordings
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import CHANGED, Change, Field
-from git_alltoone.model.details import LISTS, NO_DETAILS, Card, Details
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.fields import (
+    FIELDS,
+    LIST,
+    LISTS,
+    MARKDOWN,
+    NO_DETAILS,
+    NUMBER,
+    Card,
+    Details,
+    Row,
+    is_allowed,
+)
 from git_alltoone.model.items import DECISION, QUESTION, TASK, Item, by_key
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.records import ANSWER
+from git_alltoone.text.cleaning import clean, quoted
+
+Given = Mapping[str, Sequence[str]]  # What a user gave for some fields, by their public names.
 
 
 class Wait(NamedTuple):
@@ -77,6 +94,34 @@ class Cards:
         unlisted = (item for item in carded if not (self.wordings.live(item) or archive.has_text(item.line)))
         lost = [item for item in unlisted if self._file.named(item) and not archive.about(item)]
         return [*lost, *self._memory.disputes.orphans]
+
+
+def with_typed(details: Details, typed: Given) -> Details:
+    """A field that is given no text is cleared."""
+    for row in (row for row in FIELDS if row.kind and row.key in typed):
+        texts = [text for given in typed[row.key] if (text := clean(given, row.title, required=False))]
+        value = tuple(dict.fromkeys(texts)) if row.shape == LIST else _one_value(row, "\n".join(texts))
+        details = details._replace(**{row.name: value})  # type: ignore[arg-type]
+    return details
+
+
+def _one_value(row: Row, text: str) -> str:
+    if row.shape != NUMBER:
+        return text if row.shape == MARKDOWN else " ".join(text.split())
+    if not is_allowed(row.name, number := text.upper().removeprefix("P").removeprefix("NONE")):
+        message = _("a {field} can't be {typed}", field=term(row.key), typed=quoted(text))
+        raise Refusal(
+            message, _("give {first} to {last}, or none", first=row.choices[0], last=row.choices[-1])
+        )
+    return number
+
+
+def marks_of(details: Details, shape: str = "") -> list[str]:
+    """What stands beside an item in a listing: all of it, or that of one shape."""
+    values = ((row, getattr(details, row.name)) for row in FIELDS if row.mark and shape in ("", row.shape))
+    return [
+        _(row.mark, value=", ".join(value) if row.shape == LIST else value) for row, value in values if value
+    ]
 
 
 def fields_between(old: Details, new: Details) -> tuple[Field, ...]:

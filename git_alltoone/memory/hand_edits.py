@@ -17,7 +17,7 @@ from git_alltoone.memory.settle import cards_of
 from git_alltoone.memory.typed_fields import typed_entries, typed_value
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, CHANGED, NEXT, NOTE, REMOVED, Change, Field
-from git_alltoone.model.details import LISTS, NO_DETAILS, YES, Details
+from git_alltoone.model.fields import LISTS, NO_DETAILS, YES, Details
 from git_alltoone.model.items import (
     DECISION,
     DONE,

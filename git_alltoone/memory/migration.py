@@ -12,7 +12,7 @@ from git_alltoone.formats.archive import Archive
 from git_alltoone.memory.listing import lines_by_words
 from git_alltoone.memory.memory import QUEUED, Memory, without
 from git_alltoone.model.changes import ADDED, CHANGED, REMOVED, Change
-from git_alltoone.model.details import LISTS, Details
+from git_alltoone.model.fields import LISTS, Details
 from git_alltoone.model.items import (
     DECISION,
     FOLDED,

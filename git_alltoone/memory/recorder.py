@@ -20,7 +20,7 @@ from git_alltoone.model.changes import (
     Change,
     Field,
 )
-from git_alltoone.model.details import LISTS, NO_DETAILS
+from git_alltoone.model.fields import LISTS, NO_DETAILS
 from git_alltoone.model.items import (
     DECISION,
     FILE,

@@ -6,13 +6,14 @@ from git_alltoone.formats.record_file import record_file
 from git_alltoone.memory.recorder import Recorder
 from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED
+from git_alltoone.model.fields import FIELDS
 from git_alltoone.model.names import Files
 from git_alltoone.model.records import FORGOTTEN, STATE, TEXT, Record, is_adopted, short_hash
 from git_alltoone.records.fate import Fates
 from git_alltoone.records.record_set import Records
 from git_alltoone.text.secrets import mask
 
-_FREE_TEXT = ("detail", "cause", "fix", "description", "owner", "progress", "outcome", "rejected")
+_FREE_TEXT = ("detail", "cause", "fix", "progress", "outcome", *(row.name for row in FIELDS if row.kind))
 
 
 def scrub(recorder: Recorder) -> None:

@@ -9,7 +9,7 @@ from git_alltoone.memory.memory import QUEUED, Memory, without
 from git_alltoone.memory.recorder import Recorder, goals_of
 from git_alltoone.memory.scrubbing import scrub
 from git_alltoone.model.changes import ADDED, BEFORE, FIRST, NEXT, NOTE, Change
-from git_alltoone.model.details import NO_DETAILS, Card
+from git_alltoone.model.fields import NO_DETAILS, Card
 from git_alltoone.model.items import (
     DECISION,
     FOLDED,

@@ -6,7 +6,7 @@ from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import FIRST
 from git_alltoone.model.claims import STARTED, Claim, Deed
-from git_alltoone.model.details import LAST, PRIORITIES, USUAL_PRIORITY, Details
+from git_alltoone.model.fields import LAST, PRIORITIES, USUAL_PRIORITY, Details
 from git_alltoone.model.items import DONE, DROPPED, OPEN, TASK, Item, Items
 from git_alltoone.model.last_answer import keeps_last_answer
 from git_alltoone.model.quick_typing import NamedTuple

@@ -2,7 +2,7 @@
 
 from git_alltoone.formats.details_file import DetailsFile, as_one_value, language_of
 from git_alltoone.merge.lists import merge_keys, pick
-from git_alltoone.model.details import LISTS, Card, Details
+from git_alltoone.model.fields import BY_LINE, LISTS, ROWS, Card, Details
 
 
 def merge_details_file(base: str, ours: str, theirs: str) -> str:
@@ -28,7 +28,7 @@ def merge_value(name: str, base: str, ours: str, theirs: str) -> str:
     """Of a field that holds one text. Two edits of a description that touch different lines both count."""
 
     def settle(one: str, other: str) -> str:
-        if name == "description" and base and one and other:
+        if ROWS[name].merge == BY_LINE and base and one and other:
             from git_alltoone.merge.markdown.document import merge_markdown  # Slow to import.
 
             merged = merge_markdown(f"{base}\n", f"{min(one, other)}\n", f"{max(one, other)}\n", 7)

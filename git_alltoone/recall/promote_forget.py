@@ -8,8 +8,8 @@ from git_alltoone.memory.details import set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED, Change, note_change
-from git_alltoone.model.details import NO_DETAILS, Card, Details
 from git_alltoone.model.errors import NeedsYes, Refusal
+from git_alltoone.model.fields import NO_DETAILS, Card, Details
 from git_alltoone.model.items import LESSON, Items
 from git_alltoone.model.notes import CONVENTION, GLOBAL, PRIVATE, PROJECT, Note
 from git_alltoone.model.quick_typing import NamedTuple

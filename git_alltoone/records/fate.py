@@ -6,7 +6,7 @@ from math import isfinite
 from git_alltoone.formats.details_file import as_one_value
 from git_alltoone.formats.item_lines import join_parts
 from git_alltoone.model.changes import REMOVED
-from git_alltoone.model.details import LISTS, NO_DETAILS, Details
+from git_alltoone.model.fields import BY_LINE, LISTS, NO_DETAILS, ROWS, Details
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, TASK, Item
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.records import (
@@ -291,7 +291,7 @@ def joined(name: str, values: Sequence[str], base: str = "") -> str:
     texts = sorted(set(values))
     if len(texts) < 2 or name in ("status", "since", "topic", VALUE):
         return texts[-1] if name in (VALUE, "topic") else texts[0]
-    if name == "description" and len(texts) == 2:
+    if name in ROWS and ROWS[name].merge == BY_LINE and len(texts) == 2:
         from git_alltoone.merge.details import merge_value  # Slow to import, and seldom needed.
 
         return merge_value(name, base, *texts)

@@ -14,7 +14,7 @@ from git_alltoone.model.changes import (
     Change,
     Field,
 )
-from git_alltoone.model.details import LISTS, YES
+from git_alltoone.model.fields import LISTS, YES
 from git_alltoone.model.items import DECISION, FILE, GOAL, REOPENED, REWORDED, TASK, Item, successor
 from git_alltoone.model.records import (
     ANSWER,

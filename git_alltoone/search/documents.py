@@ -10,7 +10,7 @@ from git_alltoone.formats.lessons import read_lessons, remarks_in
 from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
-from git_alltoone.model.details import Details
+from git_alltoone.model.fields import Details
 from git_alltoone.model.items import (
     DECISION,
     FILE,

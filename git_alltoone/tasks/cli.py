@@ -1,7 +1,8 @@
 """The verbs for tasks."""
 
-from git_alltoone.cli.call import Call, verb
+from git_alltoone.cli.call import Call, field_options, verb
 from git_alltoone.cli.terminal import present, show, show_json, tell_all
+from git_alltoone.model.items import TASK
 from git_alltoone.tasks.commands import (
     Edit,
     add_task,
@@ -13,7 +14,7 @@ from git_alltoone.tasks.commands import (
     reopen_task,
 )
 
-_DETAILS = "[--detail TEXT] [--after REF]... [--priority 0-4] [--owner NAME]"
+_DETAILS = f"{field_options(TASK)} [--after REF]..."
 
 
 @verb(
@@ -75,7 +76,8 @@ def todo_reopen(call: Call) -> None:
     "Reword a task or change its details. An empty value clears one",
 )
 def todo_edit(call: Call) -> None:
-    present(edit_task(call.project(), call.value("REF"), _given(call, "TEXT"), _edit(call)))
+    text = call.text("TEXT") if call.flag("TEXT") else None
+    present(edit_task(call.project(), call.value("REF"), text, _edit(call)))
 
 
 @verb("todo move REF --first", "Make a task the next step")
@@ -107,14 +109,4 @@ def todo_list(call: Call) -> None:
 
 
 def _edit(call: Call) -> Edit:
-    return Edit(
-        detail=_given(call, "--detail"),
-        priority=_given(call, "--priority"),
-        owner=_given(call, "--owner"),
-        after=tuple(call.values("--after")),
-        not_after=tuple(call.values("--not-after")),
-    )
-
-
-def _given(call: Call, name: str) -> str | None:
-    return call.text(name) if call.flag(name) else None
+    return Edit(call.fields(TASK), tuple(call.values("--after")), tuple(call.values("--not-after")))

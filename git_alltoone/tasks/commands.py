@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from git_alltoone.locale import N_, _
-from git_alltoone.memory.details import Cards, fields_between, set_details
+from git_alltoone.memory.details import Cards, Given, fields_between, set_details, with_typed
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_among, find_any, find_closed, find_live, refuse_taken_words
 from git_alltoone.memory.task_board import board_of, leads_to, rank
 from git_alltoone.model.changes import ADDED, CHANGED, FIRST, LATER, NEXT, Change, Field
-from git_alltoone.model.details import PRIORITIES, Details
 from git_alltoone.model.errors import Refusal
+from git_alltoone.model.fields import Details
 from git_alltoone.model.items import DONE, DROPPED, QUESTION, REOPENED, REWORDED, TASK, Closed, Item, by_key
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
@@ -20,16 +20,12 @@ from git_alltoone.text.cleaning import clean, quoted
 
 
 class Edit(NamedTuple):
-    """None leaves a field as it is, and an empty text clears it."""
-
-    detail: str | None = None
-    priority: str | None = None
-    owner: str | None = None
+    fields: Given
     after: Sequence[str] = ()  # Each is a REF to a task or a question.
     not_after: Sequence[str] = ()
 
 
-NO_EDIT = Edit()
+NO_EDIT = Edit({})
 
 
 def add_task(
@@ -129,25 +125,14 @@ def _close(project: Project, ref: str, state: str, outcome: str) -> Outcome:
 
 
 def _edited(memory: Memory, task: Item, details: Details, edit: Edit) -> Details:
-    if edit.detail is not None:
-        details = details._replace(description=clean(edit.detail, N_("the detail"), required=False))
-    if edit.owner is not None:
-        details = details._replace(owner=" ".join(clean(edit.owner, N_("the owner"), required=False).split()))
-    if edit.priority is not None:
-        details = details._replace(priority=_priority(edit.priority), put="")
+    details = with_typed(details, edit.fields)
+    if "priority" in edit.fields:
+        details = details._replace(put="")
     for ref in edit.not_after:
         details = _not_after(memory, task, details, ref)
     for ref in edit.after:
         details = _after(memory, task, details, ref)
     return details
-
-
-def _priority(typed: str) -> str:
-    priority = typed.strip().upper().removeprefix("P")
-    if priority not in ("", "NONE", *PRIORITIES):
-        message = _("a priority can't be {typed}", typed=quoted(typed))
-        raise Refusal(message, _("give 0 (the most urgent) to 4, or none"))
-    return "" if priority == "NONE" else priority
 
 
 def _after(memory: Memory, task: Item, details: Details, ref: str) -> Details:

@@ -3,6 +3,7 @@
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import term
 from git_alltoone.memory.as_json import task_json
+from git_alltoone.memory.details import marks_of
 from git_alltoone.memory.refs import find
 from git_alltoone.memory.task_board import Board, Task
 from git_alltoone.model.items import TASK, Closed, by_key
@@ -78,11 +79,7 @@ def show_task(project: Project, ref: str) -> Shown:
 
 
 def _marks(task: Task) -> list[str]:
-    details, marks = task.details, []
-    if details.priority:
-        marks.append(f"P{details.priority}")
-    if details.owner:
-        marks.append(_("owner: {name}", name=details.owner))
+    marks = marks_of(task.details)
     if task.claim:
         mark = _("started by you") if task.is_mine else _("started by {who}", who=task.claim.holder)
         marks.append(_("{mark}, in another clone, so only advice", mark=mark) if task.claim.clone else mark)

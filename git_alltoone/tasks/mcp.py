@@ -6,7 +6,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from git_alltoone.locale import _
-from git_alltoone.mcp_server.tools import BaseTools, Ref
+from git_alltoone.mcp_server.tools import BaseTools, Ref, takes_fields
+from git_alltoone.memory.details import Given
+from git_alltoone.model.items import TASK
 from git_alltoone.tasks import claiming, listing
 from git_alltoone.tasks.commands import (
     Edit,
@@ -21,6 +23,7 @@ from git_alltoone.tasks.commands import (
 
 
 class Tools(BaseTools):
+    @takes_fields(TASK)
     def todo(
         self,
         action: Literal[
@@ -29,22 +32,18 @@ class Tools(BaseTools):
         text: str = "",
         ref: Ref = "",
         place: Literal["last", "first", "later"] = "last",
-        detail: Annotated[str, Field(description="Markdown, with checkboxes for what done means")] = "",
         after: Annotated[Sequence[str], Field(description="Refs of tasks or questions it waits for")] = (),
         not_after: Sequence[str] = (),
-        priority: Annotated[int | None, Field(ge=0, le=4, description="0 is the most urgent")] = None,
-        owner: str = "",
-        clear: Sequence[Literal["detail", "priority", "owner"]] = (),
         ready: bool = False,
         take: bool = False,
+        *,
+        fields: Given,
     ) -> str:
         """Tasks. add (text), edit (ref; text rewords), move (ref) to first, show (ref), list (ready: only
         those to start). start claims ref or the first ready one; take takes it over; stop gives it back.
         note (ref, text) records progress. done and drop (ref) keep text as the outcome; reopen undoes."""
         project = self.project()
-        given = {"detail": detail, "priority": "" if priority is None else str(priority), "owner": owner}
-        texts = {name: value for name, value in given.items() if value or name in clear}
-        edit = Edit(**texts, after=tuple(after), not_after=tuple(not_after))
+        edit = Edit(fields, tuple(after), tuple(not_after))
         if action == "add":
             return self.told(add_task(project, text, place == "first", place == "later", edit))
         if action == "edit":

@@ -22,8 +22,7 @@ pages = Blueprint("tasks", __name__, url_prefix="/tasks")
 @pages.post("/add")
 def add() -> ResponseReturnValue:
     def action(project: Project) -> Done:
-        place, (detail, priority, owner) = typed("place"), map(typed, ("detail", "priority", "owner"))
-        edit = Edit(detail or None, priority or None, owner or None, forms.typed_lines("after"))
+        place, edit = typed("place"), Edit(forms.typed_fields(TASK), forms.typed_lines("after"))
         made = commands.add_task(project, typed("text"), place == "first", place == "later", edit)
         return told(made, "waiting" if made.is_waiting else "")
 
@@ -48,11 +47,8 @@ def reopen() -> ResponseReturnValue:
 @pages.post("/reword")
 def edit() -> ResponseReturnValue:
     def action(project: Project, task: Item) -> Done:
-        now = Cards(read(project).memory).of(task)
-        edits = forms.edits({"detail": now.description, "priority": now.priority, "owner": now.owner})
-        text = forms.edited().get("text")
-        edit = Edit(edits.get("detail"), edits.get("priority"), edits.get("owner"))
-        if text is None and not edits:
+        edit = Edit(forms.typed_fields(TASK, Cards(read(project).memory).of(task)))
+        if (text := forms.edited().get("text")) is None and not edit.fields:
             return Done("unchanged", task.text)
         return told(commands.edit_task(project, task.id, text, edit))
 
@@ -61,12 +57,12 @@ def edit() -> ResponseReturnValue:
 
 @pages.post("/after")
 def wait() -> ResponseReturnValue:
-    return _act(lambda p, task: told(commands.edit_task(p, task.id, edit=Edit(after=[typed("after")]))))
+    return _act(lambda p, task: told(commands.edit_task(p, task.id, edit=Edit({}, after=[typed("after")]))))
 
 
 @pages.post("/not-after")
 def stop_waiting() -> ResponseReturnValue:
-    return _act(lambda p, task: told(commands.edit_task(p, task.id, edit=Edit(not_after=[typed("ref")]))))
+    return _act(lambda p, task: told(commands.edit_task(p, task.id, edit=Edit({}, not_after=[typed("ref")]))))
 
 
 @pages.post("/first")

@@ -6,6 +6,7 @@ from flask import request
 
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import MovedOn
+from git_alltoone.model.fields import LIST, NO_DETAILS, Details, Row, rows_of
 from git_alltoone.web.text import shown
 
 _UNTYPED = ("from", "once", "seen", "ref", "place", "pin")  # Hidden fields, and plain choices.
@@ -50,3 +51,20 @@ def edits(values: Mapping[str, object]) -> dict[str, str]:
 
 def showed(name: str, value: object) -> bool:
     return request.form.get(f"seen.{name}") == fingerprint(as_sent(value))
+
+
+def field_values(kind: str, details: Details = NO_DETAILS) -> dict[Row, str]:
+    """What the inputs of a kind's fields hold."""
+    values = ((row, getattr(details, row.name)) for row in rows_of(kind))
+    return {row: "\n".join(value) if row.shape == LIST else value for row, value in values}
+
+
+def typed_fields(kind: str, now: Details | None = None) -> dict[str, list[str]]:
+    """Those that are filled in. With `now`, which is what memory has, those that were edited."""
+    values = field_values(kind, now or NO_DETAILS)
+    keys = (
+        edits({row.key: text for row, text in values.items()})
+        if now
+        else [r.key for r in values if typed(r.key)]
+    )
+    return {r.key: typed_lines(r.key) if r.shape == LIST else [typed(r.key)] for r in values if r.key in keys}

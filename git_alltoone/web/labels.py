@@ -169,7 +169,7 @@ LABELS = {
     "kind": {"file": N_("key file"), "log": N_("log entry")},
     "field": {"put": N_("place"), "questions": N_("after"), "description": N_("detail")},
     "factor": {"exact": N_("exact text"), "hop": N_("link")},
-    "priority": {"": N_("None"), "0": N_("P0, the most urgent")},
+    "number": {"priority 0": N_("P0, the most urgent")},
 }
 
 

@@ -13,6 +13,7 @@ from werkzeug.wrappers import Response as Answer
 
 from git_alltoone.locale import _, language, pgettext, speaking
 from git_alltoone.locale.terms import term
+from git_alltoone.memory.details import marks_of
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import Broken
 from git_alltoone.project.language import language_at
@@ -47,6 +48,8 @@ def make_site(root: str, door: access.Door) -> Flask:
         pgettext=pgettext,
         term=term,
         label=label,
+        field_values=forms.field_values,
+        marks_of=marks_of,
         language=language,
         once=lambda: secrets.token_hex(8),
     )

@@ -49,7 +49,7 @@ def test_what_fits_is_all_shown(project):
 
 def test_what_does_not_fit_is_cut_by_worth_and_counted(project):
     opened = find_project(str(project.path))
-    decide.decide(opened, "Founding", "pinned", rejected=["Mongo"], pin=True)
+    decide.decide(opened, "Founding", "pinned", fields={"rejected": ["Mongo"]}, pin=True)
     decide.decide(opened, "Invoices are immutable", "it bears on the step")
     do(project, "remember 'Old and pinned'", "pin 'Old and'")
     add_task(opened, "Correct an invoice")
