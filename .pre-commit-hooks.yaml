@@ -17,7 +17,7 @@
   stages: [pre-commit]
 - id: alltoone-health
   name: alltoone health
-  description: Blocks a commit that brings broken files, conflict markers or secrets into memory.
+  description: Blocks a commit that breaks a decision's guard, or brings broken files, conflict markers or secrets into memory.
   entry: git-alltoone hook health
   verbose: true # Or its warning of memory that the commit leaves out would be hidden.
   language: python

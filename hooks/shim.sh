@@ -5,10 +5,27 @@ alltoone_has_new_memory() {
 	[ -f context/state.json ] && [ -n "$(git ls-files --others --exclude-standard -- @PATHS@)" ]
 }
 
+# A guard may arrive by any checkout, so its line is looked for. A closed decision keeps that line.
+alltoone_has_guards() {
+	if [ -d context ]; then alltoone_where=--untracked; else alltoone_where=--cached; fi
+	git grep $alltoone_where -qiE '@GUARD@' -- context/details.md 'context/changes/*.txt' 2>/dev/null || return
+	alltoone_none=$(git rev-parse --git-path alltoone/no-guards)
+	[ -d context ] || return 0
+	for alltoone_path in context handoff.md HANDOFF.md context/* context/changes/*; do
+		[ ! -e "$alltoone_path" ] || [ "$alltoone_none" -nt "$alltoone_path" ] || return 0
+	done
+	return 1
+}
+
 alltoone_has_work() {
+	alltoone_job=$alltoone_hook
 	[ "$alltoone_name" = "$alltoone_hook" ] || return
 	case $alltoone_hook in
-	pre-commit) ! git diff --cached --quiet --no-ext-diff -- @PATHS@ || alltoone_has_new_memory ;;
+	pre-commit)
+		if ! git diff --cached --quiet --no-ext-diff -- @PATHS@ || alltoone_has_new_memory; then return; fi
+		alltoone_job=guards
+		alltoone_has_guards
+		;;
 	post-rewrite) [ "$1" = rebase ] ;;
 	esac
 }
@@ -23,7 +40,7 @@ alltoone_stands_in_for_lfs() {
 if alltoone_has_work "$@"; then
 	if [ -x "$alltoone_program" ]; then
 		# Only a verdict stops git. A program that can't start must not.
-		alltoone_feed "$alltoone_program" hook "$alltoone_hook" -- "$@" || [ $? != 86 ] || exit 1
+		alltoone_feed "$alltoone_program" hook "$alltoone_job" -- "$@" || [ $? != 86 ] || exit 1
 	else
 		echo "alltoone: $alltoone_program is gone, so memory is not checked. Fix: git alltoone install" >&2
 	fi

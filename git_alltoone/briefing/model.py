@@ -7,6 +7,7 @@ from git_alltoone.briefing.git_state import Work
 from git_alltoone.briefing.previous_chat import Quoted
 from git_alltoone.formats.json_text import Json
 from git_alltoone.locale import _
+from git_alltoone.memory.details import marks_of
 from git_alltoone.memory.memory import last_sessions
 from git_alltoone.memory.task_board import Task
 from git_alltoone.model import names
@@ -71,6 +72,8 @@ class Resumed(NamedTuple):
             parts.append(f"({' '.join(item.detail.split())})")
         if item.kind == DECISION and (rejected := self.shared.board.cards.of(item).rejected):
             parts.append(f"({_('rejected: {items}', items='; '.join(rejected))})")
+        if item.kind == DECISION and (marks := marks_of(self.shared.board.cards.of(item))):
+            parts.append(f"({'; '.join(marks)})")
         return " ".join(parts)
 
     def tail(self, item: Item) -> str:

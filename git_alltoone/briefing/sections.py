@@ -175,7 +175,7 @@ class _Maker:
         return Section(title, lines, _TODO_LIST, len(tasks) - len(lines))
 
     def items(self, title: str, items: Sequence[Item], worth: Worth, command: str = EVERYTHING) -> Section:
-        bearing, lines = self._bearing(items), []
+        bearing, lines = [*self._bearing(items), *self._applying(items)], []
         for at, item in enumerate(items):
             value = max(worth.at(at), _BEARING if item in bearing else 0)
             if self._cards.of(item).pinned:
@@ -223,10 +223,20 @@ class _Maker:
             text += f" → {deed.remark}"
         return _(_ELSEWHERE_DID[deed.did], where=deed.where, text=text)
 
+    def _applying(self, items: Sequence[Item]) -> list[Item]:
+        """The decisions that say that they apply in a file which has uncommitted changes."""
+        dirty = list(self._resumed.work.dirty)[:20]
+        scoped = {item: paths for item in items if dirty and (paths := self._cards.of(item).paths)}
+        if not scoped:
+            return []
+        from git_alltoone.text.pathspecs import applies
+
+        return [item for item, paths in scoped.items() if any(applies(paths, path) for path in dirty)]
+
     def _bearing(self, items: Sequence[Item]) -> list[Item]:
         if len(items) <= _MOST_BEARING or not self._in_play:
             return []
-        from git_alltoone.search.overlap import bearing_on  # Short lists have nothing to choose from.
+        from git_alltoone.text.overlap import bearing_on  # Short lists have nothing to choose from.
 
         return bearing_on(self._in_play, items, _MOST_BEARING)
 

@@ -167,6 +167,7 @@ def upkeep(
     disputes = memory.disputes
     found += [*map(_doubt, disputes.doubtful), *map(_rewordings, disputes.wordings)]
     found += [*(_rivalry(*pair) for pair in disputes.rivals), *map(_rival_answers, disputes.answers)]
+    found += (_side_by_side(*pair) for pair in disputes.side_by_side)
     found += (guessed_rewording(*pair) for pair in disputes.guessed)
     found += [_bad_record()] if disputes.bad_lines else []
     found += _disputes(memory.hot)
@@ -264,6 +265,21 @@ def _rivalry(one: Item, other: Item) -> Finding:
     )
     fix = _("ask the user which holds, and revoke the other: git alltoone revoke {id} --yes", id=one.id)
     return Finding("decision-disputed", WARNING, message, fix, one.key)
+
+
+def _side_by_side(one: Item, other: Item) -> Finding:
+    message = _(
+        "decisions on one subject were recorded side by side: {text} [{id}] and {other_text} [{other_id}]",
+        text=quoted(one.line),
+        id=one.id,
+        other_text=quoted(other.line),
+        other_id=other.id,
+    )
+    fix = _(
+        "ask the user which holds, and revoke or supersede the other; "
+        "if both do, run for each: git alltoone confirm ID"
+    )
+    return Finding("decisions-side-by-side", WARNING, message, fix, one.key + other.key)
 
 
 def _rival_answers(entries: Sequence[Closed]) -> Finding:

@@ -1,7 +1,7 @@
 """A verb, and one call of it."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from git_alltoone.cli.usage import WrongUsage, verb_name
 from git_alltoone.locale import _
@@ -53,10 +53,15 @@ class Call:
 
     def fields(self, kind: str) -> dict[str, list[str]]:
         """Those of the kind's fields that were given, by their public names."""
-        from git_alltoone.model.fields import LIST, rows_of
+        from git_alltoone.model.fields import FLAG, LIST, YES, rows_of
 
         given = ((row, flag) for row in rows_of(kind) if self.flag(flag := f"--{row.key}"))
-        return {row.key: self.values(flag) if row.shape == LIST else [self.text(flag)] for row, flag in given}
+        return {
+            row.key: self.values(flag)
+            if row.shape == LIST
+            else [YES if row.shape == FLAG else self.text(flag)]
+            for row, flag in given
+        }
 
     def agree(self) -> None:
         self._given["--yes"] = []
@@ -100,8 +105,11 @@ def verb(usage: str, summary: str = "", **values: str) -> Callable[[Handler], Ha
     return register
 
 
-def field_options(kind: str) -> str:
+def field_options(kind: str, keys: Collection[str] = ()) -> str:
     """For a usage line."""
     from git_alltoone.model.fields import LIST, rows_of  # A kept briefing is spared the import.
 
-    return " ".join(f"[--{row.key} {row.value}]{'...' if row.shape == LIST else ''}" for row in rows_of(kind))
+    options = (
+        (f"--{row.key} {row.value}".strip(), "..." * (row.shape == LIST)) for row in rows_of(kind, keys)
+    )
+    return " ".join(f"[{option}]{repeats}" for option, repeats in options)

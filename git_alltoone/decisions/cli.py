@@ -16,12 +16,21 @@ def goal(call: Call) -> None:
 
 @verb(
     f"decide TEXT --why TEXT {field_options(DECISION)} [--pin] [--supersedes REF]... [--yes]",
-    "Record a decision with its reason, and what was ruled out",
+    "Record a decision with its reason, what was ruled out, where it applies, and its guard",
 )
 def run_decide(call: Call) -> None:
     what, why, old = call.text("TEXT"), call.text("--why"), call.values("--supersedes")
     present(
-        decide(call.project(), what, why, old, call.flag("--yes"), call.fields(DECISION), call.flag("--pin"))
+        decide(
+            call.project(),
+            what,
+            why,
+            old,
+            call.flag("--yes"),
+            call.fields(DECISION),
+            call.flag("--pin"),
+            os.getcwd(),
+        )
     )
 
 
@@ -78,7 +87,10 @@ def unpin(call: Call) -> None:
     present(pins.unpin(call.project(), call.text("REF")))
 
 
-@verb("confirm REF", "Say that an item or a note still holds, which clears its mark of being out of date")
+@verb(
+    "confirm REF",
+    "Say that an item or a note still holds, though it seems out of date or is disputed",
+)
 def run_confirm(call: Call) -> None:
     from git_alltoone.decisions.confirm import confirm
 

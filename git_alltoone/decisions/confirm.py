@@ -1,9 +1,11 @@
-"""The user's word that an item or a note still holds, in spite of its stale marks."""
+"""The user's word that an item or a note still holds, in spite of its stale marks or of another decision."""
 
 from git_alltoone.decisions.pins import mark
 from git_alltoone.memory.details import Cards, set_details
+from git_alltoone.memory.disputes import beside
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_among
+from git_alltoone.model.items import by_key
 from git_alltoone.model.notes import PRIVATE, WORK
 from git_alltoone.model.stale_marks import Claim
 from git_alltoone.project.project import Project
@@ -28,17 +30,23 @@ def confirm(project: Project, ref: str, reader: str = PRIVATE) -> Outcome:
         project, reading, project.repo.head() if project.repo else "", whole or claims, "confirm"
     )
     version = reading.memory.header.version
-    if not found:
+    meant = {claim.item.key for claim in whole or claims}
+    pairs = (
+        pair for one, other in reading.memory.disputes.side_by_side for pair in ((one, other), (other, one))
+    )
+    disputed = [(one, beside(other)) for one, other in pairs if one.key in meant]
+    if not (found or disputed):
         if len(claims) == 1:
             return Outcome(claims[0].item, "unchanged", version, False, [])
         return mark(project, ref, _DID, lambda _, details: details)  # It says what is wrong with the REF.
-    items = list({stale.claim.item.key: stale.claim.item for stale in found}.values())
+    items = list(by_key([*(stale.claim.item for stale in found), *(one for one, __ in disputed)]).values())
     item = find_among(items, ref) or items[0]
     found = [stale for stale in found if stale.claim.item.key == item.key]
     if lines := [f"{s.claim.id} {one.name}\n" for s in found if s.claim.scope != WORK for one in s.marks]:
         with project.locked():
             project.shared.write(CONFIRMED, (project.shared.read(CONFIRMED) or b"") + "".join(lines).encode())
-    if not (names := [one.name for stale in found if stale.claim.scope == WORK for one in stale.marks]):
+    names = [one.name for stale in found if stale.claim.scope == WORK for one in stale.marks]
+    if not (names := names + [name for one, name in disputed if one.key == item.key]):
         return Outcome(item, _DID, version, False, [])
 
     def plan(memory: Memory) -> Planned:

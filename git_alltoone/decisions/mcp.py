@@ -23,7 +23,8 @@ class Tools(BaseTools):
         *,
         fields: Given,
     ) -> str:
-        """Record a decision with its reason. pin keeps it in every briefing. Superseding needs confirm."""
+        """Record a decision with its reason. pin keeps it in every briefing. Superseding needs confirm.
+        When the user states a rule that a diff can show, give it a guard, which stops code that breaks it."""
         return self.told(decide.decide(self.project(), what, why, supersedes, confirm, fields, pin))
 
     def question(

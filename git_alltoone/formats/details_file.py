@@ -16,6 +16,7 @@ from functools import cache, cached_property, lru_cache
 from git_alltoone.formats import markdown, vocabulary
 from git_alltoone.formats.item_lines import join_parts, read_line, write_line
 from git_alltoone.formats.nested_fields import fields_of, read_records, write_field
+from git_alltoone.model import names
 from git_alltoone.model.claims import Claim
 from git_alltoone.model.fields import (
     BY_LINE,
@@ -28,6 +29,7 @@ from git_alltoone.model.fields import (
     is_allowed,
 )
 from git_alltoone.model.items import DECISION, Item
+from git_alltoone.model.names import Files
 from git_alltoone.text.dates import instant
 from git_alltoone.text.escaping import escape, unescape
 
@@ -241,3 +243,16 @@ def write_claim(claim: Claim) -> str:
 def read_claim(line: str, texts: tuple[str, ...]) -> Claim | None:
     found = re.fullmatch(r"(.*) on (\S+), (\S+), clone (\w+)", line[:1000])
     return Claim(texts, found[1], found[2], instant(found[3]), clone=found[4]) if found else None
+
+
+@cache
+def guard_line() -> str:
+    """A pattern for Python and for `git grep`. It finds a guard's line, also in a change file."""
+    labels = (text for name in ("forbid", "frozen", "needs") for text in vocabulary.spellings("fields", name))
+    spelt = (one for text in labels for one in (text, text.lower(), text.replace("ё", "е")))
+    return f"({'|'.join(dict.fromkeys(spelt))})[*_ ]*(:|：)"
+
+
+def may_hold_guards(files: Files) -> bool:
+    texts = (data for name, data in files.items() if name == names.DETAILS or names.is_change(name))
+    return any(re.search(guard_line(), data.decode(errors="replace"), re.IGNORECASE) for data in texts)

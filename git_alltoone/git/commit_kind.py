@@ -1,4 +1,4 @@
-"""Whether the commit that a hook runs for is one of all tracked changes, as `git commit -a` makes."""
+"""What kind of commit a hook runs for. Git doesn't say."""
 
 import os
 import re
@@ -16,6 +16,15 @@ def is_of_all(repo: Repo) -> bool:
         return False
     leaves_nothing = repo.ask("diff", "--quiet", "--no-ext-diff", "--ignore-submodules=dirty")() is not None
     return leaves_nothing and not any(map(_CHOOSING.fullmatch, _typed()))
+
+
+def is_amend(repo: Repo) -> bool:
+    """Where the system hides git's arguments, an amend is known by keeping the author's time."""
+    if typed := _typed():
+        return any(len(word) > 3 and "--amend".startswith(word) for word in typed)
+    return os.environ.get("GIT_AUTHOR_DATE") == "@" + repo.text(
+        "log", "-1", "--no-show-signature", "--date=raw", "--format=%ad"
+    )
 
 
 def _typed() -> list[str]:

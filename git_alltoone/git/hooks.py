@@ -3,6 +3,7 @@
 import os
 import re
 
+from git_alltoone.formats.details_file import guard_line
 from git_alltoone.formats.marked_block import has_block, with_block, without_block
 from git_alltoone.git.program import calls_program, with_program
 from git_alltoone.git.repo import Repo, records
@@ -144,7 +145,12 @@ def _script(shim: str) -> str:
 
 
 def _shim() -> str:
-    return asset("hooks/shim.sh").strip().replace("@PATHS@", " ".join(f"'{p}'" for p in names.PATHSPECS))
+    return (
+        asset("hooks/shim.sh")
+        .strip()
+        .replace("@GUARD@", guard_line())
+        .replace("@PATHS@", " ".join(f"'{p}'" for p in names.PATHSPECS))
+    )
 
 
 def _place(repo: Repo, hook: str) -> tuple[str, str]:

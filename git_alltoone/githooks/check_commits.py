@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 
 from git_alltoone.checks.commit import Snapshot, errors, fault_of, judge
 from git_alltoone.checks.files import KEY_FILE_MISSING, REPAIR, broken
 from git_alltoone.formats.config import read_settings
 from git_alltoone.formats.decoding import decode_merged
+from git_alltoone.formats.details_file import may_hold_guards
 from git_alltoone.git.index import Index
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import existing, files_at
@@ -68,7 +70,18 @@ def check_staged(project: Project) -> list[Finding]:
     if unmerged := repo.text("diff", "--name-only", "--diff-filter=U", "--", *memory_paths(project)).split():
         message = _("git could not merge {unmerged}", unmerged=", ".join(unmerged))
         return [Finding("unfinished-merge", ERROR, message, REPAIR)]
-    return judge_staged(project, read_staged(repo))
+    from git_alltoone.guards.at_commit import judge_commit  # The hook has its own call.
+
+    return judge_commit(repo) + judge_staged(project, read_staged(repo))
+
+
+def may_have_guards(repo: Repo) -> bool:
+    """False is sure, and is found without parsing memory."""
+    files = Project(repo.root, repo).files
+    with suppress(Refusal, OSError):
+        paths = (names.DETAILS, *(f"{names.CHANGES}/{name}" for name in files.names(names.CHANGES)))
+        return may_hold_guards({path: files.read(path) or b"" for path in paths})
+    return True
 
 
 def check_range(project: Project, typed: str) -> list[Finding]:
@@ -79,10 +92,13 @@ def check_range(project: Project, typed: str) -> list[Finding]:
         message = _("{name} is not a commit in this clone", name=quoted(name))
         raise Refusal(message, _("fetch it, and give a range such as main..HEAD"))
     tip = ends[end or "HEAD"]
+    from git_alltoone.guards.in_range import judge_range  # A commit needs none.
+
     if not dots:
-        return check_commits(project, repo, tip, [])
+        return judge_range(repo, "", tip) + check_commits(project, repo, tip, [])
     base = ends[start or "HEAD"]
-    return check_commits(project, repo, tip, [base]) + shared_edits.in_range(repo, base, start or "HEAD", tip)
+    findings = judge_range(repo, base, tip) + check_commits(project, repo, tip, [base])
+    return findings + shared_edits.in_range(repo, base, start or "HEAD", tip)
 
 
 def check_commits(project: Project, repo: Repo, tip: str, known: Sequence[str]) -> list[Finding]:

@@ -81,6 +81,14 @@ def framework_health(project: Project) -> list[Finding]:
     return findings + left_out(project, need_repo(project), N_("commit"))
 
 
+AT_COMMIT = {
+    "pre-commit": pre_commit,
+    "bump": framework_bump,
+    "lockstep": framework_lockstep,
+    "health": framework_health,
+}
+
+
 def pre_push(project: Project, remote: str, updates: Iterable[str]) -> list[Finding]:
     """`updates` are git's lines: the local name and id, and the remote name and id."""
     repo, findings, advice = need_repo(project), [], []

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from git_alltoone.audit.recent_history import RecentHistory, recent_history
 from git_alltoone.checks import files as content
 from git_alltoone.formats.decoding import size_limit
+from git_alltoone.formats.details_file import may_hold_guards
 from git_alltoone.git.driver_config import ask_config
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import Status, ask_status
@@ -140,6 +141,10 @@ def _check_files(project: Project, thorough: bool) -> Health:
         findings.append(Finding("second-memory", WARNING, message, "git alltoone import opencode"))
     findings += content.upkeep(reading.parsed, reading.memory, settings, project.holds)
     findings += reading.findings
+    if may_hold_guards({names.DETAILS: reading.memory.details.text("en", "").encode()}):
+        from git_alltoone.guards.reading import sound_guards  # It loads RE2.
+
+        findings += sound_guards(reading.memory)[1]
     findings += _stray_notes(project) if thorough else []
     if project.is_paused:
         message = _("memory is paused in this clone")

@@ -1,5 +1,7 @@
 """Checking memory, and mending it."""
 
+import os
+
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import report, show, show_json, tell_all, with_fix
 from git_alltoone.githooks import check_commits
@@ -17,6 +19,8 @@ from git_alltoone.project.project import KeptByOpenCode, locate, refuse_bare
     "Check the health of the work tree, of what is staged, or of commits. --strict fails on warnings too",
 )
 def run_check(call: Call) -> int:
+    from git_alltoone.guards.messages import BROKEN, annotation
+
     if call.flag("--staged"):
         findings = check_commits.check_staged(call.project())
     elif call.flag("--range"):
@@ -28,7 +32,12 @@ def run_check(call: Call) -> int:
     else:
         for finding in findings:
             show(f"{term(finding.level)}: {with_fix(finding.message, finding.fix)}")
-        show(_("Memory is healthy") if is_healthy(findings) else _("Memory is not healthy"))
+            if os.environ.get("GITHUB_ACTIONS") and call.flag("--range") and (line := annotation(finding)):
+                show(line)
+        if any(finding.code == BROKEN for finding in findings):
+            show(_("The change breaks a decision"))
+        else:
+            show(_("Memory is healthy") if is_healthy(findings) else _("Memory is not healthy"))
     return int(bool(findings) if call.flag("--strict") else not is_healthy(findings))
 
 

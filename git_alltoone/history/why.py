@@ -17,11 +17,11 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.names_a_file import Naming
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
-from git_alltoone.search.terms import stem, terms, words
-from git_alltoone.search.words import FILLERS
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.text.fragments import has_fragment
 from git_alltoone.text.secrets import mask
+from git_alltoone.text.terms import stem, terms, words
+from git_alltoone.text.word_lists import FILLERS
 
 IN_FORCE = "in force"
 MOST_MATCHES = 5

@@ -28,6 +28,7 @@ EVERYDAY = {
 }
 ADVANCED = {
     "decisions": "goal revoke file pin unpin confirm",
+    "guards": "guard",
     "recall": "about story stats tidy promote forget",
     "briefing": "scratch",
     "health": "check repair",

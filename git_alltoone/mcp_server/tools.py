@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import wraps
 from typing import Annotated, Any, Literal, Self
 
@@ -12,7 +12,7 @@ from git_alltoone.git.repo import records, repo_around
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import one_of, term
 from git_alltoone.model.errors import Refusal
-from git_alltoone.model.fields import LIST, NUMBER, Row, rows_of
+from git_alltoone.model.fields import FLAG, LIST, NUMBER, YES, Row, rows_of
 from git_alltoone.model.notes import PRIVATE, visible_to
 from git_alltoone.project.global_memory import project_or_global, set_up_global
 from git_alltoone.project.install_hooks import auto_install
@@ -29,11 +29,11 @@ Everywhere = Annotated[bool, Field(description="To the global memory, for all th
 WorkTree = Annotated[str, Field(description="Your git work tree, if you moved to another")]
 
 
-def takes_fields(kind: str) -> Callable[[Callable[..., str]], Callable[..., str]]:
+def takes_fields(kind: str, keys: Collection[str] = ()) -> Callable[[Callable[..., str]], Callable[..., str]]:
     """Gives a tool an argument for each of the kind's fields. It gets those that are given as `fields`."""
-    rows = rows_of(kind)
+    rows = rows_of(kind, keys)
     arguments = {row.name: _argument(row) for row in rows}
-    if clearable := tuple(row.key for row in rows if row.shape != LIST):
+    if clearable := tuple(row.key for row in rows if row.shape not in (LIST, FLAG)):
         arguments["clear"] = Sequence[Literal[clearable]], ()  # type: ignore[valid-type]
 
     def decorate(tool: Callable[..., str]) -> Callable[..., str]:
@@ -41,8 +41,10 @@ def takes_fields(kind: str) -> Callable[[Callable[..., str]], Callable[..., str]
         def call(self: BaseTools, clear: Sequence[str] = (), **given: Any) -> str:
             fields: dict[str, Sequence[str]] = dict.fromkeys(clear, ())
             for row in rows:
-                if (value := given.pop(row.key, None)) or value == 0:
-                    fields[row.key] = value if row.shape == LIST else [str(value)]
+                if (value := given.pop(row.key, None)) or (value == 0 and row.shape == NUMBER):
+                    fields[row.key] = (
+                        value if row.shape == LIST else [YES if row.shape == FLAG else str(value)]
+                    )
             return tool(self, **given, fields=fields)
 
         signature = inspect.signature(tool)
@@ -62,6 +64,8 @@ def _argument(row: Row) -> tuple[object, object]:
     about = Field(alias=row.key, description=row.hint or None)
     if row.shape == NUMBER:
         return Annotated[int | None, about, Field(ge=int(row.choices[0]), le=int(row.choices[-1]))], None
+    if row.shape == FLAG:
+        return Annotated[bool, about], False
     return (Annotated[Sequence[str], about], ()) if row.shape == LIST else (Annotated[str, about], "")
 
 

@@ -1,7 +1,7 @@
 """Items and tasks as JSON. These keys are public, and docs/json.md describes them."""
 
 from git_alltoone.memory.task_board import Task
-from git_alltoone.model.fields import LIST, NO_DETAILS, NUMBER, Details, rows_of
+from git_alltoone.model.fields import FLAG, LIST, NO_DETAILS, NUMBER, Details, is_set, rows_of
 from git_alltoone.model.items import DECISION, FILE, LESSON, OPEN, QUESTION, TASK, Item
 from git_alltoone.text.secrets import mask
 
@@ -55,6 +55,8 @@ def _fields_json(kind: str, details: Details) -> dict[str, object]:
         value = getattr(details, row.name)
         if row.shape == NUMBER:
             found[row.key] = int(value) if value else None
+        elif row.shape == FLAG:
+            found[row.key] = is_set(value)
         else:
             found[row.key] = list(map(mask, value)) if row.shape == LIST else mask(value)
     return found

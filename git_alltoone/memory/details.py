@@ -11,6 +11,7 @@ from git_alltoone.model.changes import CHANGED, Change, Field
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.fields import (
     FIELDS,
+    FLAG,
     LIST,
     LISTS,
     MARKDOWN,
@@ -20,6 +21,7 @@ from git_alltoone.model.fields import (
     Details,
     Row,
     is_allowed,
+    is_set,
 )
 from git_alltoone.model.items import DECISION, QUESTION, TASK, Item, by_key
 from git_alltoone.model.quick_typing import NamedTuple
@@ -119,6 +121,7 @@ def _one_value(row: Row, text: str) -> str:
 def marks_of(details: Details, shape: str = "") -> list[str]:
     """What stands beside an item in a listing: all of it, or that of one shape."""
     values = ((row, getattr(details, row.name)) for row in FIELDS if row.mark and shape in ("", row.shape))
+    values = ((row, value) for row, value in values if row.shape != FLAG or is_set(value))
     return [
         _(row.mark, value=", ".join(value) if row.shape == LIST else value) for row, value in values if value
     ]

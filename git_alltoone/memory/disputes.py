@@ -1,6 +1,6 @@
 """What the records leave for a person to settle."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from git_alltoone.memory.memory import Disputes, Memory
@@ -8,7 +8,8 @@ from git_alltoone.memory.recorder import Recorder
 from git_alltoone.model.items import DECISION, LESSON, RESOLVED, Closed, Item, Items, by_key
 from git_alltoone.model.records import ANSWER, SUCCESSOR, TEXT
 from git_alltoone.records.archive_entries import Filing
-from git_alltoone.records.fate import Fate
+from git_alltoone.records.fate import Fate, Fates
+from git_alltoone.records.side_by_side import side_by_side
 
 
 def disputes_in(memory: Memory, live: Mapping[str, Fate], recorder: Recorder) -> Disputes:
@@ -23,6 +24,11 @@ def disputes_in(memory: Memory, live: Mapping[str, Fate], recorder: Recorder) ->
         }
         for fate in forks
     )
+    rivals = tuple(
+        dict.fromkeys(
+            pair for f in forks if f.wording.kind == DECISION for pair in pairwise(_successors(memory, f))
+        )
+    )
     return Disputes(
         doubtful=tuple(f.item for f in items if f.is_in_doubt or filing.unrecorded(f.wording, fates)),
         wordings=tuple(
@@ -30,14 +36,30 @@ def disputes_in(memory: Memory, live: Mapping[str, Fate], recorder: Recorder) ->
             for f in live.values()
             if len(f.heads[TEXT]) > 1 and len(by_key(f.wordings)) > 1
         ),
-        rivals=tuple(
-            dict.fromkeys(
-                pair for f in forks if f.wording.kind == DECISION for pair in pairwise(_successors(memory, f))
-            )
+        rivals=rivals,
+        side_by_side=tuple(
+            pair for pair in _on_one_subject(fates, items) if set(pair) not in map(set, rivals)
         ),
         answers=tuple(dict.fromkeys(tuple(sorted(found.values())) for found in answers if len(found) > 1)),
         bad_lines=memory.records.file.records.count(None),
     )
+
+
+def beside(decision: Item) -> str:
+    """What `confirm` leaves on a decision that holds in spite of this one."""
+    return f"beside {decision.id}"
+
+
+def _on_one_subject(fates: Fates, live: list[Fate]) -> Iterator[Items]:
+    """Unless both are confirmed."""
+    pairs = side_by_side(fates, [fate for fate in live if fate.wording.kind == DECISION])
+    for one, other in {(a.keys, b.keys): (a, b) for a, b in pairs}.values():
+        from git_alltoone.text.overlap import shared_subject  # Most decisions have seen each other.
+
+        if shared_subject(one.wording.text, other.wording.text) and not all(
+            beside(b.wording) in fates.details(a).confirmed for a, b in ((one, other), (other, one))
+        ):
+            yield one.item, other.item
 
 
 def _successors(memory: Memory, decision: Fate) -> Items:

@@ -51,6 +51,7 @@ from git_alltoone.records.archive_entries import Filing
 from git_alltoone.records.fate import LISTED, WAITS, Fate, as_one, named_key
 from git_alltoone.records.item_fields import fields_of
 from git_alltoone.records.new_record import OPENING, is_closing, record_of, successor_of
+from git_alltoone.records.side_by_side import latest_decisions
 
 _MOST_REWORDINGS = 100  # A hand-edited archive may lead in a circle.
 
@@ -66,6 +67,7 @@ class Recorder:
         self.made: list[Change] = []  # With their traces.
         self.touched: dict[str, Item] = {}  # By key.
         self.guessed: list[tuple[Item, Item]] = []  # Rewordings by hand that only their place vouches for.
+        self._decisions: tuple[str, ...] = ()  # The tag of the last one that it added.
         self.day = memory.today  # Of what it finds listed.
         self.of_format_2: set[str] = (
             set()
@@ -146,6 +148,7 @@ class Recorder:
             at="" if item.kind != GOAL or is_rival else self._time(fate),
         )
         record = record_of(change, trace)
+        is_new_decision = item.kind == DECISION and change.did == ADDED and not (fate or tag)
         trace = trace._replace(saw=() if is_rival or not fate else _seen(change, record, fate, bool(tag)))
         if fate and tag in self.of_format_2 and item.kind in LISTED:
             trace = trace._replace(saw=seen_in_format_2(change, fate, trace.saw))
@@ -154,6 +157,9 @@ class Recorder:
         elif not tag:
             content = sorted(pair for pair in record.writes.items() if pair[0] != AT)
             tag = short_hash(ascii((record.kind, keys, trace.saw, content)))
+        if is_new_decision:
+            trace = trace._replace(saw=self._decisions or latest_decisions(self.fates))
+            self._decisions = (tag,)
         self._keep(change, trace._replace(tag=tag), is_filed)
 
     def adopted_key(self, item: Item) -> str:

@@ -47,7 +47,11 @@ def _scrub(fates: Fates, key: str) -> None:
 
 def forget_replaced(fates: Fates, records: Records, committed: Callable[[], Files]) -> None:
     """A value that is replaced before any commit has it must reach none. It may be a password."""
-    new = [record for tag, record in fates.records.items() if record.saw and tag not in records.file.tags]
+    new = [
+        record
+        for tag, record in fates.records.items()
+        if record.saw and record.keys and tag not in records.file.tags
+    ]
     pairs = [(record, old) for record in new for old in map(fates.records.get, record.saw) if old]
     if not (pairs := [(record, old) for record, old in pairs if _values(record) & _values(old)]):
         return

@@ -38,7 +38,7 @@ def _is_migrated_twice(fate: Fate, name: str, value: str, listed: set[str], past
     if not any(map(is_adopted, fate.keys)):
         return False
     if len(heads := fate.heads.get(name, ())) > 1:
-        return len(listed) > 1 and any(not head.saw for head in heads)
+        return len(listed) > 1 and any(not (head.saw and head.keys) for head in heads)
     written = {value_hash(record.writes[name]) for record in past if name in record.writes}
     return written.isdisjoint((value_hash(value), value_hash(mask(value))))
 

@@ -4,6 +4,8 @@ To add one, give `Details` an attribute and `FIELDS` a row. Storing, merging, th
 the form's input and the JSON key all go by that.
 """
 
+from collections.abc import Collection
+
 from git_alltoone.locale import N_
 from git_alltoone.model.items import DECISION, TASK, Item
 from git_alltoone.model.quick_typing import NamedTuple
@@ -27,12 +29,17 @@ class Details(NamedTuple):
     progress: tuple[str, ...] = ()
     outcome: str = ""
     rejected: tuple[str, ...] = ()  # What a decision ruled out.
+    paths: tuple[str, ...] = ()  # Git's pathspecs for where a decision applies.
+    forbid: tuple[str, ...] = ()  # Its guard: patterns that no added line may match,
+    frozen: str = ""  # whether those paths may change,
+    needs: tuple[str, ...] = ()  # where a change to them must come with another,
+    allowed: tuple[str, ...] = ()  # and the exceptions.
     pinned: str = ""  # YES, or empty.
     confirmed: tuple[str, ...] = ()  # The stale marks in spite of which the user says that it holds.
 
 
 # What a user gives.
-LINE, MARKDOWN, NUMBER, LIST = "line", "markdown", "number", "list"
+LINE, MARKDOWN, NUMBER, LIST, FLAG = "line", "markdown", "number", "list", "flag"
 # What comes of two clones' different texts. A list always merges entry by entry.
 JOINED, LOWEST, BY_LINE = "joined", "lowest", "by line"
 
@@ -65,6 +72,17 @@ FIELDS = (
     Row("owner", "Owner / Ответственный / 负责人", TASK, N_("Owner"), N_("owner: {value}"), value="NAME"),
     Row("rejected", "Rejected / Отвергнуто / 已否决", DECISION, N_("What was ruled out, one a line"),
         shape=LIST, hint="What was ruled out"),
+    Row("paths", "Applies in / Действует в / 适用范围", DECISION, N_("Applies in: a path or a glob a line"),
+        N_("in: {value}"), LIST, value="GLOB", hint="Git pathspecs; :! excludes", public_name="in"),
+    Row("forbid", "Forbidden pattern / Запрещённый шаблон / 禁止模式", DECISION,
+        N_("No added line may match: a regular expression a line"), N_("forbids: {value}"), LIST,
+        value="REGEX", hint="Guard: RE2 patterns that no added line may match"),
+    Row("frozen", "Paths frozen / Пути заморожены / 路径已冻结", DECISION, N_("Those paths are frozen"),
+        N_("frozen"), FLAG, value="", hint="Guard: those paths never change"),
+    Row("needs", "Needs a change in / Требует изменения в / 需同时修改", DECISION,
+        N_("A change there needs one in: a path or a glob a line"), N_("needs a change in: {value}"), LIST,
+        value="GLOB", hint="Guard: a change there comes with one here"),
+    Row("allowed", "Exception allowed / Разрешено исключение / 允许的例外"),
     Row("put", "Put / Очередь / 排位"),
     Row("after", "After / После / 前置任务"),
     Row("questions", "After question / После вопроса / 前置问题"),
@@ -80,8 +98,14 @@ NO_DETAILS = Details()
 LISTS = frozenset(name for name, value in NO_DETAILS._asdict().items() if value == ())
 
 
-def rows_of(kind: str) -> list[Row]:
-    return [row for row in FIELDS if row.kind == kind]
+def rows_of(kind: str, keys: Collection[str] = ()) -> list[Row]:
+    """All of them, or those with these public names."""
+    return [row for row in FIELDS if row.kind == kind and (not keys or row.key in keys)]
+
+
+def is_set(flag: str) -> bool:
+    """It may have been typed by hand."""
+    return flag.casefold() in (YES, "true", "да", "是")
 
 
 def is_allowed(name: str, value: str) -> bool:

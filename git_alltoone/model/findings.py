@@ -18,6 +18,8 @@ class Finding(NamedTuple):
     subject: str = ""  # With the code, it tells a new fault from one that a parent commit had.
     fatal: bool = False  # Memory can't be shown without guessing.
     beyond_repair: bool = False  # A plain `repair` won't mend it.
+    path: str = ""  # Where in the project's code it is, if anywhere.
+    line: int = 0
 
 
 def skipped_change(error: Unreadable) -> Finding:
@@ -41,7 +43,9 @@ def health_json(findings: list[Finding]) -> dict[str, object]:
     return {
         "ok": is_healthy(findings),
         "findings": [
-            {"code": f.code, "level": f.level, "message": f.message, "fix": f.fix} for f in findings
+            {"code": f.code, "level": f.level, "message": f.message, "fix": f.fix}
+            | ({"path": f.path, "line": f.line} if f.path else {})
+            for f in findings
         ],
     }
 

@@ -46,7 +46,7 @@ def long_term_for(project: Project, memory: Memory, step: str, reader: str) -> t
         fix = _("correct it in {folder}", folder=home.root)
         findings.append(Finding("global-unreadable", WARNING, _("global memory: {error}", error=error), fix))
     if lessons and step:
-        from git_alltoone.search.overlap import bearing_on  # Most briefings have nothing to choose from.
+        from git_alltoone.text.overlap import bearing_on  # Most briefings have nothing to choose from.
 
         long_term = long_term._replace(lessons=tuple(bearing_on(step, lessons, _BEARING)))
     with suppress(Unreadable, OSError):  # `check` names a month that can't be read.

@@ -36,7 +36,7 @@ def add_global_lesson(lesson: Item) -> bool:
 def promotion_hints(project: Project, lesson: Item) -> list[str]:
     """Call it when the project has recorded the lesson. It never fails, since the lesson is safe."""
     for root in _other_projects(project):
-        from git_alltoone.search.overlap import has_alike  # A user with one project never needs it.
+        from git_alltoone.text.overlap import has_alike  # A user with one project never needs it.
 
         with suppress(Refusal, OSError):
             other = Project(root, None)

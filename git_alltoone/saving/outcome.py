@@ -1,6 +1,6 @@
 """Changing one item: the step that every write verb shares, and what it says afterwards."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import term
@@ -31,6 +31,7 @@ class Outcome(NamedTuple):
     is_waiting: bool  # In the backlog.
     notices: list[str]
     made_ready: tuple[Item, ...] = ()  # The tasks that waited for nothing else.
+    more: Sequence[str] = ()  # Lines of the result.
 
     def text(self) -> str:
         item = self.item
@@ -41,6 +42,7 @@ class Outcome(NamedTuple):
         return "\n".join(
             [
                 line,
+                *self.more,
                 *(
                     _("now ready: {id}  {text}", id=task.id, text=quoted(task.text))
                     for task in self.made_ready

@@ -9,7 +9,7 @@ from math import exp, log
 
 from git_alltoone.search.query import Query
 from git_alltoone.search.relevance import Pool, Relevance, speakers
-from git_alltoone.search.terms import stem
+from git_alltoone.text.terms import stem
 
 # What words weigh where no text holds any of the query, and where one holds all of it.
 _LEAST_WORDS, _MOST_WORDS = 0.05, 0.4

@@ -4,8 +4,8 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from git_alltoone.search.words import DAYS_AGO
 from git_alltoone.text.dates import find_dates
+from git_alltoone.text.word_lists import DAYS_AGO
 
 _LATE_DAYS = 7
 

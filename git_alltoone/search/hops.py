@@ -7,7 +7,7 @@ from git_alltoone.search import lookup
 from git_alltoone.search.documents import Document
 from git_alltoone.search.links import BACKWARDS, SAME_COMMIT, Link, links_of
 from git_alltoone.search.relevance import IndexedDocument
-from git_alltoone.search.terms import terms
+from git_alltoone.text.terms import terms
 
 # The lines that were added to memory by the commit that wrote this document.
 CommittedWith = Callable[[Document], Sequence[str]]

@@ -16,9 +16,9 @@ from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import PRIVATE
 from git_alltoone.search.documents import Document, Source
 from git_alltoone.search.links import links_of
-from git_alltoone.search.terms import terms
 from git_alltoone.text.dates import seconds
 from git_alltoone.text.secrets import mask
+from git_alltoone.text.terms import terms
 
 Progress = Callable[[int, int], None]  # Bytes done, and in all.
 

@@ -5,8 +5,8 @@ from datetime import date
 from typing import NamedTuple
 
 from git_alltoone.search.dates import Period, find_period
-from git_alltoone.search.terms import is_unspaced, stem, words
-from git_alltoone.search.words import ASKS_WHEN, ASKS_WHEN_ANYWHERE, FILLERS
+from git_alltoone.text.terms import is_unspaced, stem, words
+from git_alltoone.text.word_lists import ASKS_WHEN, ASKS_WHEN_ANYWHERE, FILLERS
 
 _MOST_TERMS = 96
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from git_alltoone.search.documents import Document
 from git_alltoone.search.query import Query
-from git_alltoone.search.words import OWN_TERMS, TIME_TERMS
+from git_alltoone.text.word_lists import OWN_TERMS, TIME_TERMS
 
 _K1, _B = 1.2, 0.5
 _RELATIVE = 0.5  # What `adoptive` is worth to a query for `adopt`.

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from git_alltoone.search import lookup
 from git_alltoone.search.query import Query
-from git_alltoone.search.terms import is_unspaced, stem
-from git_alltoone.search.words import FILLERS
+from git_alltoone.text.terms import is_unspaced, stem
+from git_alltoone.text.word_lists import FILLERS
 
 _LENGTHS = range(5, 25)
 # A shorter word with a letter changed, or with another first letter, is usually another word.

@@ -44,7 +44,9 @@ def act(action: Callable[[Project], Done], usual: str = "now.show", then: str = 
 
 def told(outcome: Outcome, word: str = "") -> Done:
     word = word if word and outcome.did != "unchanged" else outcome.did
-    return Done(word, outcome.item.text, outcome.notices, [task.text for task in outcome.made_ready])
+    return Done(
+        word, outcome.item.text, [*outcome.more, *outcome.notices], [task.text for task in outcome.made_ready]
+    )
 
 
 def seen_item(project: Project, *kinds: str) -> Item:

@@ -6,7 +6,7 @@ from flask import request
 
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import MovedOn
-from git_alltoone.model.fields import LIST, NO_DETAILS, Details, Row, rows_of
+from git_alltoone.model.fields import FLAG, LIST, NO_DETAILS, YES, Details, Row, is_set, rows_of
 from git_alltoone.web.text import shown
 
 _UNTYPED = ("from", "once", "seen", "ref", "place", "pin")  # Hidden fields, and plain choices.
@@ -56,7 +56,8 @@ def showed(name: str, value: object) -> bool:
 def field_values(kind: str, details: Details = NO_DETAILS) -> dict[Row, str]:
     """What the inputs of a kind's fields hold."""
     values = ((row, getattr(details, row.name)) for row in rows_of(kind))
-    return {row: "\n".join(value) if row.shape == LIST else value for row, value in values}
+    texts = {row: "\n".join(value) if row.shape == LIST else value for row, value in values}
+    return {row: YES * is_set(text) if row.shape == FLAG else text for row, text in texts.items()}
 
 
 def typed_fields(kind: str, now: Details | None = None) -> dict[str, list[str]]:

@@ -21,7 +21,17 @@ from git_alltoone.web import access, actions, forms, text
 from git_alltoone.web.labels import label
 from git_alltoone.web.visit import Visit, Visits, as_refusal, page, visit
 
-_ROOMS = ("briefing", "tasks", "decisions", "recall", "history", "settings", "upkeep", "pull_requests")
+_ROOMS = (
+    "briefing",
+    "tasks",
+    "decisions",
+    "guards",
+    "recall",
+    "history",
+    "settings",
+    "upkeep",
+    "pull_requests",
+)
 _FORM_BYTES = 1024 * 1024
 
 _REFUSED = "Refused. Open the whole address that `git alltoone ui` printed; it is new at every start.\n"

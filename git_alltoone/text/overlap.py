@@ -1,10 +1,12 @@
 """Rough likeness between short texts, for the commands that have no time to load a stemmer. Pure."""
 
+import re
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from git_alltoone.model.items import Item
-from git_alltoone.search.terms import is_unspaced, words
-from git_alltoone.search.words import FILLERS
+from git_alltoone.text.terms import is_unspaced, words
+from git_alltoone.text.word_lists import FILLERS
 
 # What most tasks start with, whatever they are about.
 _CHORES = ("add", "fix", "make", "use", "new", "добавить", "сделать", "исправить", "添加", "修复")
@@ -32,17 +34,35 @@ def bearing_on(step: str, lessons: Sequence[Item], most: int) -> list[Item]:
 
 
 def on_subject(text: str, items: Sequence[Item], most: int) -> list[Item]:
-    """Those whose own text has at least half of the telling words of the shorter one in common with it."""
-    stances = _roots(_STANCES)
-    own = _roots(text[:500]) - stances
-    shared = [(own & (theirs := _roots(item.text[:500]) - stances), len(theirs)) for item in items]
-    holders = [root for roots, _ in shared for root in roots]
-    scores = {
-        at: sum(1 / holders.count(root) for root in roots)
-        for at, (roots, size) in enumerate(shared)
-        if roots and 2 * len(roots) >= min(len(own), size)
-    }
+    """Those that share its subject, the closest first."""
+    shared = [shared_subject(text, item.text) for item in items]
+    holders = [root for roots in shared for root in roots]
+    scores = {at: sum(1 / holders.count(root) for root in roots) for at, roots in enumerate(shared) if roots}
     return [items[at] for at in sorted(scores, key=lambda at: (scores[at], at), reverse=True)[:most]]
+
+
+def shared_subject(text: str, other: str) -> set[str]:
+    """The telling words that they have in common, if those are at least half of the shorter one's."""
+    own, theirs = _subject(text), _subject(other)
+    return own & theirs if 2 * len(own & theirs) >= min(len(own), len(theirs)) else set()
+
+
+def names_choice(text: str, rejected: str) -> bool:
+    """Whether the text names what was ruled out. A reason may follow that."""
+    choice = re.split(r"(?i)[:：,，(（;；]| [-–—] | because | потому |因为", rejected[:500])[0]
+    if roots := _subject(choice):
+        return len(roots & _roots(text)) > _ALIKE * len(roots)
+    return bool(short := set(words(choice)) - FILLERS - set(words(_STANCES))) and short <= set(words(text))
+
+
+@lru_cache(10_000)
+def _subject(text: str) -> set[str]:
+    return _roots(text[:500]) - _stances()
+
+
+@cache
+def _stances() -> set[str]:
+    return _roots(_STANCES)
 
 
 def has_alike(text: str, others: Sequence[str]) -> bool:

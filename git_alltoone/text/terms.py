@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
-from git_alltoone.search.words import BASE_FORMS, KOREAN_ENDINGS
+from git_alltoone.text.word_lists import BASE_FORMS, KOREAN_ENDINGS
 
 # Han and kana, which are written without spaces.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003134f"

@@ -1,0 +1,69 @@
+"""Judging what is staged. Every commit waits for this, so one that passes reads no memory."""
+
+import marshal
+import os
+from contextlib import suppress
+
+from git_alltoone import __version__
+from git_alltoone.disk.folder import Folder
+from git_alltoone.disk.lock import INHERITED
+from git_alltoone.git.file_changes import ask_staged
+from git_alltoone.git.repo import Repo
+from git_alltoone.guards.guard import Guard, breaks
+from git_alltoone.model import names
+from git_alltoone.model.errors import Refusal
+from git_alltoone.model.quick_typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from git_alltoone.model.findings import Finding
+
+_CACHE = "guards"
+_NONE = "no-guards"  # While it is newer than memory, hooks/shim.sh doesn't start us.
+
+
+def judge_commit(repo: Repo) -> "list[Finding]":
+    """Our own commits pass, as do those that replay others."""
+    local, stamps = Folder(repo.git_dir, "alltoone"), _stamps(repo)
+    is_exempt = INHERITED in os.environ or bool(repo.operation) or repo.has("SQUASH_MSG")
+    staged = list if is_exempt else ask_staged(repo, "HEAD", with_lines=True)
+    cached, changes = _cached(local, stamps), staged()
+    if cached and not breaks(cached, changes):
+        return []
+    from git_alltoone.git.commit_kind import is_amend
+    from git_alltoone.guards.in_force import in_force, unspent
+    from git_alltoone.guards.messages import findings_of
+    from git_alltoone.project.project import Project
+
+    try:
+        guards, skipped = in_force(project := Project(repo.root, repo))
+    except Refusal:
+        return []  # The check of memory tells of that.
+    if not (skipped or project.waiting.reverts) and stamps == _stamps(repo):
+        with suppress(OSError, Refusal):
+            local.remove(_NONE)
+            local.write(_CACHE if guards else _NONE, marshal.dumps((stamps, list(map(tuple, guards)))))
+    found = breaks(guards, changes, unspent(repo))
+    if found and is_amend(repo):  # It replaces HEAD, so it may take a change back, or add to one.
+        whole = breaks(guards, ask_staged(repo, "HEAD^", with_lines=True)(), unspent(repo, "HEAD^"))
+        causes = {(one.guard.id, one.cause) for one in whole}
+        found = [one for one in found if (one.guard.id, one.cause) in causes]
+    return findings_of(found) + (skipped if changes else [])
+
+
+def _cached(local: Folder, stamps: str) -> list[Guard] | None:
+    with suppress(OSError, Refusal, ValueError, TypeError, EOFError):
+        known, guards = marshal.loads(local.read(_CACHE) or b"")
+        return [Guard(*guard) for guard in guards] if known == stamps else None
+    return None
+
+
+def _stamps(repo: Repo) -> str:
+    """Changes whenever memory may have."""
+    found = []
+    for name in (*names.MEMORY, names.HANDOFF_IN_CAPITALS, names.FOLDER):
+        with suppress(OSError):
+            stat = os.lstat(os.path.join(repo.root, name))
+            found.append((name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+    with suppress(Refusal):
+        return ascii((__version__, found, Folder(repo.root).stamps(names.CHANGES), found or repo.head()))
+    return ""

@@ -1,0 +1,213 @@
+"""Setting, listing and removing guards, and making an exception to one."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from git_alltoone.git.file_changes import changes_of, files_in, ids_at, messages_of
+from git_alltoone.guards.guard import Guard, breaks
+from git_alltoone.guards.reading import (
+    NEW,
+    Allowed,
+    exceptions_of,
+    faults_of,
+    guard_of,
+    guards_in,
+    is_weaker,
+    said,
+)
+from git_alltoone.locale import N_, _, ngettext
+from git_alltoone.memory.details import Cards, Given, marks_of, set_details, with_typed
+from git_alltoone.memory.memory import Memory
+from git_alltoone.memory.refs import find_live
+from git_alltoone.model.errors import NeedsYes, Refusal
+from git_alltoone.model.fields import NO_DETAILS, YES, Details
+from git_alltoone.model.items import DECISION, Item
+from git_alltoone.project.project import Project
+from git_alltoone.project.reading import read
+from git_alltoone.saving.outcome import Outcome, Planned, carry_out
+from git_alltoone.text.cleaning import clean, quoted
+from git_alltoone.text.escaping import printable
+from git_alltoone.text.pathspecs import from_the_top, matcher, parse
+from git_alltoone.text.secrets import mask
+
+KEYS = ("in", "forbid", "frozen", "needs")
+_LOOK_BACK, _SHOWN = 200, 3  # Commits.
+
+
+def as_stored(project: Project, given: Given, start: str = "") -> Given:
+    """Paths were typed in the folder `start`, and are kept from the top."""
+    folder = os.path.relpath(os.path.realpath(start or project.root), project.root).replace(os.sep, "/")
+    found = dict(given)
+    for key in given.keys() & {"in", "forbid", "needs"}:
+        texts = []
+        for text in given[key]:
+            try:
+                if not text or "\n" in text.strip("\n"):
+                    raise ValueError(_("--{name} takes one line that is not empty", name=key))
+                texts.append(_pattern(text) if key == "forbid" else _pathspec(project, text.strip(), folder))
+            except ValueError as error:
+                raise _refusal(key, text, str(error)) from None
+        found[key] = texts
+    return found
+
+
+def refuse_unsound(decision: Item, details: Details) -> None:
+    for fault in faults_of(guard_of(decision, details)):
+        raise _refusal(*fault)
+
+
+def set_guard(project: Project, ref: str, given: Given, start: str = "", yes: bool = False) -> Outcome:
+    """What is given takes the place of what the decision had for that flag."""
+    if not given:
+        raise Refusal(_("there is nothing to change"), _("give --in, --forbid, --frozen, --needs or --off"))
+    given, states = as_stored(project, given, start), list[Details]()
+
+    def plan(memory: Memory) -> Planned:
+        decision = find_live(memory, DECISION, ref)
+        states[:] = old, new = (old := Cards(memory).of(decision)), with_typed(old, given)
+        refuse_unsound(decision, new)
+        if guard_of(decision, old).stops_anything > guard_of(decision, new).stops_anything and not yes:
+            raise NeedsYes(_("Remove the guard of the decision {text}?", text=quoted(decision.text)))
+        return decision, set_details(decision, old, new)
+
+    return with_trial(project, carry_out(project, "changed", plan), *states)
+
+
+def remove_guard(project: Project, ref: str, yes: bool = False) -> Outcome:
+    """The decision stays in force, and still says where it applies."""
+
+    def plan(memory: Memory) -> Planned:
+        old = Cards(memory).of(decision := find_live(memory, DECISION, ref))
+        changes = set_details(decision, old, old._replace(forbid=(), frozen="", needs=(), allowed=()))
+        if changes and not yes:
+            raise NeedsYes(_("Remove the guard of the decision {text}?", text=quoted(decision.text)))
+        return decision, changes
+
+    return carry_out(project, "changed", plan)
+
+
+def allow(project: Project, ref: str, paths: Sequence[str], why: str, start: str = "") -> Outcome:
+    """Lets the next change to these files or folders through. Exceptions that are spent are dropped."""
+    why = " ".join(clean(why, N_("the reason")).split())
+    if why == "REASON":
+        raise Refusal(_("the reason is missing"), _("say in --why why this change is an exception"))
+    named = [parse(text).path.rstrip("/") for text in as_stored(project, {"in": paths}, start)["in"]]
+
+    def plan(memory: Memory) -> Planned:
+        old = Cards(memory).of(decision := find_live(memory, DECISION, ref))
+        if not (guard := guard_of(decision, old)).stops_anything:
+            raise Refusal(
+                _("the decision {text} has no guard", text=quoted(decision.text)), "git alltoone guard list"
+            )
+        earlier = [one for one in exceptions_of(guard.allowed) if one.path not in named]
+        asked = [*named, *(one.path for one in earlier)]
+        ids = dict(
+            zip(
+                asked, ids_at(project.repo, "HEAD", asked) if project.repo else [""] * len(asked), strict=True
+            )
+        )
+        for path in named:
+            if path == "." or ("*" in path and not (ids[path] or project.holds(path))):
+                raise Refusal(
+                    _("{path} is no file or folder below the top", path=quoted(path)), _("name each one")
+                )
+        kept = [one for one in earlier if one.holds_for(ids[one.path])]
+        new = [Allowed(path, ids[path][:10] or NEW, why) for path in named]
+        return decision, set_details(
+            decision, old, old._replace(allowed=tuple(one.text for one in kept + new))
+        )
+
+    done = carry_out(project, "changed", plan)
+    return done._replace(
+        notices=[*done.notices, _("the exception holds for one commit; commit memory with it")]
+    )
+
+
+def with_trial(project: Project, done: Outcome, old: Details, new: Details) -> Outcome:
+    """Tells what the guard would have done lately, so that a bad one is seen at once."""
+    guard, was = guard_of(done.item, new), guard_of(done.item, old)
+    if guard.rules == was.rules or not project.repo:
+        return done
+    files, notices = files_in(project.repo), list(done.notices)
+    for text in (*guard.paths, *guard.needs):
+        if "exclude" not in parse(text).magic and not any(map(matcher([text]), files)):
+            notices.append(_("{paths} matches no file that git has now", paths=quoted(text)))
+    if was.stops_anything and not any(faults_of(was)) and is_weaker(guard, was, files):
+        notices.append(_("the guard now lets more through; it was: {marks}", marks="; ".join(_marks(was))))
+    lines = list(_trial(project, guard)) if guard.stops_anything else []
+    return done._replace(notices=notices, more=lines)
+
+
+def _trial(project: Project, guard: Guard) -> Iterator[str]:
+    assert project.repo
+    messages = messages_of(project.repo, "HEAD", most=_LOOK_BACK)
+    changes = changes_of(project.repo, list(messages), with_lines=bool(guard.forbid))
+    stopped = [(commit, found[0]) for commit, own in changes.items() if (found := breaks([guard], own))]
+    yield ngettext(
+        "the guard would have stopped {stopped} of the last {count} commit",
+        "the guard would have stopped {stopped} of the last {count} commits",
+        len(changes),
+        stopped=len(stopped),
+    )
+    for commit, one in stopped[:_SHOWN]:
+        place = f"{one.path}:{one.line}" if one.line else one.path
+        subject = quoted(messages[commit].partition("\n")[0], 60)
+        yield printable(mask(f"  {commit[:10]}  {place}  {subject}"))
+
+
+def listed(project: Project) -> list[Guard]:
+    return guards_in(read(project).memory)
+
+
+def lines_of(guard: Guard) -> list[str]:
+    exceptions = (_("allowed: {text}", text=text) for text in guard.allowed)
+    lines = [f"{guard.id}  {guard.text}", *(f"  {mark}" for mark in (*_marks(guard), *exceptions))]
+    return [printable(mask(line)) for line in lines]
+
+
+def guard_json(guard: Guard) -> dict[str, object]:
+    lists = {"in": guard.paths, "forbid": guard.forbid, "needs": guard.needs, "allowed": guard.allowed}
+    texts = {"id": guard.id, "what": mask(guard.text), "why": mask(guard.why)}
+    return {
+        **texts,
+        **{key: list(map(mask, values)) for key, values in lists.items()},
+        "frozen": guard.frozen,
+    }
+
+
+def _marks(guard: Guard) -> list[str]:
+    paths, forbid, needs = map(tuple, (guard.paths, guard.forbid, guard.needs))
+    return marks_of(NO_DETAILS._replace(paths=paths, forbid=forbid, frozen=YES * guard.frozen, needs=needs))
+
+
+def _pattern(text: str) -> str:
+    """Memory keeps no space at the end of a text."""
+    text = text.strip("\r\n")
+    if text[-1:].isspace():
+        is_escaped = (len(text) - 1 - len(text[:-1].rstrip("\\"))) % 2
+        text = f"{text[: -1 - is_escaped]}\\x{{{ord(text[-1]):x}}}"
+    return f"\\x{{{ord(text[0]):x}}}{text[1:]}" if text[:1].isspace() else text
+
+
+def _pathspec(project: Project, text: str, folder: str) -> str:
+    """As people type one: also in full, from the top with a slash, or with Windows' backslashes."""
+    text = re.sub(r"\\(?![][?\\])", "/", text)
+    if os.path.isabs(text):
+        inside = (
+            os.path.realpath(text).replace(os.sep, "/").removeprefix(project.root.replace(os.sep, "/") + "/")
+        )
+        if os.path.isabs(inside) and not project.holds(inside.split("/")[1]):
+            raise ValueError(_("it is outside the project"))
+        text = f":/{inside.lstrip('/')}"
+    if re.search(r"\{[^{}]*,[^{}]*\}", text):
+        raise ValueError(_("git knows no {a,b}; give the flag once for each"))
+    return from_the_top(text, folder)
+
+
+def _refusal(name: str, text: str, cause: str) -> Refusal:
+    if name == "forbid":
+        fix = _("give an RE2 pattern, which has no lookaround or backreference; put \\ before a plain ( or [")
+    else:
+        fix = _("give a path or a glob as git takes it, such as src, '*.py' or ':!tests'")
+    return Refusal(said(name, text, cause), fix)
