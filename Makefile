@@ -2,9 +2,13 @@ PYTHON ?= python3
 BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 DEV := .venv/$(BIN)
 
-.PHONY: test test-slow browser test-page picture test-hosts test-models test-hosting test-neighbours test-formatters test-pre-commit test-upgrade lint demo simulate bench bench-page man messages plugins examples clean
+.PHONY: test pytest test-slow browser test-page picture test-hosts test-models test-hosting test-neighbours test-formatters test-pre-commit test-upgrade lint demo simulate bench bench-page man messages plugins examples clean
 
-test: lint browser
+# Lint runs beside the tests. Both run to their end, and either fails the run.
+test: .venv/ready
+	$(MAKE) --no-print-directory --jobs=2 --keep-going lint pytest
+
+pytest: browser
 	$(DEV)/python -m pytest -q -rfEs -n auto --dist worksteal -m "not slow"
 
 # Opt-in: a kill and a full disk at every step of repair and sync.

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -5,15 +6,18 @@ import pytest
 
 from tests.world import Clone, World
 
+gc.set_threshold(100_000)  # The collector would take a tenth of the time that this process works.
+
 
 @pytest.fixture
 def world(tmp_path, monkeypatch):
-    """Code that runs inside the test's own process gets the same HOME as the programs that it starts."""
+    """Code that runs inside the test's own process gets the HOME and path of the program that it starts."""
     made = World(tmp_path)
     for name in [name for name in os.environ if name.startswith(("GIT_", "ALLTOONE_", "XDG_"))]:
         monkeypatch.delenv(name)
     for name, value in made.env.items():
         monkeypatch.setenv(name, value)
+    monkeypatch.setattr("sys.argv", [str(made.program)])
     return made
 
 

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 from tests import forking
@@ -21,10 +20,10 @@ TOKEN = "ghp_" + "a1B2" * 9
 
 
 class World:
-    def __init__(self, folder, program=PROGRAM):
+    def __init__(self, folder, program=None):
+        """Unless a `program` is given, Linux gets one that starts faster than the installed PROGRAM."""
         self.folder = Path(folder).resolve()
-        self.program = program
-        self.thread = threading.current_thread()
+        self.program = program or (forking.stand_in_for(PROGRAM) if sys.platform == "linux" else PROGRAM)
         self.home = self.folder / "home"
         self.home.mkdir(parents=True)
         (self.home / ".gitconfig").write_text(
@@ -36,8 +35,9 @@ class World:
             for name in ("SYSTEMROOT", "TMPDIR", "TEMP", "PATHEXT")
             if name in os.environ
         }
+        folders = dict.fromkeys([self.program.parent, (program or PROGRAM).parent])
         self.env = kept | {
-            "PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}",
+            "PATH": os.pathsep.join([*map(str, folders), os.environ["PATH"]]),
             "HOME": str(self.home),
             "USERPROFILE": str(self.home),
             "GIT_CONFIG_NOSYSTEM": "1",
@@ -88,13 +88,8 @@ class Clone:
     def run(self, *command, code=0, stdin="", env=None, cwd="."):
         """Fails the test on any other exit code than `code`, unless that is None, and on any traceback."""
         args, data = list(map(str, command)), stdin if isinstance(stdin, bytes) else stdin.encode()
-        # Python reads some of the environment as it starts, and threads mean to run side by side.
-        is_plain = not env and threading.current_thread() is self.world.thread
-        if args[0] == str(PROGRAM) and is_plain and sys.platform == "linux":
-            done = forking.run(args, self.path / cwd, self.world.env, data)
-        else:
-            env = self.world.env | (env or {})
-            done = subprocess.run(args, cwd=self.path / cwd, env=env, input=data, capture_output=True)
+        env = self.world.env | (env or {})
+        done = subprocess.run(args, cwd=self.path / cwd, env=env, input=data, capture_output=True)
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         done.output = done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr

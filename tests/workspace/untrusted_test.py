@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from git_alltoone.model import names
+from tests.world import PROGRAM
 
 PRIVATE = "- what only the neighbour knows\n"
 VERBS = [
@@ -109,7 +110,7 @@ def test_the_users_own_files_shadow_none_of_our_modules(project):
 
 def test_a_program_and_a_project_in_awkward_paths(world):
     program = world.plain("мои 'программы' 100%").path / "git-alltoone"
-    shutil.copy(shutil.which("git-alltoone"), program)
+    shutil.copy(PROGRAM, program)
     repo = world.repo("мой проект $HOME")
     repo.write("папка/файл с пробелом.py", "")
     repo.commit_all()

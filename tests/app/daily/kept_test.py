@@ -13,7 +13,7 @@ from git_alltoone.app.daily.kept import ENTRIES
 from git_alltoone.workspace.project import find_project
 from tests.app.team.claims_test import work_tree
 from tests.app.workflow.branches import do
-from tests.world import SOURCE
+from tests.world import PROGRAM, SOURCE
 
 KEPT = ".git/alltoone/briefing"
 # What says where a repository is, the index, for which git's status stands, our lock and caches, and the
@@ -66,6 +66,7 @@ def test_whatever_changes_it_is_as_if_made_anew(team):
 
 
 def test_a_kept_briefing_is_given_without_loading_the_rest(project):
+    project.world.program = PROGRAM  # A briefing is kept for the program that made it.
     text = kept(project)
     done = project.tool("resume", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert done.stdout == text and "git_alltoone.rules" not in done.stderr
