@@ -44,7 +44,7 @@ def show() -> str:
     pending, chains = [], None
     with suppress(Refusal):  # The page says that memory is broken, and its past is then of most use.
         chains = why.chains(project)
-        pending = history.diff(project) if project.repo and not (chat or author) else []
+        pending = history.diff_of(project) if project.repo and not (chat or author) else []
     rows = lay_out(versions)
     return page(
         "history.html",
@@ -78,6 +78,7 @@ def lay_out(versions: Sequence[Version]) -> list[Row]:
     return rows
 
 
+@pages.app_template_filter()
 def told_once(changes: Sequence[Change]) -> list[Change]:
     """An item that took another's place is shown beside it, and not again as added."""
     told = {(c.item.kind, c.successor) for c in changes if c.did in (REWORDED, REPLACED, SUPERSEDED)}

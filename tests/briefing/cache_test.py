@@ -69,7 +69,7 @@ def test_a_kept_briefing_is_given_without_loading_the_rest(project):
     project.world.program = PROGRAM  # A briefing is kept for the program that made it.
     text = kept(project)
     done = project.tool("resume", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert done.stdout == text and "git_alltoone.rules" not in done.stderr
+    assert done.stdout == text and "git_alltoone.memory" not in done.stderr
 
 
 @pytest.mark.parametrize("workflow", ["project", "team"])
