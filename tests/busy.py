@@ -57,6 +57,7 @@ CALLS = {
 # What the first release lacks.
 NEWER_HISTORY = """
     decide "Use Postgres" --why "many writers" --rejected Oracle --pin
+    decide "Leave the old client" --why "it is generated" --in old --frozen --forbid eval --needs tests
     question add "Retry how often?"
     todo edit 超时 --after often
     todo edit "Write the refunds migration" --after often
@@ -69,6 +70,7 @@ NEWER_CALLS = {
     "todo show": ["todo show 超时"],
     "todo start": ["todo start 超时"],
     "question list": ["question list"],
+    "guard list": ["guard list"],
     "about": ["about app.py"],
     "model": ["model"],
 }

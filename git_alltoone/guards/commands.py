@@ -201,7 +201,7 @@ def _pathspec(project: Project, text: str, folder: str) -> str:
             raise ValueError(_("it is outside the project"))
         text = f":/{inside.lstrip('/')}"
     if re.search(r"\{[^{}]*,[^{}]*\}", text):
-        raise ValueError(_("git knows no {a,b}; give the flag once for each"))
+        raise ValueError(_("git knows no list in braces; give the flag once for each"))
     return from_the_top(text, folder)
 
 

@@ -64,10 +64,9 @@ def breaks(
     allowed: Callable[[Guard], Sequence[str]] | None = None,
 ) -> list[Break]:
     """The guards must be sound. `allowed` gives the files and folders for which a guard has an exception."""
-    texts = [b"\n".join(line for __, line in change.added) for change in changes]
-    everything, found = b"\n".join(filter(None, texts)), []
+    everything, found = b"\n".join(_added(change) for change in changes if change.added), []
     for guard in guards:
-        patterns = [pattern for pattern in guard.forbid if line_search(pattern)(everything + b"\n")]
+        patterns = [pattern for pattern in guard.forbid if line_search(pattern)(everything)]
         if not (patterns or guard.frozen or guard.needs):
             continue
         covers = guard.covers()
@@ -81,16 +80,19 @@ def breaks(
     return found
 
 
+def _added(change: FileChange) -> bytes:
+    return b"\n".join(line for __, line in change.added).removeprefix("\ufeff".encode())
+
+
 def _forbidden(
     guard: Guard, patterns: list[str], changes: list[FileChange], covers: Callable[[str], bool]
 ) -> Iterator[Break]:
     """A line that the change removes from a guarded file is an old one, which was moved or indented."""
     old = Counter(x.strip() for c in changes if patterns and covers(c.paths[-1]) for x in c.removed)
     for change in (change for change in changes if patterns and change.added and covers(change.path)):
-        text = b"\n".join(line for __, line in change.added)
+        text = _added(change)
         hit = [pattern for pattern in patterns if line_search(pattern)(text)]
-        for number, line in change.added if hit else ():
-            line = line.removeprefix(b"\xef\xbb\xbf")
+        for (number, __), line in zip(change.added, text.split(b"\n"), strict=True) if hit else ():
             if pattern := next((pattern for pattern in hit if line_search(pattern)(line)), ""):
                 old[line.strip()] -= 1
                 if old[line.strip()] < 0 and not has_exception(guard, line):

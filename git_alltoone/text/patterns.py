@@ -33,7 +33,8 @@ def compiled(pattern: str) -> "Callable[[bytes], object]":
 
 def line_search(pattern: str) -> "Callable[[bytes], object]":
     """Like `compiled`, for what a line must not hold. `^` and `$` are the ends of each line of the text."""
-    search = compiled(f"(?m){pattern}")
+    parts = (part.replace("\\A", "^").replace("\\z", "$") for part in pattern.split("\\\\"))
+    search = compiled("(?m)" + "\\\\".join(parts))
     if search(b"") and search(b"a1") and search(b" "):
         raise ValueError(_("it matches every line"))
     sides = pattern.split("\\b")

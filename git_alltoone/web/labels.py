@@ -61,6 +61,8 @@ LABELS = {
         "bad-setting": N_("A setting is ignored"),
         "paused": N_("Memory is paused"),
         "decision-disputed": N_("A decision has two successors"),
+        "decisions-side-by-side": N_("Two decisions on one subject"),
+        "bad-guard": N_("A guard is skipped"),
         "wording-disputed": N_("An item has two wordings"),
         "unmatched-change": N_("A change names no item"),
         "bad-record": N_("A record can't be read"),
