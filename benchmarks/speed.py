@@ -165,6 +165,36 @@ def at_scale(top: Path, pairs: int) -> list[bool]:
     return [*held, compare("index build, 50,000 / 5,000 notes", *builds, 12, few)]
 
 
+def with_guards(top: Path, pairs: int) -> list[bool]:
+    """Forty patterns, five frozen folders and five needs, over a commit of three files that breaks none."""
+    python, ours = Command(top, [sys.executable, "-c", "pass"]), samples.usual_project(top / "guarded")
+    rules = [["--in", "src/**/*.py", "--forbid", rf"^\s*(from|import) old{n}\b"] for n in range(20)]
+    rules += [["--forbid", rf"(?i)\blegacy_call{n}\("] for n in range(20)]
+    rules += [["--in", f"vendor{n}", "--frozen"] for n in range(5)]
+    rules += [["--in", f"schema{n}/*.sql", "--needs", f"migrations{n}"] for n in range(5)]
+    for number, rule in enumerate(rules):
+        run(ours, TOOL, "decide", f"Rule {number}", "--why", "it has broken before", *rule)
+    run(ours, TOOL, "pack")
+
+    def staging(files: int, lines: int) -> Command:
+        def stage() -> None:
+            shutil.rmtree(ours / "src", ignore_errors=True)
+            (ours / "src").mkdir()
+            for file in range(files):
+                text = "".join(f"total{line} = price({file}, {line})\n" for line in range(lines))
+                (ours / f"src/part{file}.py").write_text(text)
+            run(ours, "git", "add", "--all")
+
+        return Command(ours, [ours / ".git/hooks/pre-commit"], stage)
+
+    return [
+        compare("hook with 50 guards / python", staging(3, 20), python, 5, pairs),
+        compare_work(
+            "hook with 50 guards, 100,000 / 10,000 lines", staging(1000, 100), staging(100, 100), 10, 3
+        ),
+    ]
+
+
 def with_changes_waiting(top: Path, pairs: int) -> list[bool]:
     """The gathered copy has the same memory, and the project without those changes has far less."""
     waiting, gathered = samples.waiting_and_gathered(samples.usual_project(top / "thousand"), 1_000)
@@ -298,7 +328,15 @@ def main() -> int:
     parser.add_argument("--pairs", type=int, default=60)
     parts = {
         part.__name__: part
-        for part in (everyday, with_changes_waiting, in_a_team, after_years, as_it_grows, at_scale)
+        for part in (
+            everyday,
+            with_guards,
+            with_changes_waiting,
+            in_a_team,
+            after_years,
+            as_it_grows,
+            at_scale,
+        )
     }
     parser.add_argument("--only", choices=parts, action="append", help="run only this part")
     args = parser.parse_args()

@@ -1,6 +1,6 @@
 #!/bin/sh
 # The main job in a temporary folder: init, two clones, a blocked commit, a clean pull,
-# two pull requests and a briefing.
+# two pull requests, a guard and a briefing.
 set -eu
 
 demo=$(mktemp -d)
@@ -96,6 +96,17 @@ git push --quiet
 cd ../desktop
 git pull --quiet --no-rebase
 run git alltoone check --strict
+
+step "A decision guards the code, and stops a commit with its reason"
+run git alltoone guard SQLite --forbid 'import redis'
+run git alltoone pack
+printf 'import redis\n' >queue.py
+git add queue.py
+if run git commit --message "Move the queue"; then
+	echo "The commit should have been stopped" >&2
+	exit 1
+fi
+git rm --quiet --force queue.py
 
 step "A new chat is briefed"
 run git alltoone resume
