@@ -4,13 +4,12 @@ A merge is first told by its files' ids, then by their lines, and last by a repl
 was dropped. A commit never changes, so each verdict is kept as soon as it is reached.
 """
 
-import json
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 
 from git_alltoone.audit.merge import DOUBTFUL, DROPPED, LACKING, ONE_SIDED, SEEMS_WHOLE, UNSEEN, WHOLE, Merge
 from git_alltoone.audit.recent_history import recent_history
+from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.git.repo import Repo
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import Item
@@ -52,7 +51,8 @@ def audit(project: Project, repo: Repo, merges: Sequence[Merge], budget: Budget)
     """`merges` are newest first."""
     if not merges:
         return Audit({}, [], [])
-    verdicts = _read(project, merges)
+    kept = {Merge(*merge): Verdict(*found) for merge, found in read_cache(project.local, _CACHE) or ()}
+    verdicts = {merge: kept.get(merge, Verdict()) for merge in merges}
 
     def having(*states: str) -> list[Merge]:
         return [merge for state in states for merge in merges if verdicts[merge].state == state]
@@ -61,11 +61,11 @@ def audit(project: Project, repo: Repo, merges: Sequence[Merge], budget: Budget)
         from git_alltoone.audit.quick_audit import glance  # A finished audit needs none of this.
 
         verdicts |= {merge: Verdict(state) for merge, state in glance(repo, unseen, budget.glances).items()}
-        _keep(project, verdicts)
+        write_cache(project.local, _CACHE, list(verdicts.items()))
     due = having(ONE_SIDED, DOUBTFUL) + (having(UNSEEN, SEEMS_WHOLE, LACKING) if budget.replays_all else [])
     for merge in due[: budget.replays]:
         verdicts[merge] = _replayed(repo, merge)
-        _keep(project, verdicts)
+        write_cache(project.local, _CACHE, list(verdicts.items()))
     dropped = {
         merge: ([Item(*item) for item in verdicts[merge].lost], [Item(*i) for i in verdicts[merge].revived])
         for merge in reversed(having(DROPPED))
@@ -87,17 +87,3 @@ def _replayed(repo: Repo, merge: Merge) -> Verdict:
     except Refusal:
         return Verdict(LACKING)
     return Verdict(DROPPED, *dropped) if dropped else Verdict(WHOLE)
-
-
-def _read(project: Project, merges: Sequence[Merge]) -> dict[Merge, Verdict]:
-    kept = {}
-    with suppress(ValueError, TypeError):
-        kept = {
-            Merge(*merge): Verdict(*found) for merge, found in json.loads(project.local.read(_CACHE) or "")
-        }
-    return {merge: kept.get(merge, Verdict()) for merge in merges}
-
-
-def _keep(project: Project, verdicts: dict[Merge, Verdict]) -> None:
-    with suppress(OSError):
-        project.local.write(_CACHE, json.dumps(list(verdicts.items())).encode())

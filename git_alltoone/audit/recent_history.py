@@ -5,12 +5,12 @@ cherry-pick can arrive later, and a thorough look seeks it again.
 """
 
 import json
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import takewhile
 
 from git_alltoone.audit.merge import Merge
+from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.git.repo import Repo, records
 from git_alltoone.model import names
 from git_alltoone.model.quick_typing import NamedTuple
@@ -25,7 +25,7 @@ _NEWEST = 10  # Of those, how many a briefing tests for being a squash or a cher
 
 
 class RecentHistory(NamedTuple):
-    key: str = ""
+    head: str = ""
     last_change: str = ""  # The newest commit that changed memory.
     behind: int = 0  # Commits since then.
     changed: tuple[str, ...] = ()  # The first of the files that those changed.
@@ -34,26 +34,16 @@ class RecentHistory(NamedTuple):
     merges: tuple[Merge, ...] = ()  # The recent ones, newest first; see the audit.
     is_unknown: bool = False  # Git could not walk the history, as in a clone without its trees.
 
-    @property
-    def head(self) -> str:
-        return self.key.partition(" ")[0]
-
 
 def recent_history(project: Project, repo: Repo, head: str, thorough: bool = False) -> RecentHistory:
     if not head:
         return RecentHistory()
-    shallow = os.path.join(repo.common_dir, "shallow")
-    key = f"{head} {os.stat(shallow).st_mtime_ns if os.path.exists(shallow) else ''}"
-    old = RecentHistory()
-    with suppress(ValueError, TypeError):
-        kept = RecentHistory(**json.loads(project.local.read(_CACHE) or b"{}"))
-        old = kept._replace(merges=tuple(Merge(*merge) for merge in kept.merges))
-    if old.key == key and not thorough:
+    old = RecentHistory(*read_cache(project.local, _CACHE, depth := repo.depth_stamp) or ())
+    old = old._replace(merges=tuple(Merge(*merge) for merge in old.merges))
+    if old.head == head and not thorough:
         return old
-    is_as_deep = old.key.partition(" ")[2] == key.partition(" ")[2]
-    new = _look(project, repo, head, old if is_as_deep else RecentHistory(), thorough)._replace(key=key)
-    with suppress(OSError):
-        project.local.write(_CACHE, json.dumps(new._asdict()).encode())
+    new = _look(project, repo, head, old, thorough)._replace(head=head)
+    write_cache(project.local, _CACHE, new, depth)
     return new
 
 
@@ -96,9 +86,7 @@ def _look(project: Project, repo: Repo, head: str, old: RecentHistory, thorough:
         found = found._replace(behind=int(count() or 0), changed=named, changed_count=len(changed))
     commits = [line.split() for line in (recent() or b"").decode().splitlines()]
     ids = [commit for commit, *_ in commits]
-    unseen = (
-        ids if thorough else list(takewhile(lambda commit: not old.key.startswith(commit), ids[:_NEWEST]))
-    )
+    unseen = ids if thorough else list(takewhile(lambda commit: commit != old.head, ids[:_NEWEST]))
     from git_alltoone.audit.squashes import find_copies  # Needed only once for each HEAD.
 
     known = [merge for merge in old.merges if merge.commit not in unseen]
@@ -108,10 +96,9 @@ def _look(project: Project, repo: Repo, head: str, old: RecentHistory, thorough:
 
 def _last_change(repo: Repo, head: str, old: RecentHistory) -> str | None:
     """Where HEAD has only moved forward and left memory alone, the long walk back is not made again."""
-    before = old.key.partition(" ")[0]
     if old.last_change and old.behind > 100:
-        left_behind = repo.ask("rev-list", "--max-count=1", f"{head}..{before}", "--")
-        touched = repo.ask("rev-list", "--max-count=1", f"{before}..{head}", "--", *names.PATHSPECS)
+        left_behind = repo.ask("rev-list", "--max-count=1", f"{head}..{old.head}", "--")
+        touched = repo.ask("rev-list", "--max-count=1", f"{old.head}..{head}", "--", *names.PATHSPECS)
         if (left_behind(), touched()) == (b"", b""):
             return old.last_change
     last = repo.ask("rev-list", "--max-count=1", head, "--", *names.PATHSPECS)()

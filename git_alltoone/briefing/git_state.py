@@ -1,13 +1,11 @@
 """Where the work stands, from git alone, so that it is true also after a chat that died without a word."""
 
-import json
 import os
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 
-from git_alltoone import __version__
+from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.formats.archive import plain_run
 from git_alltoone.formats.json_text import Json
 from git_alltoone.git.branches import Branch, current_branch, default_branch
@@ -83,11 +81,9 @@ def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch],
 def _of_history(project: Project, repo: Repo, head: str, default: Branch | None, session: Json) -> Work:
     """All this is fixed by two commits and the note, so it is kept by those."""
     at, note = str(session.get("at", "")), str(session.get("note", ""))
-    key = [__version__, head, default and default.ref, default and default.commit, at or note[:200]]
-    with suppress(ValueError, TypeError):
-        known, kept = json.loads(project.local.read(_CACHE) or b"")
-        if known == key:
-            return Work(*kept)
+    key = (head, default and default.ref, default and default.commit, at or note[:200])
+    if kept := read_cache(project.local, _CACHE, key):
+        return Work(*kept)
     counts = (
         repo.ask("rev-list", "--left-right", "--count", f"{head}...{default.commit}", "--")
         if default
@@ -101,8 +97,7 @@ def _of_history(project: Project, repo: Repo, head: str, default: Branch | None,
     noted_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)) if noted and note else ""
     name = default.name if default else ""
     found = Work("", name, ahead, behind, subjects[:_SUBJECTS], len(subjects[_SUBJECTS:]), noted_at)
-    with suppress(OSError):
-        project.local.write(_CACHE, json.dumps([key, found]).encode())
+    write_cache(project.local, _CACHE, found, key)
     return found
 
 

@@ -1,9 +1,8 @@
 """Whether the work that a note of another branch tells of is in this one, by a merge, squash or rebase."""
 
-import json
 from collections.abc import Sequence
-from contextlib import suppress
 
+from git_alltoone.disk.cache import cached
 from git_alltoone.formats.json_text import Json
 from git_alltoone.git.branches import Branch, default_branch
 from git_alltoone.git.repo import Repo, records
@@ -24,17 +23,11 @@ def landed(
         for name, at in ((str(session["branch"]), session.get("at")) for session in sessions)
         if at and not (default and _is_called(default, name))
     ]
-    if not asked:
-        return []
-    key = ascii((head, asked))
-    with suppress(ValueError, TypeError):
-        known, kept = json.loads(project.local.read(_CACHE) or b"")
-        if known == key:
-            return list(map(str, kept))
-    found = [name for name, at, tips in asked if _has_landed(repo, head, at, tips)]
-    with suppress(OSError):
-        project.local.write(_CACHE, json.dumps([key, found]).encode())
-    return found
+
+    def find() -> list[str]:
+        return [name for name, at, tips in asked if _has_landed(repo, head, at, tips)]
+
+    return list(cached(project.local, _CACHE, (head, asked), find)) if asked else []
 
 
 def _is_called(branch: Branch, name: str) -> bool:

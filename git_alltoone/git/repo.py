@@ -175,6 +175,12 @@ class Repo(NamedTuple):
         except OSError:
             return False
 
+    @property
+    def depth_stamp(self) -> str:
+        """Changes when a shallow clone gets more history. Empty in a full one."""
+        shallow = os.path.join(self.common_dir, "shallow")
+        return str(os.stat(shallow).st_mtime_ns) if os.path.exists(shallow) else ""
+
     def has(self, name: str) -> bool:
         return os.path.exists(os.path.join(self.git_dir, name))
 

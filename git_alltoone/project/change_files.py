@@ -1,10 +1,9 @@
 """What waits in context/changes/. The files are read once, and then known by their sizes and times."""
 
-import json
 from collections.abc import Sequence
 from contextlib import suppress
 
-from git_alltoone import __version__
+from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.decoding import size_limit
 from git_alltoone.formats.users_own_files import has_our_changes, without_foreign
@@ -76,18 +75,15 @@ def read_waiting(files: Folder, cache: Folder, repo: Repo | None) -> Waiting:
     reverts = find_reverts(repo, cache) if repo and _has_gathered(gathered) else []
     if not (paths or reverts):
         return Waiting(True, gathered=gathered)
-    key = digest(
-        ascii((__version__, clock.today(), stamps, reverts)).encode() + b"".join(gathered.values()), 16
-    )
-    with suppress(ValueError, TypeError, Unreadable):
-        known, lang, texts, size, targets, skipped = json.loads(cache.read(_CACHE) or b"")
-        if known == key and (not skipped or lang == language()):
+    key = digest(ascii((clock.today(), stamps, reverts)).encode() + b"".join(gathered.values()), 16)
+    if kept := read_cache(cache, _CACHE, key):
+        lang, texts, size, targets, skipped = kept
+        if not skipped or lang == language():
             found = tuple(Finding(*finding) for finding in skipped)
             return Waiting(True, key, texts, gathered, size, targets, found, reverts)
     new = _read(files, paths, gathered, reverts)._replace(key=key)
-    with suppress(OSError):
-        lang = language() if new.skipped else ""
-        cache.write(_CACHE, json.dumps([key, lang, new.texts, new.size, new.targets, new.skipped]).encode())
+    lang = language() if new.skipped else ""
+    write_cache(cache, _CACHE, [lang, new.texts, new.size, new.targets, new.skipped], key)
     return new
 
 

@@ -1,9 +1,9 @@
 """What each memory file held when it was last sound: our own last write, or else the last commit."""
 
-import json
 from collections.abc import Iterable
 from contextlib import suppress
 
+from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.formats.decoding import with_lf
 from git_alltoone.formats.users_own_files import is_foreign_file
 from git_alltoone.git.trees import added_lines, ask_files
@@ -123,13 +123,10 @@ def _committed_lines(project: Project) -> dict[str, list[str]]:
     """The lines that a formatter could change, as recent commits added them. Each commit is read once."""
     if not (repo := project.repo) or not (head := repo.commit_id("HEAD")):
         return {}
-    seen, lines = "", {}
-    with suppress(ValueError, TypeError):
-        seen, lines = json.loads(project.local.read(_SPELLINGS) or b"")
+    seen, lines = read_cache(project.local, _SPELLINGS) or ("", dict[str, list[str]]())
     if seen != head:
         for name, added in added_lines(repo, head, repo.commit_id(seen) if seen else "").items():
             fragile = (line for line in added if any(mark in line.strip() for mark in (*"*_\\&\t\xa0", "  ")))
             lines[name] = list(dict.fromkeys((*lines.get(name, ()), *fragile)))
-        with suppress(OSError):
-            project.local.write(_SPELLINGS, json.dumps([head, lines]).encode())
-    return lines
+        write_cache(project.local, _SPELLINGS, [head, lines])
+    return dict(lines)

@@ -1,9 +1,8 @@
 """Commits that revert others. A gathered change has no file, so git's own revert undoes nothing."""
 
-import json
 from contextlib import suppress
 
-from git_alltoone import __version__
+from git_alltoone.disk.cache import cached
 from git_alltoone.disk.folder import Folder
 from git_alltoone.git.repo import Repo, records
 from git_alltoone.git.trees import read_blobs
@@ -24,14 +23,8 @@ def find_reverts(repo: Repo, cache: Folder) -> list["Revert"]:
     """The last word on each change file that one touched. History is fixed, so they are kept by HEAD."""
     if not (head := repo.commit_id("HEAD")):
         return []
-    with suppress(ValueError, TypeError, Refusal):
-        known, kept = json.loads(cache.read(_CACHE) or b"")
-        if known == [__version__, head]:
-            return [(commit, is_undone, files) for commit, is_undone, files in kept]
-    found = _reverts(repo, head)
-    with suppress(OSError):
-        cache.write(_CACHE, json.dumps([[__version__, head], found]).encode())
-    return found
+    found = cached(cache, _CACHE, head, lambda: _reverts(repo, head))
+    return [(commit, is_undone, files) for commit, is_undone, files in found]
 
 
 def _reverts(repo: Repo, head: str) -> list["Revert"]:

@@ -1,10 +1,10 @@
 """The shared files as every reader sees them: with the waiting changes laid over them."""
 
-import json
 import os
 from contextlib import suppress
 from functools import cached_property
 
+from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.decoding import size_limit
 from git_alltoone.formats.record_file import has_seal
@@ -38,16 +38,12 @@ def laid_over(project: Project, files: Files) -> tuple[Files, bool, list[Finding
     Raises Unreadable. The months of notes are left as they are: `ShownFolder` has those.
     """
     waiting, files = project.waiting, names.shared(files)
-    parts = (f"{name}\0{digest(files[name], 16)}" for name in names.MEMORY if name in files)
-    key = digest("\0".join((waiting.key, *parts)).encode(), 16)
-    with suppress(ValueError, TypeError, AttributeError, Unreadable):
-        known, lang, is_in_step, texts, findings = json.loads(project.local.read(_CACHE) or b"")
-        if known == key and (not findings or lang == language()):
-            return (
-                files | {name: text.encode() for name, text in texts.items()},
-                is_in_step,
-                [Finding(*f) for f in findings],
-            )
+    key = (waiting.key, [(name, digest(files[name], 16)) for name in names.MEMORY if name in files])
+    if kept := read_cache(project.local, _CACHE, key):
+        lang, is_in_step, texts, findings = kept
+        if not findings or lang == language():
+            altered = {name: text.encode() for name, text in texts.items()}
+            return files | altered, is_in_step, [Finding(*finding) for finding in findings]
     from git_alltoone.changes.overlay import lay_over
     from git_alltoone.checks.files import unmatched_change
     from git_alltoone.memory.parsed_files import parse_files
@@ -56,10 +52,7 @@ def laid_over(project: Project, files: Files) -> tuple[Files, bool, list[Finding
     parsed, findings = parse_files(files), [unmatched_change(entry.path, entry.change) for entry in unmatched]
     is_in_step = parsed.in_lockstep and not parsed.differences()
     texts = {name: data.decode() for name, data in laid.items() if data != files.get(name)}
-    with suppress(OSError):
-        project.local.write(
-            _CACHE, json.dumps([key, findings and language(), is_in_step, texts, findings]).encode()
-        )
+    write_cache(project.local, _CACHE, [findings and language(), is_in_step, texts, findings], key)
     return laid, is_in_step, findings
 
 

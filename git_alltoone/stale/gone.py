@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.git.removals import Removal, ignored, may_differ, paths_at, renames_in, words_in_code
 from git_alltoone.git.renames import new_path
 from git_alltoone.git.repo import Repo
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
-from git_alltoone.stale.caches import read_cache, write_cache
 from git_alltoone.text.mentions import is_match
 
 # A file in these is somebody else's, and goes by the name of its product: vue.js.
@@ -60,7 +60,7 @@ def gone_symbols(
             found.setdefault(name, Gone(removal.commit, removal.time))
     if not found:
         return {}
-    kept = read_cache(project, "words")
+    kept = read_cache(project.local, "stale/words") or {}
     in_code: dict[str, bool] = kept.get("in_code", {})
     if in_code and kept["head"] != head and may_differ(repo, kept["head"], head, list(in_code)):
         in_code = {}
@@ -68,7 +68,7 @@ def gone_symbols(
         there = words_in_code(repo, head, unknown)
         in_code |= {name: name in there for name in unknown}
     if unknown or kept["head"] != head:
-        write_cache(project, "words", {"head": head, "in_code": in_code})
+        write_cache(project.local, "stale/words", {"head": head, "in_code": in_code})
     return {name: gone for name, gone in found.items() if not in_code[name]}
 
 
@@ -103,7 +103,7 @@ def _followed(
     project: Project, repo: Repo, removals: Sequence[Removal], found: dict[str, Gone], present: set[str]
 ) -> dict[str, Gone]:
     """Through each later rename. Where the trail ends in a deletion, there is no new path."""
-    kept = read_cache(project, "moves") if found else {}
+    kept = (read_cache(project.local, "stale/moves") or {}) if found else {}
     moves, trails = dict(kept), dict(found)
     for _ in range(_MOST_MOVES):
         if unknown := [step for step in trails.values() if f"{step.commit} {step.path}" not in moves]:
@@ -115,5 +115,5 @@ def _followed(
         if not (trails := {name: later[place] for name, place in places.items() if place in later}):
             break
     if moves != kept:
-        write_cache(project, "moves", moves)
+        write_cache(project.local, "stale/moves", moves)
     return found

@@ -1,9 +1,9 @@
 """The marks on what names a path or a symbol that was deleted or renamed after it was written."""
 
-import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.formats import notes
 from git_alltoone.locale import N_, _, speaking
 from git_alltoone.memory.details import Cards
@@ -17,7 +17,6 @@ from git_alltoone.model.stale_marks import Claim, Mark, Stale, claims_of
 from git_alltoone.project.note_files import private_note_files, tracked_note_files
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import Reading
-from git_alltoone.stale.caches import read_cache, write_cache
 from git_alltoone.text.escaping import printable
 from git_alltoone.text.secrets import mask
 
@@ -67,16 +66,16 @@ def _marks(
     """An asker's last answer is kept, so the same question at the same HEAD runs no git and reads no name."""
     if not (project.repo and head and claims):
         return []
-    shallow = os.path.join(project.repo.common_dir, "shallow")
-    depth = str(os.stat(shallow).st_mtime_ns) if os.path.exists(shallow) else ""
+    depth = project.repo.depth_stamp
     asked = "\0".join((head, depth, *("\0".join(claim.item) for claim in claims)))
-    key, answers = digest(asked.encode(errors="replace"), size=16), read_cache(project, "answers")
+    key = digest(asked.encode(errors="replace"), size=16)
+    answers = read_cache(project.local, "stale/answers") or {}
     if asker in answers and answers[asker][0] == key and not thorough:
         return [(at, Mark(*mark)) for at, mark in answers[asker][1]]
     from git_alltoone.stale.search import search
 
     marks = search(project, project.repo, head, depth, claims, thorough)
-    write_cache(project, "answers", {} if thorough else answers | {asker: [key, marks]})
+    write_cache(project.local, "stale/answers", {} if thorough else answers | {asker: [key, marks]})
     return marks
 
 

@@ -6,12 +6,12 @@ It was if memory had it in a commit that knew nothing of the removal. Failing th
 import re
 from collections.abc import Sequence
 
+from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.git.removals import memory_lines, unaware_of
 from git_alltoone.git.repo import Repo
 from git_alltoone.model.digest import digest
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
-from git_alltoone.stale.caches import read_cache, write_cache
 from git_alltoone.text.dates import iso_date, seconds
 from git_alltoone.text.mentions import bare
 
@@ -36,10 +36,10 @@ class Mention(NamedTuple):
 def written_before(
     project: Project, repo: Repo, head: str, mentions: Sequence[Mention], thorough: bool
 ) -> set[Mention]:
-    kept = read_cache(project, "order") if mentions else {}
+    kept = (read_cache(project.local, "stale/order") or {}) if mentions else {}
     if unknown := [mention for mention in mentions if mention.key not in kept]:
         kept |= {mention.key: was for mention, was in _judge(repo, head, unknown, thorough).items()}
-        write_cache(project, "order", dict(list(kept.items())[-_KEPT:]))
+        write_cache(project.local, "stale/order", dict(list(kept.items())[-_KEPT:]))
     return {mention for mention in mentions if kept.get(mention.key)}
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
+from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.git.removals import Removal, deleted_definitions, deleted_paths
 from git_alltoone.git.repo import Repo
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
-from git_alltoone.stale.caches import read_cache, write_cache
 
 COMMITS = 1000  # The most that a quick look reads.
 _DEEPER = 20  # How many times further a thorough look goes.
@@ -20,16 +20,16 @@ class Scan(NamedTuple):
     size: int  # The most bytes of diffs that a quick look reads.
 
 
-PATHS = Scan("paths", deleted_paths, 2**20)
-SYMBOLS = Scan("symbols", deleted_definitions, 4 * 2**20)
+PATHS = Scan("stale/paths", deleted_paths, 2**20)
+SYMBOLS = Scan("stale/symbols", deleted_definitions, 4 * 2**20)
 
 
 def removals(
     project: Project, repo: Repo, head: str, depth: str, scan: Scan, thorough: bool
 ) -> list[Removal]:
     """Newest first. `depth` changes when a shallow clone gets more history."""
-    kept = read_cache(project, scan.cache)
-    if not kept or kept["depth"] != depth or (thorough and kept["has_gaps"]):
+    kept = read_cache(project.local, scan.cache, depth)
+    if not kept or (thorough and kept["has_gaps"]):
         kept = {"head": "", "removals": [], "has_gaps": False}
     known = [Removal(*removal) for removal in kept["removals"]]
     if (old := kept["head"]) == head:
@@ -48,5 +48,5 @@ def removals(
     sizes = accumulate((len(removal.names) + 100 for removal in found), initial=0)
     found = [removal for removal, size in zip(found, sizes, strict=False) if size < _KEPT]
     has_gaps = not thorough and (kept["has_gaps"] or not is_whole or len(commits) == most)
-    write_cache(project, scan.cache, {"head": head, "depth": depth, "has_gaps": has_gaps, "removals": found})
+    write_cache(project.local, scan.cache, {"head": head, "has_gaps": has_gaps, "removals": found}, depth)
     return found

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
 
-from git_alltoone import __version__
+from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.git.branches import Branch, current_branch, trunks, work_trees
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
@@ -35,11 +35,9 @@ class Elsewhere:
         self._project, self._repo = project, repo
         self._deadline = time.monotonic() + patience
         self._files_at: Callable[[str], Files] = cache(partial(files_at, repo, fetch=False))
-        self._known: dict[str, list[list[object]]] = {}
+        self._known: dict[str, list[list[object]]] = read_cache(project.local, _CACHE) or {}
         self._used: dict[str, list[list[object]]] = {}
         self.is_whole = True
-        with suppress(ValueError, TypeError, KeyError):
-            self._known = json.loads(project.local.read(_CACHE) or b"")[__version__]
 
     def in_work_trees(self) -> list[Deed]:
         """What they have not committed, and what they have committed on no branch."""
@@ -63,8 +61,7 @@ class Elsewhere:
             found = self._deeds(key, partial(self._of_commit, branch.commit, others))
             deeds += (deed._replace(where=branch.name, at=branch.time) for deed in found)
         if self._used.keys() - self._known.keys():
-            with suppress(OSError):
-                self._project.local.write(_CACHE, json.dumps({__version__: self._used}).encode())
+            write_cache(self._project.local, _CACHE, self._used)
         return deeds
 
     def _deeds(self, key: str, find: Callable[[], list[Deed]]) -> list[Deed]:
