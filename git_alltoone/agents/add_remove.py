@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from git_alltoone.agents.home_folder import EVERYWHERE, Home
 from git_alltoone.formats.marked_block import block_body, has_block, without_block
-from git_alltoone.git.earlier import Unknown, before_word
+from git_alltoone.git.trees import Unknown, before_word
 from git_alltoone.hosts import wiring
 from git_alltoone.hosts.additions import SERVER, Addition, LeftAlone
 from git_alltoone.hosts.loose_json import record_of

@@ -157,7 +157,7 @@ def _snapshot(project: Project, host: Host, call: Call) -> str:
     if repo := project.repo:
         paths = memory_paths(project)
         # A commit on a detached HEAD would take the memory along when the user leaves it.
-        if not read_status(repo, paths).changes or not repo.text("symbolic-ref", "--quiet", "HEAD"):
+        if not read_status(repo, paths).changes or not repo.head_ref():
             return ""
     with project.locked(patience=5):
         pack(project, auto=True)

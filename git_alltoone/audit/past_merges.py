@@ -6,7 +6,9 @@ from contextlib import suppress
 from git_alltoone.checks.dropped_side import expected_merge
 from git_alltoone.formats.conflict_markers import first_marker, shows_bases, versions
 from git_alltoone.formats.decoding import decode
+from git_alltoone.git.merges import all_merge_bases
 from git_alltoone.git.repo import Repo
+from git_alltoone.git.revisions import list_commits, parents_of
 from git_alltoone.git.trees import files_at
 from git_alltoone.locale import _
 from git_alltoone.merge.files import merge_file, without_markers
@@ -21,8 +23,8 @@ def has_markers(name: str, data: bytes) -> bool:
 
 def base_files(repo: Repo, ours: Sequence[str], theirs: str) -> Files:
     """After a criss-cross there are several bases, and like git we merge them first."""
-    bases = repo.text("merge-base", "--all", theirs, *ours).split()
-    if not bases and repo.text("rev-parse", "--is-shallow-repository") == "true":
+    bases = all_merge_bases(repo, theirs, *ours)
+    if not bases and repo.is_shallow():
         message = _("this shallow clone lacks the commit that the merge started from")
         raise Refusal(message, "git fetch --unshallow")
     files: Files = settled_at(repo, bases[0]) if bases else {}
@@ -61,10 +63,10 @@ def base_of_markers(repo: Repo, name: str, tip: str) -> bytes | None:
         return has_markers(name, files_at(repo, commit, fetch=False).get(name, b""))
 
     with suppress(Refusal):
-        for commit in repo.text("rev-list", "--max-count=50", tip, "--", *paths).split():
+        for commit in list_commits(repo, tip, most=50, paths=paths):
             if not is_marked(commit):
                 break
-            parents = repo.text("rev-parse", f"{commit}^@").split()
+            parents = parents_of(repo, commit)
             if len(parents) == 2 and not any(map(is_marked, parents)):
                 return base_files(repo, parents[:1], parents[1]).get(name)
     return None

@@ -11,7 +11,8 @@ from itertools import takewhile
 
 from git_alltoone.audit.merge import Merge
 from git_alltoone.disk.cache import read_cache, write_cache
-from git_alltoone.git.repo import Repo, records
+from git_alltoone.git.repo import Repo
+from git_alltoone.git.trees import ask_paths
 from git_alltoone.model import names
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
@@ -51,14 +52,15 @@ def merges_among(
     project: Project, repo: Repo, commits: Sequence[list[str]], copies: Sequence[Merge]
 ) -> list[Merge]:
     """Of commits with their parents, newest first: the merges that no later commit has mended or accepted."""
+    from git_alltoone.git.log import trailer_values
+
     picks = {pick.commit: pick for pick in (*copies, *_read_picks(project))}
     merges = [
         picks.get(commit) or Merge(commit, parents[0], parents[1])
         for commit, *parents in commits
         if commit in picks or len(parents) == 2
     ]
-    trailers = ("log", "-200", f"--format=%(trailers:key={TRAILER},valueonly)")
-    mended = repo.text(*trailers, commits[0][0], "--") if merges else ""
+    mended = trailer_values(repo, commits[0][0], TRAILER, most=200) if merges else ""
     return [merge for merge in merges if merge.commit not in mended]
 
 
@@ -75,16 +77,18 @@ def _read_picks(project: Project) -> list[Merge]:
 
 
 def _look(project: Project, repo: Repo, head: str, old: RecentHistory, thorough: bool) -> RecentHistory:
-    recent = repo.ask("rev-list", "--parents", f"--max-count={RECENT}", head, "--")
-    scratch = repo.ask("ls-tree", "--name-only", head, "--", names.SCRATCH_FOLDER)
+    from git_alltoone.git.diffs import changes_since
+    from git_alltoone.git.revisions import ask_parents
+
+    recent, scratch = ask_parents(repo, head, RECENT), ask_paths(repo, head, names.SCRATCH_FOLDER)
     last = _last_change(repo, head, old)
     found = RecentHistory(last_change=last or "", tracks_scratch=bool(scratch()), is_unknown=last is None)
     if last and last != head:
-        count = repo.ask("rev-list", "--count", "--no-merges", f"{last}..{head}", "--")
-        changed = records(repo.ask("diff-tree", "-r", "--name-only", "-z", "--no-renames", last, head)())
-        named = tuple(changed[:_NAMED_FILES])
-        found = found._replace(behind=int(count() or 0), changed=named, changed_count=len(changed))
-    commits = [line.split() for line in (recent() or b"").decode().splitlines()]
+        behind, changed = changes_since(repo, last, head)
+        found = found._replace(
+            behind=behind, changed=tuple(changed[:_NAMED_FILES]), changed_count=len(changed)
+        )
+    commits = recent()
     ids = [commit for commit, *_ in commits]
     unseen = ids if thorough else list(takewhile(lambda commit: commit != old.head, ids[:_NEWEST]))
     from git_alltoone.audit.squashes import find_copies  # Needed only once for each HEAD.
@@ -96,10 +100,12 @@ def _look(project: Project, repo: Repo, head: str, old: RecentHistory, thorough:
 
 def _last_change(repo: Repo, head: str, old: RecentHistory) -> str | None:
     """Where HEAD has only moved forward and left memory alone, the long walk back is not made again."""
+    from git_alltoone.git.revisions import ask_commits
+
     if old.last_change and old.behind > 100:
-        left_behind = repo.ask("rev-list", "--max-count=1", f"{head}..{old.head}", "--")
-        touched = repo.ask("rev-list", "--max-count=1", f"{old.head}..{head}", "--", *names.PATHSPECS)
-        if (left_behind(), touched()) == (b"", b""):
+        left_behind = ask_commits(repo, f"{head}..{old.head}", most=1)
+        touched = ask_commits(repo, f"{old.head}..{head}", most=1, paths=names.PATHSPECS)
+        if (left_behind(), touched()) == ([], []):
             return old.last_change
-    last = repo.ask("rev-list", "--max-count=1", head, "--", *names.PATHSPECS)()
-    return None if last is None else last.decode().strip()
+    last = ask_commits(repo, head, most=1, paths=names.PATHSPECS)()
+    return None if last is None else "".join(last)

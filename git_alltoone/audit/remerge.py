@@ -17,12 +17,12 @@ from git_alltoone.checks.dropped_side import (
 )
 from git_alltoone.checks.files import REPAIR
 from git_alltoone.checks.quick_audit import adds_nothing
+from git_alltoone.git.diffs import memory_differs
 from git_alltoone.git.repo import Repo
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import all_of, first_of, term
 from git_alltoone.memory.parsed_files import if_readable
 from git_alltoone.merge.files import merge_files
-from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import ERROR, Finding
 from git_alltoone.model.items import Item
@@ -44,7 +44,7 @@ def find_suspects(project: Project, repo: Repo, commits: Sequence[list[str]]) ->
 
 def dropped_by(repo: Repo, merge: Merge) -> Dropped:
     if not merge.base:
-        difference = repo.ask("diff-tree", "-r", merge.ours, merge.theirs, "--", *names.PATHSPECS)()
+        difference = memory_differs(repo, merge.ours, merge.theirs)
         if difference is None:
             message = _("this clone lacks the sides of {commit}", commit=merge.commit[:10])
             raise Refusal(message, "git fetch --refetch")

@@ -11,9 +11,10 @@ from contextlib import suppress
 
 from git_alltoone.audit.merge import Merge
 from git_alltoone.formats.front_matter import split_front
+from git_alltoone.git.log import Commit, commits_beside, read_commits
 from git_alltoone.git.merges import changes_from, merge_bases
+from git_alltoone.git.reflogs import visits
 from git_alltoone.git.repo import Repo
-from git_alltoone.git.side_commits import Commit, commits_beside, read_commits, visits
 from git_alltoone.git.trees import read_blobs
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal

@@ -14,7 +14,6 @@ from contextlib import suppress
 from git_alltoone import __version__
 from git_alltoone.git import queries
 from git_alltoone.git.repo import Repo
-from git_alltoone.model import names
 from git_alltoone.model.digest import digest
 
 FILE = "briefing"  # In `Project.local`.
@@ -30,10 +29,7 @@ class KeptBriefing:
         """Git starts to work at once, and a briefing that has to be made anew uses the same answers."""
         self._repo, self._form, self._start = repo, form, time.time_ns()
         self._path = os.path.join(repo.git_dir, "alltoone", FILE)
-        # In a large work tree the briefing goes without git's status, and the index's own time stands in.
-        ignoring = ("check-ignore", "--no-index", "--", *names.MEMORY, names.NOTES, names.CHANGES)
-        status = ignoring if repo.is_large else queries.status("all", False)
-        self._answers = [repo.ask_ahead(*asked) for asked in (status, queries.BRANCHES, queries.CONFIG)]
+        self._answers = queries.ask_ahead(repo)
 
     def text(self) -> str:
         """Empty if anything has changed."""
@@ -47,6 +43,7 @@ class KeptBriefing:
         """Not if a file changed while the briefing was made, since it may have been read before."""
         from git_alltoone.disk.folder import write_whole
 
+        # In a large work tree the index's own time stands in for git's status.
         paths = sorted(
             {*watched, __file__, *([f"{self._repo.git_dir}/index"] if self._repo.is_large else [])}
         )

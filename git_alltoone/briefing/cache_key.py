@@ -5,9 +5,9 @@ import time
 
 from git_alltoone.briefing.cache import ENTRIES
 from git_alltoone.briefing.model import Resumed
-from git_alltoone.git.branches import work_trees
-from git_alltoone.git.program import program_path
+from git_alltoone.git.config import program_path
 from git_alltoone.git.repo import OPERATIONS, Repo
+from git_alltoone.git.work_trees import work_trees
 from git_alltoone.model import names
 from git_alltoone.model.items import FILE
 from git_alltoone.project.chat_name import PACKED

@@ -1,6 +1,5 @@
 """Where the work stands, from git alone, so that it is true also after a chat that died without a word."""
 
-import os
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -9,7 +8,7 @@ from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.formats.archive import plain_run
 from git_alltoone.formats.json_text import Json
 from git_alltoone.git.branches import Branch, current_branch, default_branch
-from git_alltoone.git.repo import Repo, records
+from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import Status, ask_status
 from git_alltoone.model import names
 from git_alltoone.model.quick_typing import NamedTuple
@@ -80,20 +79,23 @@ def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch],
 
 def _of_history(project: Project, repo: Repo, head: str, default: Branch | None, session: Json) -> Work:
     """All this is fixed by two commits and the note, so it is kept by those."""
+    from git_alltoone.git.log import code_subjects, oldest_to_bring
+    from git_alltoone.git.revisions import ask_ahead_behind, list_commits
+
     at, note = str(session.get("at", "")), str(session.get("note", ""))
     key = (head, default and default.ref, default and default.commit, at or note[:200])
     if kept := read_cache(project.local, _CACHE, key):
         return Work(*kept)
-    counts = (
-        repo.ask("rev-list", "--left-right", "--count", f"{head}...{default.commit}", "--")
-        if default
-        else None
-    )
-    recent = repo.text("rev-list", f"--max-count={_LOOK_BACK}", head, "--").split()
-    noted, seconds = _commit_of_note(repo, recent, at or plain_run(note))
-    lines = (line.partition(" ") for line in _code_subjects(repo, recent, noted, "" if noted else at))
-    subjects = [(int(when), subject) for when, _, subject in lines if not _is_ours(subject)]
-    ahead, behind = map(int, ((counts and counts()) or b"0 0").split())
+    counts = ask_ahead_behind(repo, head, default.commit) if default else lambda: [0, 0]
+    recent, words = list_commits(repo, head, most=_LOOK_BACK), at or plain_run(note)
+    # With no words to look for, it is the commit that made the memory.
+    paths = (names.STATE, names.ARCHIVE, names.CHANGES) if words else (names.STATE,)
+    noted, seconds = oldest_to_bring(repo, recent, words, paths)
+    if noted:
+        recent = list_commits(repo, head, f"^{noted}", most=_LOOK_BACK)
+    lines = code_subjects(repo, recent, "" if noted else at)
+    subjects = [(when, subject) for when, subject in lines if not _is_ours(subject)]
+    ahead, behind = counts()
     noted_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)) if noted and note else ""
     name = default.name if default else ""
     found = Work("", name, ahead, behind, subjects[:_SUBJECTS], len(subjects[_SUBJECTS:]), noted_at)
@@ -104,47 +106,3 @@ def _of_history(project: Project, repo: Repo, head: str, default: Branch | None,
 def _is_ours(subject: str) -> bool:
     """Our commits also change files beside memory, such as AGENTS.md. The user may have set a prefix."""
     return "ctx: " in subject and bool(re.search(_OUR_SUBJECT, subject))
-
-
-def _commit_of_note(repo: Repo, recent: list[str], words: str) -> tuple[str, int]:
-    """The oldest recent commit that brought these words into memory, or with none the one that made it."""
-    wanted = (
-        [f"-S{words}", "--", names.STATE, names.ARCHIVE, names.CHANGES]
-        if words
-        else ["--diff-filter=A", "--", names.STATE]
-    )
-    lines = _log(repo, recent, "--format=%H %ct", *wanted)
-    commit, _, seconds = lines[-1].partition(" ") if lines else ("", "", "0")
-    return commit, int(seconds)
-
-
-def _code_subjects(repo: Repo, recent: list[str], noted: str, since: str) -> list[str]:
-    if noted:
-        recent = repo.text("rev-list", f"--max-count={_LOOK_BACK}", recent[0], f"^{noted}", "--").split()
-    code = (f":(exclude){path}" for path in names.PATHSPECS)
-    return _log(
-        repo,
-        recent,
-        "--no-merges",
-        "--format=%ct %s",
-        *([f"--since={since}"] if since else []),
-        "--",
-        ".",
-        *code,
-    )
-
-
-def _log(repo: Repo, commits: list[str], *options: str) -> list[str]:
-    """Of just these commits, so that no walk goes back through a long history."""
-    if not commits:
-        return []
-    plainly = (
-        "--no-walk=unsorted",
-        "--stdin",
-        "-z",
-        "--no-show-signature",
-        "--no-textconv",
-        "--no-ext-diff",
-        "--no-renames",
-    )
-    return records(repo.ask("log", *plainly, *options, stdin=os.fsencode("\n".join(commits) + "\n"))())

@@ -5,7 +5,11 @@ from collections.abc import Sequence
 from git_alltoone.disk.cache import cached
 from git_alltoone.formats.json_text import Json
 from git_alltoone.git.branches import Branch, default_branch
-from git_alltoone.git.repo import Repo, records
+from git_alltoone.git.diffs import paths_changed
+from git_alltoone.git.log import commits_with_words
+from git_alltoone.git.merges import merge_base
+from git_alltoone.git.repo import Repo
+from git_alltoone.git.trees import has_text
 from git_alltoone.model import names
 from git_alltoone.project.project import Project
 
@@ -36,22 +40,19 @@ def _is_called(branch: Branch, name: str) -> bool:
 
 def _has_landed(repo: Repo, head: str, at: str, tips: Sequence[str]) -> bool:
     """A note that is not committed here only came along with the work tree."""
-    if not (at.isprintable() and repo.text("grep", "-l", "-F", "-e", at, head, "--", *_NOTES)):
+    if not (at.isprintable() and has_text(repo, head, at, _NOTES)):
         return False
     return not tips or any(_has_code_of(repo, head, at, tip) for tip in tips)
 
 
 def _has_code_of(repo: Repo, head: str, at: str, tip: str) -> bool:
     """Somebody may have picked the memory alone. What the branch did after its note doesn't matter."""
-    plainly = ("--format=%H", "--no-show-signature", "--no-textconv", "--no-ext-diff")
-    noted = repo.text("log", *plainly, f"-S{at}", tip, f"^{head}", "--", *_NOTES).split()
-    if not noted:
+    if not (noted := commits_with_words(repo, at, tip, f"^{head}", paths=_NOTES)):
         return True
-    if not (fork := repo.text("merge-base", head, tip)):
+    if not (fork := merge_base(repo, head, tip)):
         return False
 
     def code(commit: str) -> set[str]:
-        paths = records(repo.ask("diff-tree", "-r", "-z", "--name-only", "--no-renames", fork, commit)())
-        return {path for path in paths if not names.memory_name(path)}
+        return {path for path in paths_changed(repo, fork, commit) if not names.memory_name(path)}
 
     return code(noted[-1]) & code(tip) <= code(head)

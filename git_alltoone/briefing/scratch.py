@@ -2,6 +2,7 @@
 
 from git_alltoone.formats import json_text
 from git_alltoone.formats.decoding import BOM, decode
+from git_alltoone.git.status import first_ignored
 from git_alltoone.locale import N_, _
 from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Unreadable
@@ -28,7 +29,7 @@ def write_scratch(project: Project, note: str) -> None:
         project.files.write(names.SCRATCH, json_text.rewrite(text, data).encode())
         # A project that was kept by hand has no block of ours in its .gitignore.
         repo = None if project.files.has(IGNORE) else project.repo
-        if repo and not repo.text("check-ignore", "--no-index", "--", names.SCRATCH):
+        if repo and not first_ignored(repo, names.SCRATCH, even_tracked=True):
             project.files.write(IGNORE, IGNORE_ALL)
 
 

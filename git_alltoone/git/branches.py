@@ -1,11 +1,11 @@
-"""The clone's branches and work trees."""
+"""The clone's branches."""
 
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from git_alltoone.git import queries
-from git_alltoone.git.repo import Repo, open_repo
+from git_alltoone.git.repo import Repo
 from git_alltoone.model.quick_typing import NamedTuple
 
 _USUAL = ("main", "master", "trunk", "develop")
@@ -68,11 +68,19 @@ def current_branch(repo: Repo) -> str:
     return ""
 
 
-def work_trees(repo: Repo) -> list[Repo]:
-    """Those that are still there. Git's own list is read, since starting git would take longer."""
-    roots, listed = [os.path.dirname(repo.common_dir)], os.path.join(repo.common_dir, "worktrees")
-    for name in sorted(os.listdir(listed)) if os.path.isdir(listed) else ():
-        with suppress(OSError), open(os.path.join(listed, name, "gitdir"), "rb") as file:
-            roots.append(os.path.dirname(os.path.join(listed, name, os.fsdecode(file.read(4096)).strip())))
-    found = filter(None, (open_repo(os.path.realpath(root)) for root in roots))
-    return [tree for tree in found if os.path.realpath(tree.common_dir) == os.path.realpath(repo.common_dir)]
+def branch_with(repo: Repo, path: str) -> str:
+    """The most recent local branch that has this file."""
+    options = ("--count=10", "--sort=-committerdate", "--format=%(refname:short)", "refs/heads")
+    branches = repo.text("for-each-ref", *options).split()
+    return next((name for name in branches if repo.text("ls-tree", f"refs/heads/{name}", "--", path)), "")
+
+
+def branch_names(repo: Repo, remote: str = "") -> list[str]:
+    """The local ones, or those of a remote as they were last fetched."""
+    folder, depth = (f"refs/remotes/{remote}/", 3) if remote else ("refs/heads", 2)
+    listed = repo.text("for-each-ref", f"--format=%(refname:lstrip={depth})", folder).split()
+    return [name for name in listed if name != "HEAD"]
+
+
+def rename_branch(repo: Repo, name: str) -> None:
+    repo.must("branch", "--move", "--", name)

@@ -4,7 +4,7 @@ import os
 import re
 
 from git_alltoone.formats.marked_block import has_block, with_block, without_block
-from git_alltoone.git.program import calls_program, with_program
+from git_alltoone.git.config import calls_program, with_program
 from git_alltoone.git.repo import Repo, records
 from git_alltoone.model import names
 from git_alltoone.model.assets import asset

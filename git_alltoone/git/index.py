@@ -1,8 +1,9 @@
-"""The memory files as they are staged. Inside a hook, git's GIT_INDEX_FILE says which index that is."""
+"""What is staged, and committing it. Inside a hook, git's GIT_INDEX_FILE says which index that is."""
 
 import os
 import time
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 from git_alltoone.git.repo import Env, Outcome, Repo, records
 from git_alltoone.git.trees import by_name, read_blobs
@@ -61,6 +62,53 @@ def index_behind_partial_commit(repo: Repo) -> Index | None:
     return Index(repo, {"GIT_INDEX_FILE": pending}) if os.path.exists(pending) else None
 
 
+def has_staged(repo: Repo) -> bool:
+    return bool(repo.text("diff", "--cached", "--name-only", "--no-ext-diff"))
+
+
+def unstaged_paths(repo: Repo) -> list[str]:
+    return records(repo.must("diff", "--name-only", "-z", "--no-renames"))
+
+
+def unmerged_paths(repo: Repo, *pathspecs: str) -> list[str]:
+    return repo.text("diff", "--name-only", "--diff-filter=U", "--", *pathspecs).splitlines()
+
+
+def untracked_paths(repo: Repo, *pathspecs: str) -> list[str]:
+    return records(repo.ask("ls-files", "-z", "--others", "--exclude-standard", "--", *pathspecs)())
+
+
+def stage_paths(repo: Repo, *pathspecs: str) -> Outcome:
+    return patiently(repo, "add", "--all", "--", *pathspecs)
+
+
+def stage_in_hook(repo: Repo, paths: Iterable[str]) -> None:
+    stdin = os.fsencode("".join(f"{path}\0" for path in paths))
+    repo.run("update-index", "--add", "-z", "--stdin", stdin=stdin)
+
+
+def unstage_paths(repo: Repo, *pathspecs: str, wait: bool = True) -> None:
+    (partial(patiently, repo) if wait else repo.run)("reset", "--quiet", "HEAD", "--", *pathspecs)
+
+
+def commit_nothing(repo: Repo, message: str, env: Env) -> None:
+    """Whatever is staged stays staged."""
+    repo.must("commit", "--only", "--allow-empty", "--message", message, env=env)
+
+
+def first_commit(repo: Repo, files: Mapping[str, bytes], message: str, env: Env) -> None:
+    """Of these contents, whatever the work tree has, with no hook and no signature."""
+    lines = [
+        f"100644 {repo.must('hash-object', '-w', '--stdin', stdin=data).decode().strip()}\t{name}\n"
+        for name, data in files.items()
+    ]
+    repo.must("update-index", "--index-info", stdin="".join(lines).encode())
+    tree = repo.must("write-tree").decode().strip()
+    commit = repo.must("commit-tree", "--no-gpg-sign", "-m", message, tree, env=env)
+    repo.must("update-ref", "HEAD", commit.decode().strip(), env=env)
+    repo.run("update-index", "-q", "--refresh")
+
+
 def commit_only(repo: Repo, paths: list[str], untracked: Iterable[str], message: str, env: Env) -> Outcome:
     """Commits these paths as the work tree has them. Whatever else is staged stays staged."""
     if new := list(untracked):
@@ -94,7 +142,7 @@ def _catch_up_with_hooks(repo: Repo, paths: list[str]) -> None:
     # A hook may have added other files too. Where the user had staged one of those, their version stays.
     added = behind - _staged_against(repo, "HEAD^") if repo.commit_id("HEAD^") else set()
     pathspecs = [*paths, *(f":(literal){path}" for path in sorted(added))]
-    patiently(repo, "reset", "--quiet", "HEAD", "--", *pathspecs)
+    unstage_paths(repo, *pathspecs)
 
 
 def _staged_against(repo: Repo, commit: str) -> set[str]:

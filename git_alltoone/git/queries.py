@@ -1,5 +1,8 @@
 """What every briefing asks git. They are spelt once, so that an answer that was asked for ahead is found."""
 
+from git_alltoone.git.repo import Answer, Repo
+from git_alltoone.model import names
+
 _STATUS = (
     "status",
     "--porcelain=v2",
@@ -22,3 +25,10 @@ BRANCHES = (
 def status(untracked: str, ignored: bool) -> tuple[str, ...]:
     """The paths go after it."""
     return (*_STATUS, *(["--ignored"] if ignored else []), f"-u{untracked}", "--")
+
+
+def ask_ahead(repo: Repo) -> list[Answer]:
+    """In a large work tree a briefing goes without git's status, and needs only the ignore rules."""
+    ignoring = ("check-ignore", "--no-index", "--", *names.MEMORY, names.NOTES, names.CHANGES)
+    first = ignoring if repo.is_large else status("all", False)
+    return [repo.ask_ahead(*asked) for asked in (first, BRANCHES, CONFIG)]

@@ -1,8 +1,10 @@
-"""Where the current branch pulls from and pushes to, and what is there now."""
+"""Where the current branch pulls from and pushes to, and the fetch, pull and push."""
 
 import re
+import shlex
+from collections.abc import Sequence
 
-from git_alltoone.git.repo import Outcome, Repo
+from git_alltoone.git.repo import Env, Outcome, Repo
 from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
@@ -27,17 +29,17 @@ class Route(NamedTuple):
 
 def route(repo: Repo) -> Route:
     """Like git, we don't push a branch to one of another name unless the user's settings say so."""
-    if not (own := repo.text("symbolic-ref", "--quiet", "HEAD")):
+    if not (own := repo.head_ref()):
         raise Refusal(_("HEAD is on no branch, so it has no upstream"), "git switch -c BRANCH")
     branch = own.removeprefix("refs/heads/")
-    remote, ref = (repo.text("config", f"branch.{branch}.{key}") for key in ("remote", "merge"))
+    remote, ref = (repo.config(f"branch.{branch}.{key}") for key in ("remote", "merge"))
     if remote in ("", ".") or not ref:
-        fix = "git push --set-upstream REMOTE HEAD" if repo.text("remote") else "git remote add origin URL"
+        fix = "git push --set-upstream REMOTE HEAD" if remote_names(repo) else "git remote add origin URL"
         raise Refusal(_("the branch {branch} has no upstream on a remote", branch=branch), fix)
     ref = ref if ref.startswith("refs/") else f"refs/heads/{ref}"
     upstream = RemoteBranch(remote, ref, remote, repo.text("for-each-ref", "--format=%(upstream)", own))
     pushed_to = repo.text("for-each-ref", "--format=%(push:remotename)", own) or remote
-    default = repo.text("config", "push.default")
+    default = repo.config("push.default")
     if pushed_to != remote or default == "current":
         ref = own
     elif ref != own and default not in ("upstream", "tracking"):
@@ -64,6 +66,33 @@ def fetch(repo: Repo, branch: RemoteBranch) -> tuple[Outcome, str]:
     if tip and not repo.commit_id(tip):
         done = repo.run("fetch", "--quiet", "--", branch.address, branch.ref)
     return done, tip and repo.commit_id(tip)
+
+
+def remote_names(repo: Repo) -> list[str]:
+    return repo.text("remote").split()
+
+
+def fetch_all(repo: Repo, remote: str) -> None:
+    repo.must("fetch", "--quiet", "--", remote)
+
+
+def set_upstream(repo: Repo, branch: str, remote: str) -> None:
+    """To the remote's branch of the same name, which need not exist yet."""
+    repo.must("config", f"branch.{branch}.remote", remote)
+    repo.must("config", f"branch.{branch}.merge", f"refs/heads/{branch}")
+
+
+def pull(repo: Repo, where: Sequence[str], by_setting: bool, stash: bool, env: Env) -> tuple[Outcome, str]:
+    """Merges, unless `by_setting`. `where` is empty for the upstream. Also gives the command for a person."""
+    how = [] if by_setting else ["--no-rebase"]
+    stashing = "--autostash" if stash else "--no-autostash"
+    env = {**env, "GIT_EDITOR": "true", "GIT_SEQUENCE_EDITOR": "true"}
+    pulled = repo.run("pull", "--quiet", "--no-edit", stashing, *how, *where, env=env)
+    return pulled, shlex.join(["git", "pull", *how, *map(without_login, where)])
+
+
+def push(repo: Repo, target: RemoteBranch) -> Outcome:
+    return repo.run("push", "--porcelain", "--no-follow-tags", "--", target.remote, f"HEAD:{target.ref}")
 
 
 def without_login(address: str) -> str:

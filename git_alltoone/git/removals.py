@@ -1,4 +1,4 @@
-"""What commits took away, and what a commit still has. No question here fetches or walks all of history."""
+"""What commits took away or renamed, and what a commit still has."""
 
 import os
 import re
@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 
 from git_alltoone.git.diffs import AT_ONCE, by_commit, diffs
 from git_alltoone.git.repo import QUIETLY, Repo, records
+from git_alltoone.git.trees import has_path
 from git_alltoone.model import names
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.text.definitions import SOURCE_FILES, defined_in
@@ -13,6 +14,8 @@ from git_alltoone.text.definitions import SOURCE_FILES, defined_in
 # A name that is left only in a changelog or in memory is gone from the code.
 _NOT_CODE = (*names.PATHSPECS, *(f"*{end}" for end in (*names.MARKDOWN, ".rst", ".adoc")), "CHANGE*", "NEWS*")
 _CODE = tuple(f":(exclude){pattern}" for pattern in _NOT_CODE)
+
+_MOST_MOVES = 50
 
 
 class Removal(NamedTuple):
@@ -49,17 +52,6 @@ def renames_in(repo: Repo, commits: Sequence[str]) -> dict[str, dict[str, str]]:
     return {commit: dict(zip(found[1::3], found[2::3], strict=False)) for commit, found in parts}
 
 
-def paths_at(repo: Repo, commit: str) -> list[str] | None:
-    listed = repo.ask("ls-tree", "-r", "-t", "-z", "--name-only", commit)()
-    return None if listed is None else records(listed)
-
-
-def ignored(repo: Repo, paths: Collection[str]) -> set[str]:
-    asked = b"".join(os.fsencode(f"./{path}\0") for path in paths)
-    out = repo.run("check-ignore", "--no-index", "-z", "--stdin", stdin=asked, env=QUIETLY).out
-    return {path.removeprefix("./") for path in records(out)}
-
-
 def words_in_code(repo: Repo, commit: str, words: Collection[str]) -> set[str]:
     """A line of comment is no code. Where the code can't be read, all of them may be in it."""
     if (lines := _grep(repo, words, "--word-regexp", "-h", commit, "--", *_CODE)) is None:
@@ -84,15 +76,41 @@ def memory_lines(repo: Repo, revisions: Sequence[str], pieces: Collection[str]) 
     return found
 
 
-def unaware_of(repo: Repo, commit: str, head: str) -> list[str]:
-    """The tips of the lines of work that went on without the commit, until a merge joined them to it."""
-    listed = repo.text("rev-list", "--ancestry-path", "--parents", f"{commit}..{head}", "--")
-    later = [line.split() for line in reversed(listed.splitlines())]
-    aware = {commit, *(ids[0] for ids in later)}
-    return list(dict.fromkeys(parent for ids in later for parent in ids[1:] if parent not in aware))
-
-
 def _grep(repo: Repo, pieces: Collection[str], *options: str) -> str | None:
     plain = ("--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules", "-I", "-F")
     done = repo.run("grep", *plain, "-f", "-", *options, stdin="\n".join(pieces).encode(), env=QUIETLY)
     return None if done.code > 1 or done.err else done.out.decode(errors="replace")
+
+
+def moved_to(repo: Repo, path: str) -> list[str]:
+    """Each path that it has had since, in HEAD's history. A folder's last slash is kept."""
+    trail, since = [path.rstrip("/")], "HEAD"
+    while len(trail) <= _MOST_MOVES and (commit := _last_removal(repo, trail[-1], since)):
+        if not (new := _new_path(repo, commit, trail[-1])):
+            break
+        trail.append(new)
+        since = f"{commit}..HEAD"
+    return [found + ("/" if path.endswith("/") else "") for found in trail[1:]]
+
+
+def _last_removal(repo: Repo, path: str, span: str) -> str:
+    if has_path(repo, "HEAD", f":(literal){path}"):
+        return ""
+    return repo.text("rev-list", "--max-count=1", span, "--", f":(literal){path}")
+
+
+def _new_path(repo: Repo, commit: str, path: str) -> str:
+    options = ("-r", "-z", "-M", "--name-status", "--diff-filter=R")
+    found = records(repo.run("diff-tree", *options, f"{commit}^", commit, "--").out)
+    return new_path(dict(zip(found[1::3], found[2::3], strict=True)), path)
+
+
+def new_path(renames: dict[str, str], path: str) -> str:
+    """A folder has moved only if all that was moved out of it went to one place."""
+    places = set()
+    for old, new in renames.items():
+        if old == path:
+            return new
+        if old.startswith(f"{path}/"):
+            places.add(new.removesuffix(old[len(path) :]) if new.endswith(old[len(path) :]) else "")
+    return places.pop() if len(places) == 1 else ""

@@ -1,14 +1,17 @@
 """A git work tree, and the git program run in it."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping
 from functools import cache
 
-from git_alltoone.git.version import get_git, git_is_missing, too_old
 from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
+
+_OLDEST = (2, 39)
+_NEEDED = ".".join(map(str, _OLDEST))
 
 # What a file or folder in the git directory says is under way.
 OPERATIONS = {
@@ -145,7 +148,33 @@ class Repo(NamedTuple):
         return os.fsdecode(self.ask(*args)() or b"").strip("\n")
 
     def commit_id(self, revision: str) -> str:
-        return self.text("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        return self.ask_commit_id(revision)()
+
+    def ask_commit_id(self, revision: str) -> Callable[[], str]:
+        answer = self.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        return lambda: (answer() or b"").decode().strip()
+
+    def head_ref(self) -> str:
+        """Such as refs/heads/main. Empty where HEAD is detached."""
+        return self.text("symbolic-ref", "--quiet", "HEAD")
+
+    def config(self, key: str) -> str:
+        return self.text("config", key)
+
+    def config_is_true(self, key: str) -> bool:
+        return self.text("config", "--type=bool", key) == "true"
+
+    def tracks(self, *pathspecs: str) -> bool:
+        return bool(self.text("ls-files", "--", *pathspecs))
+
+    def can_be_opened(self) -> bool:
+        return bool(self.text("rev-parse", "--git-dir"))
+
+    def is_shallow(self) -> bool:
+        return self.text("rev-parse", "--is-shallow-repository") == "true"
+
+    def is_bare(self) -> bool:
+        return self.text("rev-parse", "--is-bare-repository") == "true"
 
     def head(self) -> str:
         """Empty before the first commit. A git that won't open the repository is not taken for that."""
@@ -221,6 +250,10 @@ def open_repo(root: str) -> Repo | None:
     return Repo(root, os.path.normpath(git_dir), os.path.normpath(common_dir))
 
 
+def init_repo(folder: str) -> None:
+    Repo(folder, "", "").must("init", "--quiet")
+
+
 def repo_around(folder: str) -> Repo | None:
     """The nearest repository whose work tree holds this folder."""
     top = os.path.abspath(folder)
@@ -238,16 +271,27 @@ def change_folder(folder: str) -> None:
     os.chdir(folder)
 
 
-def branch_with(repo: Repo, path: str) -> str:
-    """The most recent local branch that has this file."""
-    options = ("--count=10", "--sort=-committerdate", "--format=%(refname:short)", "refs/heads")
-    branches = repo.text("for-each-ref", *options).split()
-    return next((name for name in branches if repo.text("ls-tree", f"refs/heads/{name}", "--", path)), "")
-
-
 def records(output: bytes | None) -> list[str]:
     """The parts of an output asked for with -z."""
     return os.fsdecode(output or b"").split("\0")[:-1]
+
+
+def get_git() -> str:
+    return _("install git {needed} or later, and put it on PATH", needed=_NEEDED)
+
+
+def git_is_missing() -> Refusal:
+    return Refusal(_("git is not installed, or is not on PATH"), get_git())
+
+
+def too_old(reported: str) -> str:
+    """The complaint about what `git version` printed; empty if there is none."""
+    found = re.search(r"(\d+)\.(\d+)(\.\d+)?", reported)
+    if found and (int(found[1]), int(found[2])) < _OLDEST:
+        return _(
+            "git {found} is too old: git alltoone needs {needed} or later", found=found[0], needed=_NEEDED
+        )
+    return ""
 
 
 def _send(descriptor: int, data: bytes) -> None:

@@ -1,4 +1,4 @@
-"""The memory files as commits hold them."""
+"""Trees and blobs: files as commits hold them."""
 
 from collections.abc import Callable, Iterable, Mapping
 
@@ -75,6 +75,29 @@ def read_blobs(repo: Repo, ids: Mapping[str, str], fetch: bool = True) -> dict[s
     return without_foreign(found)
 
 
+def blob_at(repo: Repo, revision: str, path: str) -> bytes | None:
+    return repo.ask("cat-file", "blob", f"{revision}:{path}")()
+
+
+def text_of_head(repo: Repo, path: str) -> str:
+    """Empty if HEAD has no such file."""
+    return (blob_at(repo, "HEAD", path) or b"").decode(errors="surrogateescape")
+
+
+def ask_paths(repo: Repo, revision: str, *paths: str) -> Callable[[], list[str]]:
+    """Those of the paths that the commit has. It needs no blob, so a partial clone can tell."""
+    answer = repo.ask("ls-tree", "-z", "--name-only", revision, "--", *paths)
+    return lambda: records(answer())
+
+
+def has_path(repo: Repo, revision: str, path: str) -> bool:
+    return bool(ask_paths(repo, revision, path)())
+
+
+def has_text(repo: Repo, revision: str, text: str, paths: Iterable[str]) -> bool:
+    return bool(repo.text("grep", "-l", "-F", "-e", text, revision, "--", *paths))
+
+
 def existing(repo: Repo, revision: str, paths: Iterable[str]) -> set[str]:
     """Those of the paths that the commit has, as files or folders."""
     asked = [path for path in paths if path.isprintable() and ".." not in path]
@@ -100,3 +123,29 @@ def _objects(batch: bytes) -> list[tuple[str, bytes] | None]:
         else:
             found.append(None)
     return found
+
+
+class Unknown(Exception):
+    """This clone lacks the part of the history that would tell."""
+
+
+def before_word(repo: Repo, path: str, word: bytes) -> bytes | None:
+    """Its latest version in HEAD's history without the word. None if there was no such file then."""
+    commits = repo.text("rev-list", "--topo-order", "HEAD", "--", f":(literal){path}").split()
+    for commit in commits:
+        if not (entry := repo.text("ls-tree", commit, "--", f":(literal){path}")):
+            return None
+        if (data := repo.ask("cat-file", "blob", entry.split()[2])()) is None:
+            raise Unknown
+        if word not in data:
+            return data
+    # The oldest commit of a shallow clone seems to add every file.
+    is_first = commits and not repo.commit_id(f"{commits[-1]}^")
+    if is_first and repo.is_shallow():
+        raise Unknown
+    return None
+
+
+def paths_at(repo: Repo, commit: str) -> list[str] | None:
+    listed = repo.ask("ls-tree", "-r", "-t", "-z", "--name-only", commit)()
+    return None if listed is None else records(listed)

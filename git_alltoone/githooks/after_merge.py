@@ -12,6 +12,7 @@ from git_alltoone.changes.overlay import as_gathered
 from git_alltoone.checks.commit import Snapshot, errors
 from git_alltoone.checks.files import upkeep
 from git_alltoone.disk.folder import Folder
+from git_alltoone.git.diffs import memory_differs
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
 from git_alltoone.locale import N_, _
@@ -43,7 +44,7 @@ def after_rebase(project: Project, rewritten: Iterable[str]) -> Aftermath:
     picks, onto = [], _onto(repo)
     for old, new in pairs:
         is_alone = sum(new == other for __, other in pairs) == 1  # Not squashed with others.
-        if is_alone and repo.text("diff-tree", "-r", old, "--", *names.PATHSPECS):
+        if is_alone and memory_differs(repo, old):
             # A commit that came out empty is said to have become the one that it was replayed on.
             ours = new if new == onto else repo.commit_id(f"{new}^")
             picks.append(Merge(new, ours, old, repo.commit_id(f"{old}^")))
@@ -68,7 +69,7 @@ def _dropped_sides(project: Project, repo: Repo) -> list[Finding]:
 
 
 def _aftermath(project: Project, repo: Repo) -> Aftermath:
-    if not repo.text("diff-tree", "-r", "ORIG_HEAD", "HEAD", "--", *names.PATHSPECS):
+    if not memory_differs(repo, "ORIG_HEAD", "HEAD"):
         return "", []
     old, new = files_at(repo, "ORIG_HEAD"), files_at(repo, "HEAD")
     findings = [finding._replace(level=WARNING) for finding in errors(Snapshot(new))]

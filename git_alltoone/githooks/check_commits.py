@@ -8,9 +8,10 @@ from git_alltoone.checks.commit import Snapshot, errors, fault_of, judge
 from git_alltoone.checks.files import KEY_FILE_MISSING, REPAIR, broken
 from git_alltoone.formats.config import read_settings
 from git_alltoone.formats.decoding import decode_merged
-from git_alltoone.git.index import Index
+from git_alltoone.git.index import Index, unmerged_paths
 from git_alltoone.git.repo import Repo
-from git_alltoone.git.trees import existing, files_at
+from git_alltoone.git.revisions import all_touching, all_with_parents
+from git_alltoone.git.trees import existing, files_at, has_path
 from git_alltoone.githooks import shared_edits
 from git_alltoone.locale import _
 from git_alltoone.memory.parsed_files import if_readable
@@ -43,9 +44,9 @@ class Staged(NamedTuple):
 
 def read_staged(repo: Repo) -> Staged:
     index, heads = Index(repo), ("HEAD", "MERGE_HEAD") if repo.has("MERGE_HEAD") else ("HEAD",)
-    asked = [repo.ask("rev-parse", "--quiet", "--verify", head) for head in heads]
+    asked = [repo.ask_commit_id(head) for head in heads]
     commit = Snapshot(index.files(), index.holds(names.SCRATCH_FOLDER))
-    ids = (found.decode().strip() for answer in asked if (found := answer()))
+    ids = (found for answer in asked if (found := answer()))
     parents = [_snapshot(repo, at, commit.tracks_scratch) for at in ids]
     return Staged(commit, parents, bool(repo.operation) or repo.has("SQUASH_MSG") or PUT_BACK in os.environ)
 
@@ -65,7 +66,7 @@ def judge_staged(project: Project, staged: Staged) -> list[Finding]:
 
 def check_staged(project: Project) -> list[Finding]:
     repo = need_repo(project)
-    if unmerged := repo.text("diff", "--name-only", "--diff-filter=U", "--", *memory_paths(project)).split():
+    if unmerged := unmerged_paths(repo, *memory_paths(project)):
         message = _("git could not merge {unmerged}", unmerged=", ".join(unmerged))
         return [Finding("unfinished-merge", ERROR, message, REPAIR)]
     return judge_staged(project, read_staged(repo))
@@ -93,9 +94,8 @@ def check_commits(project: Project, repo: Repo, tip: str, known: Sequence[str]) 
     """
     from git_alltoone.audit.remerge import find_suspects, finding_of, unmended
 
-    span = (tip, "--not", *known, "--")
-    commits = [line.split() for line in repo.must("rev-list", "--parents", *span).decode().splitlines()]
-    touching = set(repo.must("rev-list", "--full-history", *span, *names.PATHSPECS).decode().split())
+    span = (tip, "--not", *known)
+    commits, touching = all_with_parents(repo, *span), all_touching(repo, *span, paths=names.PATHSPECS)
     if not touching:
         return []
 
@@ -131,7 +131,7 @@ def _in_commit(finding: Finding, commit: str, is_mended: bool) -> Finding:
 
 
 def _snapshot(repo: Repo, commit: str, with_scratch: bool = True) -> Snapshot:
-    tracks_scratch = with_scratch and bool(repo.text("ls-tree", commit, "--", names.SCRATCH_FOLDER))
+    tracks_scratch = with_scratch and has_path(repo, commit, names.SCRATCH_FOLDER)
     return Snapshot({name: data for name, data in files_at(repo, commit).items() if data}, tracks_scratch)
 
 

@@ -83,8 +83,10 @@ def framework_health(project: Project) -> list[Finding]:
 
 def pre_push(project: Project, remote: str, updates: Iterable[str]) -> list[Finding]:
     """`updates` are git's lines: the local name and id, and the remote name and id."""
+    from git_alltoone.git.remotes import remote_names
+
     repo, findings, advice = need_repo(project), [], []
-    is_named = remote in repo.text("remote").split()
+    is_named = remote in remote_names(repo)
     for __, local, ref, theirs in (line.split() for line in updates if len(line.split()) == 4):
         if tip := repo.commit_id(local):
             known = [
@@ -99,6 +101,8 @@ def pre_push(project: Project, remote: str, updates: Iterable[str]) -> list[Find
 
 def _workflow_advice(project: Project, repo: Repo, remote: str, ref: str, span: list[str]) -> list[Finding]:
     """Once in a clone, when a direct project pushes memory on what may become a pull request."""
+    from git_alltoone.git.revisions import list_commits
+
     if project.shared.has(_ADVISED) or project.writes_changes or not ref.startswith("refs/heads/"):
         return []
     default = default_branch(
@@ -110,7 +114,7 @@ def _workflow_advice(project: Project, repo: Repo, remote: str, ref: str, span: 
         or not has_memory(project.root)
     ):
         return []
-    if not repo.text("rev-list", "--max-count=1", *span, "--", *names.SHARED_PATHSPECS):
+    if not list_commits(repo, *span, most=1, paths=names.SHARED_PATHSPECS):
         return []
     with suppress(OSError):
         project.shared.write(_ADVISED, b"")

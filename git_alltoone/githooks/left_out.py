@@ -1,10 +1,9 @@
 """Memory in a file that git has never been given. `git commit -a` leaves it out, and says nothing."""
 
-import os
-
 from git_alltoone.checks.files import leaks
 from git_alltoone.git.commit_kind import is_of_all
-from git_alltoone.git.repo import Repo, records
+from git_alltoone.git.index import has_staged, stage_in_hook, untracked_paths
+from git_alltoone.git.repo import Repo
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import first_of
 from git_alltoone.model import names
@@ -21,12 +20,10 @@ def add_to_commit_of_all(project: Project, repo: Repo) -> None:
     if repo.operation or not (paths := _untracked(project, repo)) or not is_of_all(repo):
         return
     # With nothing else to commit, git gives up whatever a hook adds.
-    if repo.text("diff", "--cached", "--name-only", "--no-ext-diff"):
+    if has_staged(repo):
         skipped = {*strangers(project, repo, paths), *(f.subject for f in project.waiting.skipped)}
         sound = [p for p in paths if p not in skipped and not leaks({p: project.files.read(p) or b""})]
-        repo.run(
-            "update-index", "--add", "-z", "--stdin", stdin=os.fsencode("".join(f"{p}\0" for p in sound))
-        )
+        stage_in_hook(repo, sound)
 
 
 def left_out(project: Project, repo: Repo, occasion: str) -> list[Finding]:
@@ -51,9 +48,6 @@ def left_out(project: Project, repo: Repo, occasion: str) -> list[Finding]:
 
 def _untracked(project: Project, repo: Repo) -> list[str]:
     """None until the memory itself is tracked."""
-    paths = records(
-        repo.ask("ls-files", "-z", "--others", "--exclude-standard", "--", *memory_paths(project))()
-    )
-    found = [path for path in paths if names.memory_name(path)]
-    is_tracked = found and names.STATE not in found and repo.text("ls-files", "--", names.DECISIONS)
+    found = list(filter(names.memory_name, untracked_paths(repo, *memory_paths(project))))
+    is_tracked = found and names.STATE not in found and repo.tracks(names.DECISIONS)
     return found if is_tracked else []

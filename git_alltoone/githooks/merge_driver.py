@@ -31,9 +31,9 @@ def _merge_tracked(
     files: tuple[str, ...], path: str, versions: list[bytes], marker_size: int
 ) -> tuple[bytes, bool]:
     """Where git merges cleanly, its result stands."""
-    from git_alltoone.git.repo import Repo  # Our own files need neither of these imports.
+    from git_alltoone.git.merges import merge_by_lines  # Our own files need neither of these imports.
 
-    if (by_git := Repo(".", "", "").ask("merge-file", "--stdout", "--", *files)()) is not None:
+    if (by_git := merge_by_lines(files)) is not None:
         return by_git, True
     from git_alltoone.merge.markdown.document import merge_markdown
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from git_alltoone.audit.recent_history import RecentHistory, recent_history
 from git_alltoone.checks import files as content
 from git_alltoone.formats.decoding import size_limit
-from git_alltoone.git.driver_config import ask_config
+from git_alltoone.git.config import ask_config
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import Status, ask_status
 from git_alltoone.locale import _, ngettext
@@ -216,7 +216,7 @@ def _git_findings(project: Project, repo: Repo, status: Status, history: RecentH
     found = []
     scratch = [state for path, state in status.changes.items() if path.startswith(names.SCRATCH_FOLDER)]
     may_track = history.tracks_scratch or any(state != "??" for state in scratch)
-    if may_track and repo.text("ls-files", "--", names.SCRATCH_FOLDER):
+    if may_track and repo.tracks(names.SCRATCH_FOLDER):
         found.append(content.scratch_tracked())
     if project.left_out:
         message = _("this sparse checkout leaves memory out, so it is read from HEAD and can't be written")

@@ -6,7 +6,8 @@ from git_alltoone.audit.recent_history import RecentHistory
 from git_alltoone.checks import files as content
 from git_alltoone.formats.decoding import BOM, decode_merged, measure
 from git_alltoone.formats.templates import empty_file
-from git_alltoone.git.repo import records
+from git_alltoone.git.diffs import changes_since
+from git_alltoone.git.revisions import list_commits
 from git_alltoone.git.status import ask_status
 from git_alltoone.importers.documents import read_opencode
 from git_alltoone.importers.found import LIVE, Found, Source
@@ -73,9 +74,8 @@ def read(project: Project) -> tuple[Reading, list[Finding], RecentHistory]:
         if status.changes:
             fix = _("git add {state}, and commit", state=STATE)
             findings.append(Finding("uncommitted", WARNING, _("not committed: {state}", state=STATE), fix))
-        elif last := project.repo.text("rev-list", "--max-count=1", "HEAD", "--", STATE):
-            behind = int(project.repo.text("rev-list", "--count", "--no-merges", f"{last}..HEAD", "--") or 0)
-            changed = records(project.repo.ask("diff-tree", "-r", "--name-only", "-z", last, "HEAD")())
+        elif last := "".join(list_commits(project.repo, "HEAD", most=1, paths=[STATE])):
+            behind, changed = changes_since(project.repo, last, "HEAD")
             history = RecentHistory("", last, behind, tuple(changed[:20]), len(changed))
     return reading, findings, history
 

@@ -6,6 +6,7 @@ from git_alltoone.audit.audit import suspects
 from git_alltoone.audit.recent_history import TRAILER
 from git_alltoone.audit.remerge import mend, unmended
 from git_alltoone.checks.files import OVER_LIMIT, REPAIR, lockstep
+from git_alltoone.git.index import commit_nothing
 from git_alltoone.git.status import read_status
 from git_alltoone.git.trees import files_at
 from git_alltoone.health.missing_files import completed
@@ -82,7 +83,7 @@ def keep_merges(project: Project) -> Repaired:
         merges = [merge.commit for merge, __ in unmended(repo, found, project.read(notes=True))]
         if merges:
             message = prefixed(project, "ctx: keep the merge as it is\n\n") + _trailers(merges)
-            repo.must("commit", "--only", "--allow-empty", "--message", message, env=project.lock_env)
+            commit_nothing(repo, message, project.lock_env)
     return Repaired([_("Kept the merge {merge} as it is", merge=merge[:10]) for merge in merges], [])
 
 

@@ -15,10 +15,11 @@ from git_alltoone.formats.list_file import read_list_file
 from git_alltoone.formats.record_file import record_file, write_body, write_record
 from git_alltoone.formats.state import newer_format, read_state
 from git_alltoone.formats.templates import empty_file
-from git_alltoone.git.index import Index, patiently
+from git_alltoone.git.index import Index, unstage_paths
+from git_alltoone.git.merges import independent_commits
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import read_status
-from git_alltoone.git.trees import files_at
+from git_alltoone.git.trees import files_at, has_path
 from git_alltoone.githooks.check_commits import PUT_BACK
 from git_alltoone.health.repair import Repaired
 from git_alltoone.locale import _
@@ -73,7 +74,7 @@ def from_history(project: Project, yes: bool = False) -> Repaired:
         if not healthy.is_head:
             stamp = Header(_next_version(project, found, healthy.files), clock.now())
             wanted |= {name: with_stamp(name, healthy.files[name], stamp) for name in STAMPED}
-        if names.HANDOFF not in found and not repo.text("ls-tree", healthy.commits[0], "--", names.HANDOFF):
+        if names.HANDOFF not in found and not has_path(repo, healthy.commits[0], names.HANDOFF):
             project.save({names.HANDOFF_IN_CAPITALS: wanted[names.HANDOFF]})
         remark = "" if healthy.is_head else f"restored from {' merged with '.join(ids)}"
         done = _replace(project, found, wanted, remark)
@@ -137,13 +138,12 @@ def _last_healthy(repo: Repo) -> _Healthy:
     head = repo.head()
     found = _healthy_commits(repo, head) if head else []
     if not found:
-        is_shallow = repo.text("rev-parse", "--is-shallow-repository") == "true"
         fix = _("start afresh with: git alltoone repair --reinit")
-        if is_shallow:
+        if repo.is_shallow():
             fix = _("get the older commits with: git fetch --unshallow; or {fix}", fix=fix)
             raise Refusal(_("no commit in this shallow clone has healthy memory"), fix)
         raise Refusal(_("no commit in this clone has healthy memory"), fix)
-    tips = repo.text("merge-base", "--independent", *found).split() if found[1:] else found
+    tips = independent_commits(repo, found) if found[1:] else found
     files: Files = files_at(repo, tips[0])
     for at, other in enumerate(tips[1:], 1):
         files = expected_merge(base_files(repo, tips[:at], other), files, files_at(repo, other))
@@ -261,7 +261,7 @@ def _replace(project: Project, found: Files, wanted: Mapping[str, bytes | None],
             notices.append(_("{cause}\nfix: {fix}", cause=refusal.message, fix=refusal.fix))
     elif repo and _staged(repo):
         # Else the next commit would bring the broken files back.
-        patiently(repo, "reset", "--quiet", "HEAD", "--", *map(project.real_name, _staged(repo)))
+        unstage_paths(repo, *map(project.real_name, _staged(repo)))
     keep_snapshot(project, ask_head(project)().head, files)
     return Repaired(steps, notices)
 

@@ -6,6 +6,7 @@ from git_alltoone.checks.commit import has_gathered
 from git_alltoone.checks.files import leaks
 from git_alltoone.formats.config import uses_pull_requests
 from git_alltoone.formats.decoding import with_lf
+from git_alltoone.git.merges import merge_base
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
 from git_alltoone.githooks.check_commits import PUT_BACK
@@ -97,7 +98,7 @@ def _start(repo: Repo, base: str, found: Files) -> Files:
     if not (commit := repo.commit_id(base)):
         message = _("{base} is not a commit in this clone", base=quoted(base))
         raise Refusal(message, _("give the branch to land on, such as origin/main"))
-    if not (fork := repo.text("merge-base", "HEAD", commit)):
+    if not (fork := merge_base(repo, "HEAD", commit)):
         message = _("this branch and {base} have no commit in common here", base=quoted(base))
         raise Refusal(message, "git fetch --unshallow")
     files = files_at(repo, fork)

@@ -8,7 +8,8 @@ from git_alltoone.checks.dropped_side import expected_merge, settled
 from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.conflict_markers import versions
 from git_alltoone.formats.decoding import with_lf
-from git_alltoone.git.index import BASE, OURS, THEIRS, Index, patiently
+from git_alltoone.git.index import BASE, OURS, THEIRS, Index, stage_paths, unmerged_paths
+from git_alltoone.git.merges import continue_operation
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import read_status
 from git_alltoone.git.trees import files_at
@@ -53,7 +54,7 @@ def markers_merged(repo: Repo | None, files: Files) -> dict[str, bytes]:
 
 def stage(project: Project, repo: Repo) -> bool:
     changed = [f":(literal){path}" for path in read_status(repo, memory_paths(project)).changes]
-    if changed and (done := patiently(repo, "add", "--all", "--", *changed)).code:
+    if changed and (done := stage_paths(repo, *changed)).code:
         message = _("git could not stage memory: {output}", output=done.said)
         raise Refusal(message, _("mend what git says, and run repair again"))
     return bool(changed)
@@ -67,20 +68,14 @@ def conclude(project: Project, repo: Repo) -> list[str]:
     """Stages memory, and goes on with the operation if memory was its only conflict."""
     stage(project, repo)
     operation = repo.operation
-    if others := repo.text("diff", "--name-only", "--diff-filter=U").splitlines():
+    if others := unmerged_paths(repo):
         then = _(", then run: git {operation} --continue", operation=operation) if operation else ""
         return [_("Staged memory. Resolve {others} yourself{then}", others=", ".join(others), then=then)]
     if not operation:
         return [_("Staged memory")]
     if _asks_for_a_message(repo):
         return [_("Staged memory. This rebase has messages to edit, so run: git rebase --continue")]
-    done = repo.run(operation, "--continue", env={**project.lock_env, "GIT_EDITOR": "true"})
-    if (
-        done.code
-        and operation in ("cherry-pick", "revert")
-        and not repo.text("diff", "--cached", "--name-only")
-    ):
-        done = repo.run(operation, "--skip", env=project.lock_env)  # Its change was here already.
+    done = continue_operation(repo, operation, project.lock_env)
     if done.code and has_conflicts(project):
         return []  # The next commit's turn.
     if done.code:

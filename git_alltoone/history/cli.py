@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.pager import paged
 from git_alltoone.cli.terminal import show, show_json
-from git_alltoone.git.history_objects import Commit, in_local_zone
+from git_alltoone.git.log import paged
+from git_alltoone.git.objects import Commit, in_local_zone
 from git_alltoone.history.log import Version, change_json, diff_of, log, shown_fields, version_json
 from git_alltoone.history.why import Decision, Reason, reason_json, why
 from git_alltoone.locale import _

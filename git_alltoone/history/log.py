@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from git_alltoone.changes.diff import diff, readable_header
 from git_alltoone.git.history import History, open_history
-from git_alltoone.git.history_objects import Commit, Missing
+from git_alltoone.git.merges import merge_base
+from git_alltoone.git.objects import Commit, Missing
 from git_alltoone.git.repo import Repo
 from git_alltoone.history.json_keys import with_json_keys
 from git_alltoone.locale import N_, _
@@ -76,14 +77,10 @@ def diff_of(project: Project, old: str = "", new: str = "") -> list[Change]:
         start, dots, end = re.split(r"(\.\.\.?)", old, maxsplit=1)
         old, new = start or "HEAD", end or "HEAD"
         if dots == "...":
-            old = repo.text("merge-base", "--end-of-options", old, new) or old + dots + new
+            old = merge_base(repo, old, new) or old + dots + new
     with open_history(repo) as history:
         before = _files_at(repo, history, old or "HEAD") if old or repo.head() else {}
         return _differences(before, _files_at(repo, history, new) if new else _work_tree(project))
-
-
-def is_shallow(repo: Repo) -> bool:
-    return repo.text("rev-parse", "--is-shallow-repository") == "true"
 
 
 def version_json(version: Version) -> dict[str, object]:
@@ -178,7 +175,7 @@ def _files_at(repo: Repo, history: History, name: str) -> Files:
     commit = _commit_of(repo, history, int(number[1] or number[2])) if number else ""
     if not (commit := commit or repo.commit_id(name)):
         fix = _("give a commit or a version from: git alltoone log")
-        if is_shallow(repo):
+        if repo.is_shallow():
             fix = _("{fix}; this clone is shallow, and gets older ones with: git fetch --unshallow", fix=fix)
         raise Refusal(_("{name} is no commit or version in this clone", name=quoted(name)), fix)
     try:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flask import Blueprint, request
 
-from git_alltoone.git.history_objects import Commit
+from git_alltoone.git.objects import Commit
 from git_alltoone.history import log as history
 from git_alltoone.history import why
 from git_alltoone.history.log import Version

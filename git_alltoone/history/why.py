@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from git_alltoone.git.history import History, open_history
-from git_alltoone.git.history_objects import Commit, Missing
+from git_alltoone.git.objects import Commit, Missing
 from git_alltoone.history.log import SHALLOW, Version, commit_json, versions
 from git_alltoone.locale import _
 from git_alltoone.memory.details import Cards

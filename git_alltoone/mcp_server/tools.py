@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from git_alltoone.git.repo import records, repo_around
+from git_alltoone.git.repo import repo_around
+from git_alltoone.git.work_trees import work_tree_paths
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import one_of, term
 from git_alltoone.model.errors import Refusal
@@ -130,6 +131,4 @@ class BaseTools:
 
     def _work_trees(self) -> list[str]:
         repo = repo_around(self.folder)
-        lines = records(repo.ask("worktree", "list", "--porcelain", "-z")()) if repo else []
-        listed = (line.removeprefix("worktree ") for line in lines if line.startswith("worktree "))
-        return [os.path.realpath(path) for path in listed]
+        return [os.path.realpath(path) for path in work_tree_paths(repo)] if repo else []

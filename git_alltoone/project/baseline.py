@@ -90,8 +90,9 @@ def _committed_with(project: Project, headers: list[Header]) -> Baseline | None:
 def _versions(project: Project, *paths: str) -> Iterator[Files]:
     """Of the last commits that changed these files, newest first."""
     if repo := project.repo:
-        real = map(project.real_name, paths)
-        for commit in repo.text("rev-list", f"--max-count={_LOOK_BACK}", "HEAD", "--", *real).split():
+        from git_alltoone.git.revisions import list_commits  # Most writes look at no older commit.
+
+        for commit in list_commits(repo, "HEAD", most=_LOOK_BACK, paths=list(map(project.real_name, paths))):
             yield ask_baseline(repo, commit)()[1]
 
 

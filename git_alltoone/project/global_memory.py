@@ -6,7 +6,7 @@ from collections.abc import Callable
 from git_alltoone.disk import lock
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.lessons import read_lessons
-from git_alltoone.git.repo import Repo, open_repo, records
+from git_alltoone.git.repo import init_repo, open_repo
 from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
@@ -52,19 +52,23 @@ def set_up_global() -> GlobalMemory:
     if not memory.repo:
         os.makedirs(memory.root, mode=0o700, exist_ok=True)
         with lock.locked(os.path.join(memory.root, ".git", "alltoone", "lock")):
-            Repo(memory.root, "", "").must("init", "--quiet")
+            init_repo(memory.root)
         memory = open_global()
     if not (repo := memory.repo):
         message = _("{folder} could not be made a git repository", folder=memory.root)
         raise Refusal(message, _("set {variable} to a folder", variable=HOME_VARIABLE))
     if missing := {name: data for name, data in _starters().items() if not memory.files.has(name)}:
+        from git_alltoone.git.index import first_commit  # Needed once on each machine.
+        from git_alltoone.git.log import paths_touched
+
         with memory.locked():
             if repo.commit_id("HEAD"):
-                had = records(repo.must("log", "--format=", "--name-only", "-z", "--", *missing))
+                had = paths_touched(repo, "HEAD", *missing)
                 memory.save({name: data for name, data in missing.items() if name not in had})
             else:
                 memory.save(missing)
-                _commit_starters(repo)
+                # As we ship them: a guide that was there already counts as an edit.
+                first_commit(repo, _starters(), "Start the global memory", _ORIGIN)
     return memory
 
 
@@ -94,16 +98,3 @@ def _starters() -> dict[str, bytes]:
         with open(os.path.join(folder, name), encoding="utf-8") as file:
             files[f"{GUIDES}/{name}"] = file.read().encode()
     return files
-
-
-def _commit_starters(repo: Repo) -> None:
-    """As we ship them, whatever the work tree has: a guide that was there already counts as an edit."""
-    lines = [
-        f"100644 {repo.must('hash-object', '-w', '--stdin', stdin=data).decode().strip()}\t{name}\n"
-        for name, data in _starters().items()
-    ]
-    repo.must("update-index", "--index-info", stdin="".join(lines).encode())
-    tree = repo.must("write-tree").decode().strip()
-    commit = repo.must("commit-tree", "--no-gpg-sign", "-m", "Start the global memory", tree, env=_ORIGIN)
-    repo.must("update-ref", "HEAD", commit.decode().strip(), env=_ORIGIN)
-    repo.run("update-index", "-q", "--refresh")

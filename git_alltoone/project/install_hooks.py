@@ -5,9 +5,16 @@ from contextlib import suppress
 
 from git_alltoone.disk.folder import write_whole
 from git_alltoone.formats.marked_block import with_block, without_block
-from git_alltoone.git import driver_config, hooks
-from git_alltoone.git.repo import Repo
-from git_alltoone.git.version import get_git
+from git_alltoone.git import hooks
+from git_alltoone.git.config import (
+    HOOKS_PATH,
+    ask_config,
+    has_driver,
+    has_driver_in_own_file,
+    register_driver,
+    unregister_driver,
+)
+from git_alltoone.git.repo import Repo, get_git
 from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.assets import asset
@@ -33,9 +40,9 @@ def install(project: Project) -> list[str]:
     with project.locked():
         project.shared.remove(UNINSTALLED)
         project.shelter_private_notes()
-        config, done = driver_config.ask_config(repo)(), []
-        if not driver_config.is_registered(config):
-            driver_config.register(repo)
+        config, done = ask_config(repo)(), []
+        if not has_driver(config):
+            register_driver(repo)
             done.append(_("the merge driver"))
         if not _has_own_attributes(repo):
             # A branch from before `init` has no .gitattributes, and git would merge into it without us.
@@ -51,7 +58,7 @@ def install(project: Project) -> list[str]:
 
 def install_for_every_clone() -> None:
     home = os.path.expanduser("~")
-    driver_config.register(Repo(home if os.path.isdir(home) else ".", "", ""), "--global")
+    register_driver(Repo(home if os.path.isdir(home) else ".", "", ""), "--global")
 
 
 def auto_install(project: Project) -> list[str]:
@@ -59,10 +66,10 @@ def auto_install(project: Project) -> list[str]:
     repo = project.repo
     if not repo or project.shared.has(UNINSTALLED):
         return []
-    if driver_config.is_in_own_config(repo) and _has_own_attributes(repo) and not hooks.missing_hooks(repo):
+    if has_driver_in_own_file(repo) and _has_own_attributes(repo) and not hooks.missing_hooks(repo):
         return []
     with suppress(Refusal, OSError):
-        if project.settings["autoinstall"] and repo.text("rev-parse", "--git-dir"):
+        if project.settings["autoinstall"] and repo.can_be_opened():
             return install(project)
     return []
 
@@ -72,7 +79,7 @@ def remove_from_clone(project: Project) -> list[str]:
     if not (repo := project.repo):
         return []
     with project.locked():
-        had_driver = driver_config.unregister(repo)  # First, so that without git nothing is changed.
+        had_driver = unregister_driver(repo)  # First, so that without git nothing is changed.
         project.shared.write(UNINSTALLED, b"")
         if _has_own_attributes(repo):
             _set_own_attributes(repo, without_block(ATTRIBUTES, _own_attributes(repo)))
@@ -84,7 +91,7 @@ def remove_from_clone(project: Project) -> list[str]:
 
 def absences(project: Project, repo: Repo, config: dict[str, str]) -> list[Finding]:
     found = []
-    if not driver_config.is_registered(config):
+    if not has_driver(config):
         found.append(
             Finding("driver-missing", WARNING, _("this clone has no merge driver for memory"), INSTALL)
         )
@@ -113,7 +120,7 @@ def old_git(repo: Repo) -> list[Finding]:
 def _foreign_hooks_folder(repo: Repo, config: dict[str, str]) -> str:
     """The folder that git takes hooks from, unless it is the clone's own. We never write to another."""
     own = os.path.join(os.path.realpath(repo.common_dir), "hooks")
-    folder = os.path.join(repo.root, os.path.expanduser(config.get(driver_config.HOOKS_PATH, own)))
+    folder = os.path.join(repo.root, os.path.expanduser(config.get(HOOKS_PATH, own)))
     return "" if os.path.realpath(folder) == own else folder
 
 

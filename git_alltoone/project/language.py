@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from git_alltoone.formats import markdown, vocabulary
 from git_alltoone.formats.decoding import size_limit
+from git_alltoone.git.trees import text_of_head
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.settings import LANGUAGES
@@ -29,7 +30,7 @@ def _chosen(project: Project) -> str:
 def _of_project(project: Project) -> str:
     if lang := _chosen(project) or _of_headings(_text(project, project.real_name(names.HANDOFF))):
         return lang
-    committed = project.repo.text("cat-file", "blob", f"HEAD:{names.HANDOFF}") if project.repo else ""
+    committed = text_of_head(project.repo, names.HANDOFF) if project.repo else ""
     if lang := _of_headings(committed):
         return lang
     if state := _text(project, names.OPENCODE_STATE):

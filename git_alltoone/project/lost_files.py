@@ -2,10 +2,12 @@
 
 import os
 
-from git_alltoone.git.branches import current_branch
-from git_alltoone.git.lineage import lineage
+from git_alltoone.git.branches import branch_names, current_branch
+from git_alltoone.git.log import subjects_with_file
+from git_alltoone.git.reflogs import lineage
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import Status
+from git_alltoone.git.trees import has_path
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import first_of
 from git_alltoone.model import names
@@ -75,7 +77,7 @@ def _is_committed(project: Project, status: Status, name: str) -> bool:
     """The status may be older than the file, so git is asked before a copy goes."""
     if (name in status.changes and status.changes[name][0] in "?A") or name in status.ignored:
         return False
-    return bool(project.repo and project.repo.text("ls-tree", "HEAD", "--", name))
+    return bool(project.repo and has_path(project.repo, "HEAD", name))
 
 
 def _of_this_branch(repo: Repo, copies: list[Copy]) -> list[Copy]:
@@ -83,22 +85,11 @@ def _of_this_branch(repo: Repo, copies: list[Copy]) -> list[Copy]:
     if all(current_branch(repo) in copy.branches for copy in copies):
         return copies
     own = lineage(repo).branches
-    existing = repo.text("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").split()
+    existing = branch_names(repo)
     return [c for c in copies if any(name in own or name not in existing for name in c.branches)]
 
 
 def _commits_with(repo: Repo, copy: Copy) -> list[str]:
     """Their subjects. A change file is known by its name, and any other by its content too."""
-    options = ["--full-history", "--no-merges", "--root", "--no-show-signature", "--no-patch", "--format=%s."]
-    if not names.is_change(copy.name):
-        blob = repo.read("hash-object", "--stdin", f"--path={copy.name}", stdin=copy.data).decode().strip()
-        options.append(f"--find-object={blob}")
-
-    def subjects(*commits: str) -> list[str]:
-        return repo.text("log", *options, *commits, "--", f":(literal){copy.name}").splitlines()
-
-    if found := subjects("--all", "--reflog", f"--max-age={max(copy.made - _SLACK, 0)}"):
-        return found
-    # A commit may be given any date.
-    visited = repo.text("rev-list", "--walk-reflogs", f"--max-count={_VISITED}", "HEAD", "--").split()
-    return subjects("--no-walk", *visited) if visited else []
+    data = None if names.is_change(copy.name) else copy.data
+    return subjects_with_file(repo, copy.name, data, copy.made - _SLACK, _VISITED)

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from git_alltoone.formats.record_file import record_file
 from git_alltoone.git.repo import Repo
+from git_alltoone.git.revisions import merges_since_change
 from git_alltoone.git.trees import files_at
 from git_alltoone.memory.edits_on_record import KEPT_BY_US, with_edits_on_record
 from git_alltoone.memory.load import is_sealed, read_lines, record_edits
@@ -25,13 +26,9 @@ def with_sides_recorded(repo: Repo, files: Files) -> dict[str, bytes]:
     """The files that change. It looks at the merges since the last commit that wrote records."""
     if not all(name in files for name in KEPT_BY_US):
         return {}
-    walk = ("rev-list", "--first-parent")
-    last = repo.text(*walk, "--no-merges", "--max-count=1", "HEAD", "--", names.RECORDS)
-    merges = repo.text(
-        *walk, "--merges", "--parents", f"--max-count={_MERGES}", f"{last}..HEAD" if last else "HEAD", "--"
-    )
+    merges = merges_since_change(repo, names.RECORDS, _MERGES)
     changed: dict[str, bytes] = {}
-    for commit in (side for merge in reversed(merges.splitlines()) for side in merge.split()[1:]):
+    for commit in (side for merge in reversed(merges) for side in merge[1:]):
         with suppress(Refusal):  # A side that can't be read says nothing.
             changed |= _with_side(names.shared(files_at(repo, commit, fetch=False)), {**files, **changed})
     return changed

@@ -60,7 +60,7 @@ class Naming:
     @cached_property
     def _ignores_case(self) -> bool:
         if repo := self._project.repo:
-            return repo.text("config", "--type=bool", "core.ignorecase") == "true"
+            return repo.config_is_true("core.ignorecase")
         return self._project.holds(names.STATE.upper())
 
     def _source(self, path: str) -> str:

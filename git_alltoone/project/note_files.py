@@ -68,7 +68,7 @@ def refuse_tracked(project: Project, note_file: NoteFile) -> None:
     if note_file.is_private:
         path = note_file.folder.path(note_file.name)
         repo = project.enclosing if note_file.folder is project.shared else project.repo
-        if repo and repo.text("ls-files", "--", f":(literal){path}"):
+        if repo and repo.tracks(f":(literal){path}"):
             message = _("git tracks {path}, so it can't keep a private note", path=path)
             raise Refusal(message, f"git rm --cached {path}")
 

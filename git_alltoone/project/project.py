@@ -10,7 +10,9 @@ from git_alltoone.disk.spare import FolderWithSpare
 from git_alltoone.formats.config import is_foreign, read_settings
 from git_alltoone.formats.decoding import decode_merged, size_limit
 from git_alltoone.formats.users_own_files import MAY_BE_FOREIGN, is_foreign_file, without_foreign
-from git_alltoone.git.repo import Repo, branch_with, open_repo, records
+from git_alltoone.git.repo import Repo, open_repo
+from git_alltoone.git.trees import text_of_head
+from git_alltoone.git.work_trees import is_submodule, widen_checkout, widening_command, work_tree_paths
 from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal, Unreadable
@@ -141,8 +143,8 @@ class Project:
         return self.files.leaves_out(paths) if isinstance(self.files, SparseFolder) else []
 
     def checkout_fix(self, left_out: Sequence[str]) -> str:
-        assert isinstance(self.files, SparseFolder)
-        return " ".join(["git", *self.files.widening(left_out)])
+        assert self.repo
+        return widening_command(self.repo, left_out)
 
     def refuse_if_left_out(self, paths: Iterable[str] = names.HOT) -> None:
         """A file that only seems absent would be started afresh, and lose all that git has of it."""
@@ -155,7 +157,7 @@ class Project:
 
     def check_out(self, paths: Sequence[str]) -> bool:
         """Widens a sparse checkout to hold these files, and says whether it is one."""
-        if not (paths and self.repo and isinstance(self.files, SparseFolder) and self.files.bring_in(paths)):
+        if not (paths and self.repo and self.repo.has(_SPARSE) and widen_checkout(self.repo, paths)):
             return False
         self.files = SparseFolder(self.repo, self.local)
         return True
@@ -257,7 +259,7 @@ class Project:
                     and self._plain.has(room)
                     and private_notes.months(self._plain, room)
                     and self.private is self.shared
-                    and not self.repo.text("ls-files", "--", self._plain.path(room))
+                    and not self.repo.tracks(self._plain.path(room))
                 ):
                     with self.locked(patience=2):
                         private_notes.move(self._plain, self.shared, room)
@@ -363,6 +365,8 @@ def find_project(start: str = ".") -> Project:
     if not is_initialised(project):
         if project.files.has(names.OPENCODE_STATE):
             raise KeptByOpenCode(project)
+        from git_alltoone.git.branches import branch_with  # Only this error needs it.
+
         refuse_bare(project)
         fix = "git alltoone init"
         if (
@@ -383,7 +387,7 @@ def find_project(start: str = ".") -> Project:
 
 def superproject(project: Project) -> Project | None:
     """The nearest project with memory that this one is a submodule of, at any depth."""
-    while project.repo and project.repo.text("rev-parse", "--show-superproject-working-tree"):
+    while project.repo and is_submodule(project.repo):
         if is_initialised(project := locate(os.path.dirname(project.root))):
             return project
     return None
@@ -407,26 +411,20 @@ def is_initialised(project: Project) -> bool:
         return False
     if names.DECISIONS in project.left_out:
         return True
-    return "chat_ref" in repo.text("cat-file", "blob", f"HEAD:{names.STATE}") and not _is_bare(repo)
+    return "chat_ref" in text_of_head(repo, names.STATE) and not repo.is_bare()
 
 
 def refuse_bare(project: Project) -> None:
     """A folder with a bare .git has no files of its own; memory is in each of its work trees."""
-    if not (project.repo and _is_bare(project.repo)):
+    if not (project.repo and project.repo.is_bare()):
         return
-    lines = records(project.repo.ask("worktree", "list", "--porcelain", "-z")())
-    paths = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")][1:]
-    trees = ", ".join(filter(os.path.isdir, paths))
+    trees = ", ".join(filter(os.path.isdir, work_tree_paths(project.repo)[1:]))
     raise NoMemory(
         _("{folder} holds a bare repository, and memory is kept in a work tree", folder=project.root),
         _("run this in one of its work trees: {trees}", trees=trees)
         if trees
         else _("make one with: git worktree add FOLDER"),
     )
-
-
-def _is_bare(repo: Repo) -> bool:
-    return repo.text("rev-parse", "--is-bare-repository") == "true"
 
 
 def has_memory(folder: str) -> bool:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from git_alltoone.disk.cache import cached
 from git_alltoone.disk.folder import Folder
-from git_alltoone.git.repo import Repo, records
+from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import read_blobs
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
@@ -28,24 +28,23 @@ def find_reverts(repo: Repo, cache: Folder) -> list["Revert"]:
 
 
 def _reverts(repo: Repo, head: str) -> list["Revert"]:
-    options = ("-z", f"--max-count={_RECENT}", "--date-order", "--no-show-signature", "--format=%H %P%n%B")
-    log = [record.partition("\n") for record in records(repo.ask("log", *options, head, "--")())]
-    if not any("This reverts commit" in message for _, _, message in log):
+    from git_alltoone.git.log import messages  # Needed once for each HEAD.
+
+    lines = messages(repo, head, _RECENT)[::-1]
+    if not any("This reverts commit" in message for _, message in lines):
         return []
     from git_alltoone.changes.reverts import Commit, after_reverts, targets  # Most histories have none.
 
-    lines = [(ids.split(), message) for ids, _, message in reversed(log)]
     blobs: dict[str, str] = {}
     edits = _edits(repo, [ids[0] for ids, _ in lines if len(ids) < 3], blobs)
     history = [Commit(ids[0], tuple(ids[1:]), text, *edits.get(ids[0], ((), ()))) for ids, text in lines]
 
     def effect_of(commit: str, depth: int = 0) -> dict[str, bool]:
         """For one that is older, or was rebased. The revert of a gather brings no files of its own."""
-        found = repo.text("log", "--max-count=1", "--no-show-signature", "--format=%H %P%n%B", commit, "--")
-        ids, _, message = found.partition("\n")
+        ids, message = next(iter(messages(repo, commit, 1)), ([], ""))
         if depth < 10 and (earlier := targets(message)):
             return {path: not did for each in earlier for path, did in effect_of(each, depth + 1).items()}
-        own = _edits(repo, [" ".join(ids.split()[:2])], blobs) if ids else {}
+        own = _edits(repo, [" ".join(ids[:2])], blobs) if ids else {}
         return {path: True for added, _ in own.values() for path in added}
 
     named = {target for commit in history for target in targets(commit.message)}
@@ -67,19 +66,11 @@ def _reverts(repo: Repo, head: str) -> list["Revert"]:
 
 def _edits(repo: Repo, commits: list[str], blobs: dict[str, str]) -> dict[str, tuple[Paths, Paths]]:
     """The change files that each added, and those that it deleted without gathering. Adds to `blobs`."""
-    options = ("--stdin", "--root", "-r", "-z", "--no-renames", "--", names.CHANGES_GLOB, names.STATE)
-    fields = iter(
-        records(repo.run("diff-tree", *options, stdin="".join(f"{c}\n" for c in commits).encode()).out)
-    )
-    statuses: dict[str, dict[str, str]] = {}
-    own: dict[str, str] = {}
-    for field in fields:
-        if not field.startswith(":"):
-            own = statuses.setdefault(field, {})
-            continue
-        *_, old, new, status = field.split()
-        own[path := next(fields)] = status
-        blobs[path] = old if status == "D" else new
+    from git_alltoone.git.diffs import file_changes
+
+    found = file_changes(repo, commits, names.CHANGES_GLOB, names.STATE)
+    blobs |= {path: blob for own in found.values() for path, (_, blob) in own.items()}
+    statuses = {commit: {path: own[path][0] for path in own} for commit, own in found.items()}
     return {
         commit: (
             tuple(path for path, status in own.items() if status == "A" and path != names.STATE),

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from git_alltoone.disk.folder import Folder
-from git_alltoone.git.repo import Repo, records
+from git_alltoone.git.repo import Repo
+from git_alltoone.git.work_trees import skipped_paths
 from git_alltoone.model import bounds, names
 from git_alltoone.model.digest import digest
 
@@ -30,20 +31,6 @@ class SparseFolder(Folder):
         """The files at or under these paths that git has, and keeps off the disk."""
         absent = [f":(literal){path}" for path in paths if not self._on_disk.has(path)]
         return self._skipped(*absent) if absent else []
-
-    def widening(self, paths: Iterable[str]) -> list[str]:
-        """Git's words to bring these files in. A cone takes folders, and has the top's files anyway."""
-        if self._is_on("core.sparseCheckoutCone"):
-            places = {path.partition("/")[0] for path in paths if "/" in path}
-        else:
-            places = {"/" + path.partition("/")[0] for path in paths}
-        return ["sparse-checkout", "add", *sorted(places)]
-
-    def bring_in(self, paths: Iterable[str]) -> bool:
-        """False where `git sparse-checkout disable` has left only its file behind."""
-        if is_sparse := self._is_on("core.sparseCheckout"):
-            self._repo.must(*self.widening(paths))
-        return is_sparse
 
     def path(self, name: str = "") -> str:
         """For a file that is left out, the path of a copy, which is only to be read."""
@@ -79,8 +66,4 @@ class SparseFolder(Folder):
         return {path: files[name] for path in self.left_out if (name := names.memory_name(path)) in files}
 
     def _skipped(self, *pathspecs: str) -> list[str]:
-        listed = records(self._repo.ask("ls-files", "-t", "-z", "--", *pathspecs)())
-        return [entry[2:] for entry in listed if entry.startswith("S ") and not self._on_disk.has(entry[2:])]
-
-    def _is_on(self, key: str) -> bool:
-        return self._repo.text("config", "--type=bool", key) == "true"
+        return [path for path in skipped_paths(self._repo, *pathspecs) if not self._on_disk.has(path)]

@@ -82,7 +82,9 @@ class Staging(NamedTuple):
         made = [f":(literal){step.name}" for step in steps if step.result and not staging.has(step.old)]
         self._take_back(staging, by_force=is_ours and is_complete)
         if made and not is_ours:  # The commit had told git of them, and such an entry breaks `git stash`.
-            self.repo.run("reset", "--quiet", "HEAD", "--", *made)
+            from git_alltoone.git.index import unstage_paths
+
+            unstage_paths(self.repo, *made, wait=False)
 
     @property
     def _is_in_sandbox(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from git_alltoone.decisions.key_files import key_path
-from git_alltoone.git.recent_commits import Changed, recent_commits, written_in
+from git_alltoone.git.diffs import Changed, recent_commits, written_in
 from git_alltoone.git.repo import Repo
 from git_alltoone.locale import N_, _, speaking
 from git_alltoone.memory.details import Cards

@@ -27,19 +27,19 @@ from git_alltoone.search.engine import Engine
 from git_alltoone.search.index import Progress, is_index
 
 _MOST_LINES = 60  # More is an import or a reformatting.
-_PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-show-signature")
 
 
 def lines_committed_with(repo: Repo, file: str, text: str) -> list[str]:
     """The lines of Markdown that came with the last commit to bring `text` into `file`."""
+    from git_alltoone.git.log import commits_with_words, patch_of
+
     unescaped = max(re.findall(r"[^\W_](?:[^\W_]| )*", text[:200]), key=len, default="").strip()
     if not unescaped:
         return []
-    commit = repo.text("log", *_PLAIN_DIFF, "-1", "--format=%H", f"-S{unescaped}", "--", f":(icase){file}")
-    if not commit:
+    if not (commits := commits_with_words(repo, unescaped, paths=[f":(icase){file}"], most=1)):
         return []
     files = [name for name in names.PATHSPECS if name.endswith(".md")]
-    diff = repo.ask("show", *_PLAIN_DIFF, "--format=", "--unified=0", commit, "--", *files)() or b""
+    diff = patch_of(repo, commits[0], files)
     added = re.findall(r"(?m)^\+([-*|] .*)", diff.decode(errors="replace"))
     return added if len(added) <= _MOST_LINES and any(unescaped in line for line in added) else []
 
@@ -196,12 +196,14 @@ def _state_folders(owner: Project) -> tuple[str, str]:
 
 def _could_be_tracked(owner: Project, path: str) -> bool:
     """By this owner, even after a `git init`, or by any other repository."""
+    from git_alltoone.git.status import first_ignored
+
     if not owner.repo and path.startswith(os.path.join(owner.root, "")):
         return True
     if not (repo := open_repo(folder := os.path.dirname(path)) or Project(folder, None).enclosing):
         return False
     is_in_git = path.startswith(os.path.join(repo.git_dir, ""))
-    return not is_in_git and repo.ask("check-ignore", "--quiet", "--", path)() is None
+    return not is_in_git and not first_ignored(repo, path)
 
 
 def _shown(owner: Project, note_file: NoteFile) -> str:

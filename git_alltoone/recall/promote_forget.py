@@ -2,6 +2,7 @@
 
 from git_alltoone.formats import notes
 from git_alltoone.formats.archive import plain_run
+from git_alltoone.git.log import commits_with_words
 from git_alltoone.locale import N_, _
 from git_alltoone.locale.terms import all_of
 from git_alltoone.memory.details import set_details
@@ -125,7 +126,7 @@ def _is_committed(project: Project, name: str, text: str) -> bool:
     if not (words := plain_run(text.partition("\n")[0])):
         return True
     paths = (name, names.CHANGES, project.real_name(names.HANDOFF))
-    return bool(project.repo.text("log", "--all", "--max-count=1", "--format=%H", f"-S{words}", "--", *paths))
+    return bool(commits_with_words(project.repo, words, "--all", paths=paths, most=1))
 
 
 def _cards_of(project: Project, document: Document) -> list[Card]:

@@ -33,7 +33,7 @@ def tracking_repo(project: Project) -> Repo | None:
     if project.repo or not (above := project.enclosing):
         return project.repo
     repo = above._replace(root=project.root)
-    return repo if repo.text("ls-files", "--", *map(project.real_name, names.HOT)) else None
+    return repo if repo.tracks(*map(project.real_name, names.HOT)) else None
 
 
 def commit(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from git_alltoone.git.trees import has_path
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import Change
 from git_alltoone.model.findings import ERROR, WARNING, Finding
@@ -34,9 +35,7 @@ def with_renames_excused(project: Project, findings: Iterable[Finding]) -> list[
 
 def _was_there(project: Project, path: str) -> bool:
     repo = project.repo
-    return path in _known(project) or bool(
-        repo and "\0" not in path and repo.text("ls-tree", "HEAD", "--", path)
-    )
+    return path in _known(project) or bool(repo and "\0" not in path and has_path(repo, "HEAD", path))
 
 
 def _known(project: Project) -> list[str]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from git_alltoone.formats.marked_block import block_body, has_block, with_block, without_block
 from git_alltoone.formats.templates import document
 from git_alltoone.git.repo import Repo
+from git_alltoone.git.trees import text_of_head
 from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.assets import asset
@@ -54,9 +55,7 @@ def with_only_our_edits(project: Project, repo: Repo, wanted: Iterable[str]) -> 
     for name in wanted:
         with suppress(Refusal):
             path, text = read_users_file(project, name)
-            committed = (repo.ask("cat-file", "blob", f"HEAD:./{path}")() or b"").decode(
-                errors="surrogateescape"
-            )
+            committed = text_of_head(repo, f"./{path}")
             if without_block(name, committed).splitlines() == without_block(name, text).splitlines():
                 paths.append(path)
     return paths

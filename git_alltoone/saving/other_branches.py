@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from git_alltoone.git.branches import current_branch
-from git_alltoone.git.lineage import lineage
+from git_alltoone.git.reflogs import lineage
 from git_alltoone.git.repo import Repo
 from git_alltoone.project import uncommitted
 from git_alltoone.project.project import Project

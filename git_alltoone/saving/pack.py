@@ -8,7 +8,7 @@ from git_alltoone.formats.config import uses_pull_requests
 from git_alltoone.formats.users_own_files import is_old_format
 from git_alltoone.git.branches import current_branch
 from git_alltoone.git.repo import Repo
-from git_alltoone.git.status import ask_status, read_status
+from git_alltoone.git.status import ask_status, first_ignored, read_status
 from git_alltoone.git.trees import ask_files, files_at
 from git_alltoone.locale import N_, _
 from git_alltoone.memory.apply import log_entry
@@ -123,7 +123,7 @@ def _vetted(project: Project, repo: Repo | None, transaction: Transaction) -> li
         if finding.level == ERROR:
             raise Refusal(_("{cause}, so nothing was committed", cause=finding.message), finding.fix)
     hot = list(map(project.real_name, names.HOT))
-    if project.repo and project.repo.text("check-ignore", "--", *hot):
+    if project.repo and first_ignored(project.repo, *hot):
         for ignored in ignored_memory(ask_status(project.repo, memory_paths(project), ignored=True)()):
             raise Refusal(_("{cause}; nothing was committed", cause=ignored.message), ignored.fix)
     return findings
@@ -148,7 +148,7 @@ def _committed(transaction: Transaction, repo: Repo | None, message: str, auto: 
     if committed := commit(project, message, paths, repo):
         if project.repo:
             keep_snapshot(project, repo.commit_id("HEAD"), project.read())
-        if not repo.text("symbolic-ref", "--quiet", "HEAD"):
+        if not repo.head_ref():
             warning = _("HEAD is on no branch, so this commit is easy to lose")
             findings.append(Finding("detached-head", WARNING, warning, "git switch -c BRANCH"))
     return Packed(version, committed, written.notices, findings, committed, message.partition("\n")[0])

@@ -2,7 +2,7 @@
 
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import report, show, tell_all
-from git_alltoone.git.driver_config import ask_config
+from git_alltoone.git.config import ask_config
 from git_alltoone.locale import _, language
 from git_alltoone.locale.terms import all_of
 from git_alltoone.model.settings import DIRECT, PULL_REQUESTS

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from git_alltoone.git.branches import ask_branches, trunks
-from git_alltoone.git.repo import Repo, records
+from git_alltoone.git.log import messages_with_addresses
+from git_alltoone.git.remotes import remote_names
+from git_alltoone.git.repo import Repo
 from git_alltoone.model.quick_typing import NamedTuple
 
 _RECENT = 50  # Commits.
@@ -39,9 +41,8 @@ class Commit(NamedTuple):
 def landed_by_a_site(repo: Repo) -> str:
     """The id of a recent commit that shows it, here or on the default branch. Empty if none does."""
     tips = [branch.commit for branch in trunks(ask_branches(repo)())]
-    options = (f"--max-count={_RECENT}", "--no-show-signature", "-z", "--format=%h%n%ae%n%ce%n%B")
-    log = records(repo.ask("log", *options, "--ignore-missing", "HEAD", *tips, "--")())
-    return evidence([Commit(*entry.split("\n", 3)) for entry in log], has_remote=bool(repo.text("remote")))
+    log = messages_with_addresses(repo, "HEAD", *tips, most=_RECENT)
+    return evidence([Commit(*entry) for entry in log], has_remote=bool(remote_names(repo)))
 
 
 def evidence(commits: Sequence[Commit], has_remote: bool) -> str:

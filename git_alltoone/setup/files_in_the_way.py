@@ -94,4 +94,4 @@ def _refuse_other_case(project: Project) -> list[str]:
 
 def _git_ignores_case(project: Project) -> bool:
     repo = project.repo or project.enclosing
-    return bool(repo and repo.text("config", "--type=bool", "core.ignorecase") == "true")
+    return bool(repo and repo.config_is_true("core.ignorecase"))

@@ -9,7 +9,8 @@ from git_alltoone.disk.spare import is_read_only
 from git_alltoone.formats.marked_block import block_body, has_block, with_block
 from git_alltoone.formats.templates import empty_file
 from git_alltoone.git.repo import Repo
-from git_alltoone.git.status import read_status
+from git_alltoone.git.status import first_ignored, read_status
+from git_alltoone.git.trees import text_of_head
 from git_alltoone.locale import N_, _, forget_language
 from git_alltoone.model import names
 from git_alltoone.model.digest import digest
@@ -191,15 +192,15 @@ def _commit(project: Project, paths: list[str], version: int) -> str:
             paths.append(name)
     for finding in secrets({name: data for name, data in project.read(notes=True).items() if name in paths}):
         raise Refusal(_("{cause}, so nothing was committed", cause=finding.message), finding.fix)
-    if ignored := project.repo.text("check-ignore", "--", *map(project.real_name, names.HOT)):
+    if ignored := first_ignored(project.repo, *map(project.real_name, names.HOT)):
         fix = _("stop ignoring the memory files, then run: git alltoone init")
-        message = _("git ignores {ignored}, so nothing was committed", ignored=ignored.splitlines()[0])
+        message = _("git ignores {ignored}, so nothing was committed", ignored=ignored)
         raise Refusal(message, fix)
     return f"ctx: v{version}" if commit(project, f"ctx: v{version}", paths, verb="init") else ""
 
 
 def _gained_only_our_block(project: Project, repo: Repo, name: str) -> bool:
-    committed = (repo.ask("cat-file", "blob", f"HEAD:{name}")() or b"").decode(errors="surrogateescape")
+    committed = text_of_head(repo, name)
     with suppress(Refusal):
         return not has_block(name, committed) and bool(with_only_our_edits(project, repo, [name]))
     return False

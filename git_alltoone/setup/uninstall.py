@@ -11,10 +11,11 @@ from git_alltoone.disk.folder import Folder
 from git_alltoone.formats import json_text
 from git_alltoone.formats.decoding import decode, with_lf
 from git_alltoone.formats.marked_block import has_block, without_block
-from git_alltoone.git import driver_config
+from git_alltoone.git.config import DRIVER, ask_config
+from git_alltoone.git.log import commit_that_added
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import read_status
-from git_alltoone.git.trees import files_at
+from git_alltoone.git.trees import ask_paths, blob_at, files_at
 from git_alltoone.health.restore import memory_as_it_is
 from git_alltoone.locale import _
 from git_alltoone.model import names
@@ -133,19 +134,14 @@ def _was_the_users(project: Project, name: str) -> bool:
     """Whether a file that holds only our block was there, empty, before it."""
     if not (repo := project.repo):
         return False
-    added = _commit_that_added(repo, name)
-    first = repo.ask("cat-file", "blob", f"{added}:{name}")() if added else None
+    added = commit_that_added(repo, name)
+    first = blob_at(repo, added, name) if added else None
     return first is not None and b"alltoone:begin" not in first
 
 
 def _older_than_memory(repo: Repo) -> set[str]:
-    first = _commit_that_added(repo, names.STATE)
-    older = repo.text("ls-tree", "--name-only", f"{first}^", "--", *names.COLD, names.CONFIG) if first else ""
-    return set(older.split())
-
-
-def _commit_that_added(repo: Repo, name: str) -> str:
-    return repo.text("log", "-1", "--no-show-signature", "--format=%H", "--diff-filter=A", "--", name)
+    first = commit_that_added(repo, names.STATE)
+    return set(ask_paths(repo, f"{first}^", *names.COLD, names.CONFIG)() if first else ())
 
 
 def _without_scratch(project: Project) -> tuple[Changes, Files]:
@@ -182,7 +178,7 @@ def _committed(project: Project, repo: Repo, done: Uninstalled, theirs: set[str]
 def _out_of_reach(project: Project, repo: Repo) -> list[str]:
     """What still calls us from files that are the user's own."""
     found = []
-    if driver_config.DRIVER in driver_config.ask_config(repo)():
+    if DRIVER in ask_config(repo)():
         undo = "git config --global --remove-section merge.alltoone"
         message = _("the merge driver is still registered for every clone; to undo that: {undo}", undo=undo)
         found.append(message)

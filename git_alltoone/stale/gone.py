@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from git_alltoone.disk.cache import read_cache, write_cache
-from git_alltoone.git.removals import Removal, ignored, may_differ, paths_at, renames_in, words_in_code
-from git_alltoone.git.renames import new_path
+from git_alltoone.git.removals import Removal, may_differ, new_path, renames_in, words_in_code
 from git_alltoone.git.repo import Repo
+from git_alltoone.git.status import matching_ignore_rules
+from git_alltoone.git.trees import paths_at
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
 from git_alltoone.text.mentions import is_match
@@ -45,7 +46,7 @@ def gone_paths(
     found = {name: gone for name, gone in found.items() if not is_there(name, gone.path)}
     # A file that is only no longer tracked, such as .env, is still in use.
     spellings = [gone.path + end for gone in found.values() for end in ("", "/")]
-    untracked = {path.rstrip("/") for path in ignored(repo, spellings)} if found else set()
+    untracked = {path.rstrip("/") for path in matching_ignore_rules(repo, spellings)} if found else set()
     found = {n: g for n, g in found.items() if g.path not in untracked and not project.holds(g.path)}
     return _followed(project, repo, removals, found, exact)
 

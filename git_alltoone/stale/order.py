@@ -7,8 +7,9 @@ import re
 from collections.abc import Sequence
 
 from git_alltoone.disk.cache import read_cache, write_cache
-from git_alltoone.git.removals import memory_lines, unaware_of
+from git_alltoone.git.removals import memory_lines
 from git_alltoone.git.repo import Repo
+from git_alltoone.git.revisions import unaware_of
 from git_alltoone.model.digest import digest
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project

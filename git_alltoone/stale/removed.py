@@ -6,6 +6,7 @@ from itertools import accumulate
 from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.git.removals import Removal, deleted_definitions, deleted_paths
 from git_alltoone.git.repo import Repo
+from git_alltoone.git.revisions import ask_commits, list_commits
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
 
@@ -36,14 +37,14 @@ def removals(
         return known
     factor = _DEEPER if thorough else 1
     most = COMMITS * factor
-    arrived = repo.ask("rev-list", f"--max-count={most}", head, *([f"^{old}"] if old else []), "--")
+    arrived = ask_commits(repo, head, *([f"^{old}"] if old else []), most=most)
     # A switch of branch or a rebase leaves commits behind.
-    left = repo.ask("rev-list", old, f"^{head}", "--")() if old else b""
-    commits = (arrived() or b"").decode().split()
+    left = ask_commits(repo, old, f"^{head}")() if old else []
+    commits = arrived() or []
     if left is None:  # Git has pruned the old HEAD.
-        known, commits, left = [], repo.text("rev-list", f"--max-count={most}", head, "--").split(), b""
+        known, commits, left = [], list_commits(repo, head, most=most), []
     new, is_whole = scan.read(repo, commits, scan.size * factor)
-    abandoned = set(left.decode().split())
+    abandoned = set(left)
     found = new + [removal for removal in known if removal.commit not in abandoned]
     sizes = accumulate((len(removal.names) + 100 for removal in found), initial=0)
     found = [removal for removal, size in zip(found, sizes, strict=False) if size < _KEPT]

@@ -4,7 +4,11 @@ import shlex
 
 from git_alltoone.checks.files import leaks
 from git_alltoone.formats.decoding import decode_merged
-from git_alltoone.git import driver_config
+from git_alltoone.git.branches import branch_names, rename_branch
+from git_alltoone.git.config import ask_config, has_driver, register_driver
+from git_alltoone.git.log import patches_of
+from git_alltoone.git.merges import merge_base, merge_unrelated
+from git_alltoone.git.remotes import fetch_all, remote_names, set_upstream
 from git_alltoone.git.repo import Repo
 from git_alltoone.locale import _
 from git_alltoone.model import names
@@ -25,8 +29,8 @@ def sync_global(tell: Tell) -> str:
     repo = need_repo(memory)
     try:
         refuse_mid_operation(repo)
-        if not driver_config.is_registered(driver_config.ask_config(repo)()):
-            driver_config.register(repo)
+        if not has_driver(ask_config(repo)()):
+            register_driver(repo)
         with memory.locked():
             files = memory.read(notes=True) | {
                 name: memory.files.read(name) or b"" for name in memory.guides()
@@ -45,36 +49,30 @@ def sync_global(tell: Tell) -> str:
 
 def _join(memory: GlobalMemory, repo: Repo) -> None:
     """The first time, finds the branch that the other machines use, so that adding a remote is enough."""
-    branch, remotes = repo.text("symbolic-ref", "--quiet", "--short", "HEAD"), repo.text("remote").split()
+    branch, remotes = repo.head_ref().removeprefix("refs/heads/"), remote_names(repo)
     remote = "origin" if "origin" in remotes else remotes[0] if len(remotes) == 1 else ""
     if not (branch and remote):
         return
     if not repo.commit_id("@{upstream}"):
-        repo.must("fetch", "--quiet", "--", remote)
-        listed = repo.text("for-each-ref", "--format=%(refname:lstrip=3)", f"refs/remotes/{remote}/").split()
-        theirs = [name for name in listed if name != "HEAD"]
+        fetch_all(repo, remote)
+        theirs = branch_names(repo, remote)
         if len(theirs) == 1 and branch not in theirs:
-            repo.must("branch", "--move", "--", branch := theirs[0])
-        repo.must("config", f"branch.{branch}.remote", remote)
-        repo.must("config", f"branch.{branch}.merge", f"refs/heads/{branch}")
+            rename_branch(repo, branch := theirs[0])
+        set_upstream(repo, branch, remote)
     # Another release's starter guides, or a hosting site's README, make another first commit.
-    if (other := repo.commit_id("@{upstream}")) and not repo.text("merge-base", "HEAD", other):
-        options = ("--quiet", "--no-edit", "--ff", "--allow-unrelated-histories")
-        if (merged := repo.run("merge", *options, other, env=memory.lock_env)).code:
-            repo.run("merge", "--abort")
-            fix = _("git pull --no-rebase --allow-unrelated-histories, resolve the conflict, and sync again")
-            message = _(
-                "could not merge with {remote}, and nothing is lost:\n{output}",
-                remote=remote,
-                output=merged.said,
-            )
-            raise Refusal(message, fix)
+    if not (other := repo.commit_id("@{upstream}")) or merge_base(repo, "HEAD", other):
+        return
+    if (merged := merge_unrelated(repo, other, memory.lock_env)).code:
+        fix = _("git pull --no-rebase --allow-unrelated-histories, resolve the conflict, and sync again")
+        message = _(
+            "could not merge with {remote}, and nothing is lost:\n{output}", remote=remote, output=merged.said
+        )
+        raise Refusal(message, fix)
 
 
 def _check_outgoing(repo: Repo, known: list[str]) -> None:
     """The user may have committed by hand, and there is no hook here."""
-    options = ("--format=", "--patch", "--no-color", "--no-ext-diff", "--no-textconv")
-    patch = repo.must("log", *options, "HEAD", "--not", *known, "--")
+    patch = patches_of(repo, "HEAD", "--not", *known)
     added = b"\n".join(line[1:] for line in patch.split(b"\n") if line.startswith(b"+"))
     if leaks({names.CONVENTIONS: added}):
         message = _("a commit holds a secret or a private note, so nothing was pushed")

@@ -6,8 +6,13 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from git_alltoone.git import remotes
+from git_alltoone.git.index import has_staged, unmerged_paths, unstaged_paths
+from git_alltoone.git.log import code_commits, paths_touched
+from git_alltoone.git.merges import abort_operation
+from git_alltoone.git.reflogs import earlier_tips
 from git_alltoone.git.remotes import RemoteBranch, Route
-from git_alltoone.git.repo import Repo, records
+from git_alltoone.git.repo import Repo
+from git_alltoone.git.revisions import count_commits
 from git_alltoone.githooks.check_commits import check_commits
 from git_alltoone.locale import N_, _
 from git_alltoone.model import names
@@ -52,16 +57,15 @@ def exchange(project: Project, check: Callable[[list[str]], None], tell: Tell, v
     for attempt in range(_TRIES):
         known = list(filter(None, tips.values()))
         for source, tip in tips.items():
-            if tip and _count(repo, tip, "^HEAD"):
+            if tip and count_commits(repo, tip, "^HEAD"):
                 with project.locked():
                     _pull(project, repo, route, source, tips, tell)
-        if not _count(repo, "HEAD", "--not", *([tips[route.target]] if tips[route.target] else known)):
+        if not count_commits(repo, "HEAD", "--not", *([tips[route.target]] if tips[route.target] else known)):
             return _("In step with {name}", name=route.upstream.name)
         check(known)
         if not attempt and project.files.has(names.STATE):  # The global memory has no code.
             _tell_code_commits(repo, known, tell)
-        refspec = f"HEAD:{route.target.ref}"
-        pushed = repo.run("push", "--porcelain", "--no-follow-tags", "--", route.target.remote, refspec)
+        pushed = remotes.push(repo, route.target)
         if not pushed.code:
             return _("Pushed to {name}", name=route.target.name)
         before = tips[route.target]
@@ -96,10 +100,6 @@ def _fetch(repo: Repo, route: Route, verb: str) -> dict[RemoteBranch, str]:
     return tips
 
 
-def _count(repo: Repo, *span: str) -> int:
-    return int(repo.must("rev-list", "--count", *span, "--"))
-
-
 def _pull(
     project: Project,
     repo: Repo,
@@ -111,30 +111,27 @@ def _pull(
     tip, is_fork = tips[source], source != route.upstream
     if is_fork and tips[route.upstream] != tip:
         _refuse_if_rewritten(repo, route, tip)
-    settings = [repo.text("config", key) for key in ("pull.rebase", f"branch.{route.branch}.rebase")]
+    settings = [repo.config(key) for key in ("pull.rebase", f"branch.{route.branch}.rebase")]
     # A rebase of commits that the other remote has could be pushed only by force.
     others = [other for other in tips.values() if other not in ("", tip)]
-    are_all_ours = not others or _count(repo, "HEAD", f"^{tip}") == _count(
+    are_all_ours = not others or count_commits(repo, "HEAD", f"^{tip}") == count_commits(
         repo, "HEAD", "--not", tip, *others
     )
-    by_setting = are_all_ours and (any(settings) or repo.text("config", "pull.ff"))
+    by_setting = are_all_ours and (any(settings) or repo.config("pull.ff"))
     rebases = are_all_ours and any(setting not in ("", "false") for setting in settings)
-    stash = "--autostash" if rebases and _can_stash(repo, tip) else "--no-autostash"
-    how = [] if by_setting else ["--no-rebase"]
     where = [source.address, source.ref] if is_fork else []
-    env = {**project.lock_env, "GIT_EDITOR": "true", "GIT_SEQUENCE_EDITOR": "true"}
-    pulled = repo.run("pull", "--quiet", "--no-edit", stash, *how, *where, env=env)
+    stash = rebases and _can_stash(repo, tip)
+    pulled, command = remotes.pull(repo, where, bool(by_setting), stash, project.lock_env)
     if not pulled.code:
         tell(_("took in the commits from {name}", name=source.name))
         for line in pulled.err.splitlines():
             if re.match(r"alltoone: |  [\w ]+: ", line):  # Our hook's message, or its fix in any language.
                 tell(line.removeprefix("alltoone: ").strip())
         return
-    conflicts = repo.text("diff", "--name-only", "--diff-filter=U").splitlines()
+    conflicts = unmerged_paths(repo)
     if operation := repo.operation:
-        repo.run(operation, "--abort", env=env)
+        abort_operation(repo, operation, project.lock_env)
     if conflicts:
-        command = shlex.join(["git", "pull", *how, *map(remotes.without_login, where)])
         message = _(
             "{conflicts} conflicts with {name}, so the {operation} was undone; {safe}",
             conflicts=", ".join(conflicts),
@@ -149,8 +146,8 @@ def _pull(
 
 def _refuse_if_rewritten(repo: Repo, route: Route, tip: str) -> None:
     """After a rebase or an amend here, merging the fork would bring the old commits back beside the new."""
-    earlier = repo.text("rev-list", "--walk-reflogs", "--max-count=200", f"refs/heads/{route.branch}", "--")
-    if _count(repo, "HEAD", f"^{tip}") and not _count(repo, tip, "--not", *set(earlier.split())):
+    earlier = earlier_tips(repo, f"refs/heads/{route.branch}", 200)
+    if count_commits(repo, "HEAD", f"^{tip}") and not count_commits(repo, tip, "--not", *set(earlier)):
         name, ref = route.target.name, shlex.quote(route.target.ref)
         message = _(
             "{name} still has commits that you have rewritten or dropped here; {safe}",
@@ -168,15 +165,12 @@ def _refuse_if_rewritten(repo: Repo, route: Route, tip: str) -> None:
 
 def _can_stash(repo: Repo, tip: str) -> bool:
     """A rebase needs a clean work tree. Unstaged work is put aside only where it is sure to come back."""
-    dirty = set(records(repo.must("diff", "--name-only", "-z", "--no-renames")))
-    incoming = records(repo.must("log", "--name-only", "-z", "--format=", "--no-renames", f"HEAD..{tip}"))
-    return bool(dirty) and dirty.isdisjoint(incoming) and not repo.text("diff", "--cached", "--name-only")
+    dirty, incoming = set(unstaged_paths(repo)), paths_touched(repo, f"HEAD..{tip}")
+    return bool(dirty) and dirty.isdisjoint(incoming) and not has_staged(repo)
 
 
 def _tell_code_commits(repo: Repo, known: list[str], tell: Tell) -> None:
-    code = [f":(exclude){path}" for path in names.PATHSPECS]
-    options = ("--no-merges", "--full-history", "--no-show-signature", "--format=%h %s")
-    found = repo.text("log", *options, "HEAD", "--not", *known, "--", ".", *code).splitlines()
+    found = code_commits(repo, "HEAD", "--not", *known)
     # A commit of ours may hold our blocks in AGENTS.md and .gitattributes, which are no code.
     if lines := [line for line in found if not re.search(r" ctx: (changes after )?v\d+$", line)]:
         rest = [_("and {count} more", count=len(lines) - 20)] if len(lines) > 20 else []

@@ -12,9 +12,11 @@ from contextlib import suppress
 from functools import cache, partial
 
 from git_alltoone.disk.cache import read_cache, write_cache
-from git_alltoone.git.branches import Branch, current_branch, trunks, work_trees
+from git_alltoone.git.branches import Branch, current_branch, trunks
+from git_alltoone.git.merges import merge_base
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
+from git_alltoone.git.work_trees import work_trees
 from git_alltoone.model import names
 from git_alltoone.model.claims import Deed
 from git_alltoone.model.errors import Refusal
@@ -78,17 +80,17 @@ class Elsewhere:
         return [_read(*row) for row in self._used.get(key, ())]  # type: ignore[arg-type]
 
     def _of_commit(self, commit: str, others: list[str]) -> list[Deed]:
-        fork = self._repo.text("merge-base", commit, *others)
-        if fork in ("", commit) or not self._repo.text(
-            "diff-tree", "-r", fork, commit, "--", *names.PATHSPECS
-        ):
+        from git_alltoone.git.diffs import memory_differs  # Needed once for each commit.
+
+        fork = merge_base(self._repo, commit, *others)
+        if fork in ("", commit) or not memory_differs(self._repo, fork, commit):
             return []
         return deeds_between(self._files_at(fork), self._files_at(commit))
 
     def _of_tree(self, tree: Repo, is_on_branch: bool) -> list[Deed]:
         files, start = Project(tree.root, tree).read(notes=True), tree.commit_id("HEAD")
         if not is_on_branch:
-            start = self._repo.text("merge-base", "HEAD", start)
+            start = merge_base(self._repo, "HEAD", start)
         return deeds_between(self._files_at(start), files) if start else []
 
 

@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable
 
 from git_alltoone.formats.details_file import read_claim
-from git_alltoone.git.branches import Branch, ask_branches, current_branch, trunks, work_trees
+from git_alltoone.git.branches import Branch, ask_branches, current_branch, trunks
+from git_alltoone.git.work_trees import work_trees
 from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.task_board import Board, board_of, keys_here

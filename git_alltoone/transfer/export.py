@@ -8,7 +8,7 @@ from git_alltoone.briefing.resume import as_json
 from git_alltoone.disk.folder import write_whole
 from git_alltoone.formats.details_file import values_of
 from git_alltoone.formats.nested_fields import write_field
-from git_alltoone.git.ignoring import ignored
+from git_alltoone.git.status import ignored
 from git_alltoone.locale import _
 from git_alltoone.memory.task_board import Task
 from git_alltoone.model import names

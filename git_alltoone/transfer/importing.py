@@ -189,7 +189,7 @@ class _Import:
     def _set_aside(self) -> list[str]:
         """Gives the paths to commit: none for a file that git was never given."""
         files, repo = self.project.files, self.project.repo
-        is_tracked = bool(repo and repo.text("ls-files", "--", self.source))
+        is_tracked = bool(repo and repo.tracks(self.source))
         os.rename(files.path(self.source), files.path(self.new_name))
         return [self.source, self.new_name] if is_tracked else []
 

@@ -6,8 +6,8 @@ import re
 
 from git_alltoone.disk.folder import write_whole
 from git_alltoone.formats import notes
-from git_alltoone.git.ignoring import ignored
 from git_alltoone.git.repo import repo_around
+from git_alltoone.git.status import ignored
 from git_alltoone.locale import _
 from git_alltoone.model.errors import NeedsYes
 from git_alltoone.model.notes import PRIVATE

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from git_alltoone.checks.files import KEY_FILE_MISSING, OVER_LIMIT, TWINS_DISAGREE
 from git_alltoone.formats.decoding import decode_merged
-from git_alltoone.git.renames import moved_to
+from git_alltoone.git.removals import moved_to
 from git_alltoone.health.check import BEHIND, check
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import term
@@ -113,7 +113,7 @@ def _applied(
 ) -> Optimized:
     if repo := transaction.project.repo:
         refuse_mid_operation(repo)
-        if not repo.text("symbolic-ref", "--quiet", "HEAD"):
+        if not repo.head_ref():
             raise Refusal(_("HEAD is detached, so a commit would be on no branch"), "git switch BRANCH")
     written = finish(draft, renames, refill=True, packing=True)
     written = written._replace(files={**tidied, **written.files})

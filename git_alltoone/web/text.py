@@ -7,7 +7,7 @@ from datetime import datetime
 from flask import request
 from markupsafe import Markup
 
-from git_alltoone.git.history_objects import in_local_zone
+from git_alltoone.git.objects import in_local_zone
 from git_alltoone.text.secrets import mask
 
 # Control characters, halves of a character, and what would turn the rest of a line around.

@@ -3,8 +3,7 @@
 import pytest
 
 from git_alltoone.git import index
-from git_alltoone.git.repo import Repo, open_repo
-from git_alltoone.git.version import too_old
+from git_alltoone.git.repo import Repo, open_repo, too_old
 from tests.world import Clone
 
 

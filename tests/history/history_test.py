@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from git_alltoone.git.history_git import GitObjects
-from git_alltoone.git.history_libgit2 import open_libgit2
+from git_alltoone.git.history import open_libgit2
+from git_alltoone.git.objects import GitObjects
 from git_alltoone.history import log, why
 from git_alltoone.project.project import find_project
 from tests.world import PROGRAM, TOKEN, Clone, World

@@ -1,4 +1,4 @@
-"""How HEAD came to be on its branch, as the reflogs tell it."""
+"""Where HEAD and the branches have been, as the reflogs tell it."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from git_alltoone.git.repo import Repo
 from git_alltoone.model.quick_typing import NamedTuple
 
 _LOOK_BACK = 1000  # Entries.
+_VISITS = 300
 
 
 class Switch(NamedTuple):
@@ -63,8 +64,20 @@ def _just_made_from(
     return {found[1]} if found else set()
 
 
+def earlier_tips(repo: Repo, ref: str, most: int) -> list[str]:
+    return repo.text("rev-list", "--walk-reflogs", f"--max-count={most}", ref, "--").split()
+
+
 def _reflog(repo: Repo, ref: str) -> list[tuple[int, str]]:
     """The time and the message of each entry, the newest first."""
     options = (f"--max-count={_LOOK_BACK}", "--no-show-signature", "--date=unix", "--format=%gd %gs")
     lines = repo.text("log", "--walk-reflogs", *options, ref, "--").split("\n")
     return [(int(found[1]), found[2]) for line in lines if (found := re.match(r"\S*@\{(\d+)\} (.*)", line))]
+
+
+def visits(repo: Repo) -> dict[str, str]:
+    """The commits that HEAD was lately on, each with the step that first led there: `commit (amend)`."""
+    entries = repo.text(
+        "reflog", "show", "--no-show-signature", f"-{_VISITS}", "--format=%H %gs", "HEAD", "--"
+    )
+    return dict(re.findall(r"(?m)^(\w+) ([^:\n]*)", entries))
