@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from git_alltoone.formats.decoding import BOM
-from git_alltoone.formats.json_text import Json, read_object
+from git_alltoone.formats.json_text import Json, read_object, rewrite, without_comments, without_last_commas
 from git_alltoone.hosts.additions import unparsable
-from git_alltoone.hosts.json_edits import edited, without_comments, without_last_commas
 from git_alltoone.hosts.loose_json import text_at, value_at
 from git_alltoone.hosts.table import COMMENTS, LAST_COMMAS
 from git_alltoone.locale import _
@@ -177,7 +176,7 @@ class JsonFile:
             return text
         if "{" not in without_comments(text):  # It is blank, or holds only comments.
             text = f"{text.rstrip()}\n{{}}\n" if text.removeprefix(BOM).strip() else "{}\n"
-        return edited(text, data)
+        return rewrite(text, data, is_settings=True)
 
     def _read(self, text: str) -> Json:
         plain = without_comments(text)

@@ -6,9 +6,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from git_alltoone.formats.json_text import without_comments
 from git_alltoone.hosts.additions import Block, LeftAlone, OwnFile, TomlServer
 from git_alltoone.hosts.dsh import PatchRow, mounted
-from git_alltoone.hosts.json_edits import without_comments
 from git_alltoone.hosts.table import HOSTS
 from git_alltoone.hosts.wiring import project_additions
 from git_alltoone.model.errors import Refusal
