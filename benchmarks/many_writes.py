@@ -12,7 +12,7 @@ from git_alltoone.formats.change_file import first_line
 from git_alltoone.model.changes import ADDED, LATER, Change, note_change
 from git_alltoone.model.items import DECISION, DONE, LESSON, TASK, Item
 from git_alltoone.model.notes import Note
-from git_alltoone.project.project import find_project
+from git_alltoone.project.finding import find_project
 from git_alltoone.saving.write import write
 
 

@@ -9,7 +9,7 @@ from git_alltoone.cli.terminal import show, show_json, tell_all
 from git_alltoone.hosts.table import HOSTS, Host, host_named
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import term
-from git_alltoone.project.project import is_initialised, locate
+from git_alltoone.project.finding import is_initialised, locate
 
 
 @verb(

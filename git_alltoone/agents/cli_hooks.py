@@ -12,8 +12,8 @@ from git_alltoone.hosts.table import EDIT, END, EVENTS, HOSTS, PACKAGED, STATUS,
 from git_alltoone.locale import _, speaking
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import WARNING
+from git_alltoone.project.finding import locate
 from git_alltoone.project.language import language_at
-from git_alltoone.project.project import locate
 
 
 @verb("budget [USED/TOTAL...] [--json]", "What to do at this context fill, or at the host's latest count")

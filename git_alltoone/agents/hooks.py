@@ -19,9 +19,10 @@ from git_alltoone.hosts.table import COMPACT, EDIT, END, NO_COUNT, PROMPT, START
 from git_alltoone.locale import N_, _, speaking
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import Broken
+from git_alltoone.project.finding import is_initialised, locate, superproject
 from git_alltoone.project.install_hooks import auto_install
 from git_alltoone.project.language import language_at
-from git_alltoone.project.project import UNINSTALLED, Project, is_initialised, locate, superproject
+from git_alltoone.project.project import UNINSTALLED, Project
 from git_alltoone.project.reading import read
 from git_alltoone.settings.config import default_triggers, triggers
 from git_alltoone.settings.pause import count_pauses, unpause

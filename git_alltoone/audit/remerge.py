@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from git_alltoone.audit.merge import Merge
-from git_alltoone.audit.past_merges import base_files, settled_at
 from git_alltoone.audit.recent_history import RECENT, merges_among
 from git_alltoone.audit.squashes import find_copies
 from git_alltoone.checks.dropped_side import (
@@ -17,18 +16,79 @@ from git_alltoone.checks.dropped_side import (
 )
 from git_alltoone.checks.files import REPAIR
 from git_alltoone.checks.quick_audit import adds_nothing
+from git_alltoone.formats.conflict_markers import first_marker, shows_bases, versions
+from git_alltoone.formats.decoding import decode
 from git_alltoone.git.diffs import memory_differs
+from git_alltoone.git.merges import all_merge_bases
 from git_alltoone.git.repo import Repo
+from git_alltoone.git.revisions import list_commits, parents_of
+from git_alltoone.git.trees import files_at
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import all_of, first_of, term
 from git_alltoone.memory.parsed_files import if_readable
-from git_alltoone.merge.files import merge_files
+from git_alltoone.merge.files import merge_file, merge_files, without_markers
+from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import ERROR, Finding
 from git_alltoone.model.items import Item
 from git_alltoone.model.names import Files
 from git_alltoone.project.project import Project
 from git_alltoone.text.cleaning import quoted
+
+
+def has_markers(name: str, data: bytes) -> bool:
+    return b"<<<<<<<" in data and bool(first_marker(decode(name, data)))
+
+
+def base_files(repo: Repo, ours: Sequence[str], theirs: str) -> Files:
+    """After a criss-cross there are several bases, and like git we merge them first."""
+    bases = all_merge_bases(repo, theirs, *ours)
+    if not bases and repo.is_shallow():
+        message = _("this shallow clone lacks the commit that the merge started from")
+        raise Refusal(message, "git fetch --unshallow")
+    files: Files = settled_at(repo, bases[0]) if bases else {}
+    for at, other in enumerate(bases[1:], 1):
+        files = expected_merge(base_files(repo, bases[:at], other), files, settled_at(repo, other))
+    return files
+
+
+def settled_at(repo: Repo, commit: str) -> dict[str, bytes]:
+    """Markers that can't be merged stay, for whoever reads the file to name."""
+    files = files_at(repo, commit, fetch=False)
+    for name, data in files.items():
+        with suppress(Refusal):
+            if has_markers(name, data):
+                files[name] = merged_markers(name, data, base_of_markers(repo, name, commit))
+    return files
+
+
+def merged_markers(name: str, data: bytes, base: bytes | None) -> bytes:
+    """Git's usual markers don't show the base, and without one a closed item would come back."""
+    ours, *__, theirs = (side.encode() for side in versions(name, data.decode()))
+    if (
+        base is None
+        or shows_bases(data.decode())
+        or any(has_markers(name, side) for side in (base, ours, theirs))
+    ):
+        return without_markers(name, data)
+    return merge_file(name, base, ours, theirs)
+
+
+def base_of_markers(repo: Repo, name: str, tip: str) -> bytes | None:
+    """The file as it was before the merge that left the markers which `tip` has, if that can be found."""
+    paths = (name, names.HANDOFF_IN_CAPITALS) if name == names.HANDOFF else (name,)
+
+    def is_marked(commit: str) -> bool:
+        return has_markers(name, files_at(repo, commit, fetch=False).get(name, b""))
+
+    with suppress(Refusal):
+        for commit in list_commits(repo, tip, most=50, paths=paths):
+            if not is_marked(commit):
+                break
+            parents = parents_of(repo, commit)
+            if len(parents) == 2 and not any(map(is_marked, parents)):
+                return base_files(repo, parents[:1], parents[1]).get(name)
+    return None
 
 
 def find_suspects(project: Project, repo: Repo, commits: Sequence[list[str]]) -> list[Merge]:

@@ -4,12 +4,13 @@ import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 
-from git_alltoone.disk.cache import read_cache, write_cache
+from git_alltoone.disk.cache import cached, read_cache, write_cache
 from git_alltoone.formats.archive import plain_run
 from git_alltoone.formats.json_text import Json
 from git_alltoone.git.branches import Branch, current_branch, default_branch
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import Status, ask_status
+from git_alltoone.git.trees import has_text
 from git_alltoone.model import names
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
@@ -20,6 +21,9 @@ _SUBJECTS = 20
 _OUR_SUBJECT = (
     r"(?:^| )ctx: (?:(?:changes after )?v\d+\b|optimize \(|(?:keep|turn|remove) th\w+ (?:me|branch))"
 )
+
+_LANDED_CACHE = "landed.json"
+_NOTES = (names.STATE, names.ARCHIVE, names.CHANGES)
 
 
 class Work(NamedTuple):
@@ -58,9 +62,7 @@ def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch],
         )
         away = [entry for entry in sessions if entry.get("branch") not in (None, "", branch)]
         if away and branch and status.head:
-            from git_alltoone.briefing.landed import landed  # Most notes are of this branch.
-
-            found = found._replace(landed=landed(project, repo, status.head, branches, away))
+            found = found._replace(landed=_landed(project, repo, status.head, branches, away))
         dirty = {
             path: state.replace(".", "")
             for path, state in status.changes.items()
@@ -106,3 +108,48 @@ def _of_history(project: Project, repo: Repo, head: str, default: Branch | None,
 def _is_ours(subject: str) -> bool:
     """Our commits also change files beside memory, such as AGENTS.md. The user may have set a prefix."""
     return "ctx: " in subject and bool(re.search(_OUR_SUBJECT, subject))
+
+
+def _landed(
+    project: Project, repo: Repo, head: str, branches: Sequence[Branch], sessions: Sequence[Json]
+) -> list[str]:
+    """The branches of those sessions whose work is here, by a merge, squash or rebase."""
+    default = default_branch(branches)
+    asked = [
+        (name, str(at), [branch.commit for branch in branches if _is_called(branch, name)])
+        for name, at in ((str(session["branch"]), session.get("at")) for session in sessions)
+        if at and not (default and _is_called(default, name))
+    ]
+
+    def find() -> list[str]:
+        return [name for name, at, tips in asked if _has_landed(repo, head, at, tips)]
+
+    return list(cached(project.local, _LANDED_CACHE, (head, asked), find)) if asked else []
+
+
+def _is_called(branch: Branch, name: str) -> bool:
+    return name == (branch.name if branch.ref.startswith("refs/heads/") else branch.name.partition("/")[2])
+
+
+def _has_landed(repo: Repo, head: str, at: str, tips: Sequence[str]) -> bool:
+    """A note that is not committed here only came along with the work tree."""
+    if not (at.isprintable() and has_text(repo, head, at, _NOTES)):
+        return False
+    return not tips or any(_has_code_of(repo, head, at, tip) for tip in tips)
+
+
+def _has_code_of(repo: Repo, head: str, at: str, tip: str) -> bool:
+    """Somebody may have picked the memory alone. What the branch did after its note doesn't matter."""
+    from git_alltoone.git.diffs import paths_changed
+    from git_alltoone.git.log import commits_with_words
+    from git_alltoone.git.merges import merge_base
+
+    if not (noted := commits_with_words(repo, at, tip, f"^{head}", paths=_NOTES)):
+        return True
+    if not (fork := merge_base(repo, head, tip)):
+        return False
+
+    def code(commit: str) -> set[str]:
+        return {path for path in paths_changed(repo, fork, commit) if not names.memory_name(path)}
+
+    return code(noted[-1]) & code(tip) <= code(head)

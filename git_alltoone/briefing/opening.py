@@ -12,9 +12,10 @@ from git_alltoone.locale import N_, _, speaking
 from git_alltoone.memory.memory import last_sessions
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import PRIVATE, SELF, Note, visible_to
+from git_alltoone.project.finding import NoMemory
 from git_alltoone.project.global_memory import open_global
 from git_alltoone.project.note_files import NoteFile, private_note_files, tracked_note_files
-from git_alltoone.project.project import NoMemory, Project
+from git_alltoone.project.project import Project
 from git_alltoone.text.dates import instant
 
 _STALE_SECONDS = 7 * 86_400  # Memory that moved on this long after the note knows better where we are.

@@ -2,33 +2,65 @@
 
 from collections.abc import Callable, Sequence
 
-from git_alltoone.briefing.as_json import deed_json, session_json, work_json
-from git_alltoone.briefing.git_state import ask_work
+from git_alltoone.briefing.git_state import Work, ask_work
 from git_alltoone.briefing.layout import CAP, Briefing, lay_out
 from git_alltoone.briefing.model import Resumed
 from git_alltoone.briefing.previous_chat import Quoted, previous_chat
 from git_alltoone.briefing.scratch import read_scratch
 from git_alltoone.briefing.sections import sections_of, task_tail
 from git_alltoone.formats import prose
+from git_alltoone.formats.json_text import Json
 from git_alltoone.health.check import check
 from git_alltoone.locale import _, speaking
 from git_alltoone.memory.as_json import item_json, task_json
 from git_alltoone.memory.memory import last_sessions
 from git_alltoone.model import names
-from git_alltoone.model.changes import NOTE
+from git_alltoone.model.changes import ADDED, NOTE
+from git_alltoone.model.claims import Deed
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import WARNING, Broken, Finding, health_json
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
 from git_alltoone.model.notes import CONVENTION, PRIVATE, visible_to
 from git_alltoone.model.stale_marks import Claim, Stale, claims_of
-from git_alltoone.project.project import KeptByOpenCode, Project
+from git_alltoone.project.finding import KeptByOpenCode
+from git_alltoone.project.project import Project
 from git_alltoone.recall.for_briefing import long_term_for
 from git_alltoone.stale.marks import find_stale, live_claims, stale_json
 from git_alltoone.tasks.team_view import Others, ask_others, shared_view
 from git_alltoone.text.cleaning import clipped
 from git_alltoone.text.secrets import mask
 
+_NAMED_FILES = 1000
+
 _LISTS = {"decisions": DECISION, "questions": QUESTION, "files": FILE, "lessons": LESSON}
+
+
+def deed_json(deed: Deed) -> dict[str, object]:
+    return {
+        "where": mask(deed.where),
+        "did": "decided" if deed.did == ADDED else deed.did,
+        "kind": deed.item.kind,
+        "id": deed.item.id,
+        "text": mask(deed.item.line),
+        "remark": mask(deed.remark),
+    }
+
+
+def work_json(work: Work) -> dict[str, object]:
+    return {
+        "branch": work.branch,
+        "default": work.default,
+        "ahead": work.ahead,
+        "behind": work.behind,
+        "operation": work.operation,
+        "dirty": list(work.dirty)[:_NAMED_FILES],
+        "commits": [mask(subject) for _, subject in work.commits],
+    }
+
+
+def session_json(session: Json) -> dict[str, object]:
+    texts = {key: mask(str(session.get(key, ""))) for key in ("note", "chat", "at", "branch")}
+    return {**texts, "ok": session.get("ok") is not False}
 
 
 def resume(project: Project, reader: str = PRIVATE, is_complete: bool = False, session: str = "") -> Resumed:

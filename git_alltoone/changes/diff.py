@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from git_alltoone.changes.narrowing import narrowed
 from git_alltoone.changes.overlay import as_gathered
 from git_alltoone.changes.waiting import read_queue
 from git_alltoone.formats import json_text, notes, vocabulary
@@ -11,7 +12,6 @@ from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.details_file import DetailsFile
 from git_alltoone.formats.lessons import read_lessons
 from git_alltoone.formats.list_file import read_list_file
-from git_alltoone.formats.narrowing import narrowed
 from git_alltoone.formats.state import RESUME_LOG, TRIGGERS, read_state
 from git_alltoone.memory.details import set_details
 from git_alltoone.memory.formatters import spelt_alike

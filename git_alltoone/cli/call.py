@@ -66,8 +66,8 @@ class Call:
         # The driver and `help` need none of this.
         from git_alltoone.cli.terminal import tell
         from git_alltoone.locale.terms import all_of
+        from git_alltoone.project.finding import find_project
         from git_alltoone.project.install_hooks import auto_install
-        from git_alltoone.project.project import find_project
 
         project = find_project()
         if installed := auto_install(project):

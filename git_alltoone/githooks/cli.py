@@ -8,7 +8,8 @@ from git_alltoone.cli.usage import WrongUsage
 from git_alltoone.githooks import hooks
 from git_alltoone.locale import _
 from git_alltoone.model.findings import Finding, is_healthy
-from git_alltoone.project.project import Project, locate
+from git_alltoone.project.finding import locate
+from git_alltoone.project.project import Project
 
 # The shim stops git for this code alone, so that a broken install never does.
 BLOCKED = 86

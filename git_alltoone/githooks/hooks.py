@@ -21,7 +21,8 @@ from git_alltoone.model.findings import ERROR, WARNING, Finding, is_healthy
 from git_alltoone.model.items import Header
 from git_alltoone.model.names import Files
 from git_alltoone.project import clock
-from git_alltoone.project.project import Project, has_memory, need_repo
+from git_alltoone.project.finding import has_memory
+from git_alltoone.project.project import Project, need_repo
 
 RESTAGE = f"{REPAIR} --stage"
 

@@ -71,7 +71,7 @@ def check(project: Project, thorough: bool = False) -> Health:
         findings += _merge_findings(project, repo, history, size, thorough)
     findings += _git_findings(project, repo, status, history) + absences(project, repo, config)
     if uncommitted.places(project.local):
-        from git_alltoone.project.lost_files import lost_findings  # Most briefings meet no new file.
+        from git_alltoone.health.lost_files import lost_findings  # Most briefings meet no new file.
 
         findings += lost_findings(project, repo, status)
     if thorough:

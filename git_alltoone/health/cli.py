@@ -9,7 +9,7 @@ from git_alltoone.health.repair import beyond_repair, keep_merges, repair
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import term
 from git_alltoone.model.findings import Finding, health_json, is_healthy
-from git_alltoone.project.project import KeptByOpenCode, locate, refuse_bare
+from git_alltoone.project.finding import KeptByOpenCode, locate, refuse_bare
 
 
 @verb(

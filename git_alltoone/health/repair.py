@@ -9,6 +9,7 @@ from git_alltoone.checks.files import OVER_LIMIT, REPAIR, lockstep
 from git_alltoone.git.index import commit_nothing
 from git_alltoone.git.status import read_status
 from git_alltoone.git.trees import files_at
+from git_alltoone.health.lost_files import bring_back
 from git_alltoone.health.missing_files import completed
 from git_alltoone.health.unfinished_merge import (
     conclude,
@@ -29,7 +30,6 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
 from git_alltoone.project.last_sound import WATCHED, find_damage, last_written
-from git_alltoone.project.lost_files import bring_back
 from git_alltoone.project.project import Project, need_repo
 from git_alltoone.saving.commit import memory_paths, prefixed, refuse_mid_operation
 from git_alltoone.saving.draft import finish

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 
-from git_alltoone.audit.past_merges import base_files
+from git_alltoone.audit.remerge import base_files
 from git_alltoone.changes.overlay import lay_over
 from git_alltoone.changes.waiting import read_queue
 from git_alltoone.checks.commit import Snapshot, errors
@@ -33,9 +33,10 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.records import CHANGE, Record
 from git_alltoone.project import clock
 from git_alltoone.project.baseline import ask_head, keep_snapshot
+from git_alltoone.project.finding import NoMemory, is_initialised
 from git_alltoone.project.last_sound import keep_copies
 from git_alltoone.project.new_memory import fresh_files
-from git_alltoone.project.project import NoMemory, Project, is_initialised, need_repo
+from git_alltoone.project.project import Project, need_repo
 from git_alltoone.saving.commit import commit
 from git_alltoone.text.secrets import find_secrets
 

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from git_alltoone.audit.past_merges import base_files, base_of_markers, has_markers, merged_markers
+from git_alltoone.audit.remerge import base_files, base_of_markers, has_markers, merged_markers
 from git_alltoone.checks.dropped_side import expected_merge, settled
 from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.conflict_markers import versions

@@ -24,7 +24,6 @@ from git_alltoone.text.cleaning import quoted
 from git_alltoone.text.secrets import mask
 
 SHALLOW = N_("this shallow clone has no history before this commit; to get it: git fetch --unshallow")
-SHALLOW_FIX = "git fetch --unshallow"
 
 
 class Version(NamedTuple):

@@ -3,12 +3,17 @@
 Older versions wrote loose Markdown, with no types.
 """
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from glob import escape, glob
 from pathlib import Path
 
 from git_alltoone.formats import markdown
 from git_alltoone.formats.front_matter import find_front, read_fields
+from git_alltoone.hosts.loose_json import record_of, text_at
+from git_alltoone.hosts.table import HOSTS
 from git_alltoone.importers import dsh
 from git_alltoone.importers.found import checked, read_text
 from git_alltoone.importers.loose_notes import cut, entries, markdown_files
@@ -29,6 +34,8 @@ _PERSONAL_TEXT = re.compile(
 )
 _LABEL = re.compile(r"(?im)^[-*_ ]*(why|how to apply)[*_]*[:：](?:\*\*|__)?")
 _LONGEST_PART = 500  # Of a lesson, which every briefing may show. A longer one stays a note.
+
+_LONGEST_NAME = 200  # A longer one is cut, and gets a hash that we can't work out.
 
 
 def read_notes(path: str) -> list[Note]:
@@ -88,3 +95,18 @@ def _loose_notes(file: Path, text: str) -> Iterator[Note]:
                 yield Note(entry, "preference", PRIVATE)
             else:
                 yield Note(entry)
+
+
+def memory_folder(roots: Sequence[str]) -> str:
+    """Of the first root that has one. Only the user's settings may move it: a project's could name any."""
+    home = HOSTS["claude"].folder()
+    with suppress(OSError):
+        if moved := text_at(record_of(Path(home, "settings.json").read_bytes()), "autoMemoryDirectory"):
+            return os.path.expanduser(moved)
+    for root in roots:
+        name = re.sub(r"[^A-Za-z0-9]", "-", root)
+        pattern = f"{name[:_LONGEST_NAME]}-*" if len(name) > _LONGEST_NAME else name
+        if len(found := glob(os.path.join(escape(home), "projects", pattern, "memory"))) == 1:
+            return found[0]
+    message = _("found no memory of {root} in {home}", root=roots[0], home=os.path.join(home, "projects"))
+    raise Refusal(message, _("give the folder that /memory opens in Claude Code"))

@@ -20,8 +20,7 @@ from git_alltoone.importers.outline import (
     split_field,
     units_of,
 )
-from git_alltoone.importers.scope import Scope
-from git_alltoone.importers.sections import section_entries
+from git_alltoone.importers.sections import Scope, section_entries
 from git_alltoone.importers.tables import read_table
 from git_alltoone.importers.ticks import in_its_group, with_ticks_kept
 from git_alltoone.locale import _

@@ -15,9 +15,10 @@ from git_alltoone.locale.terms import one_of, term
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.fields import LIST, NUMBER, Row, rows_of
 from git_alltoone.model.notes import PRIVATE, visible_to
+from git_alltoone.project.finding import find_project, locate
 from git_alltoone.project.global_memory import project_or_global, set_up_global
 from git_alltoone.project.install_hooks import auto_install
-from git_alltoone.project.project import Project, find_project, locate
+from git_alltoone.project.project import Project
 from git_alltoone.saving.outcome import Outcome
 from git_alltoone.text.secrets import mask
 

@@ -11,7 +11,8 @@ from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import Items
-from git_alltoone.project.project import KeptByOpenCode, NoMemory, Project
+from git_alltoone.project.finding import KeptByOpenCode, NoMemory
+from git_alltoone.project.project import Project
 from git_alltoone.project.with_changes import shown
 
 HOME_VARIABLE = "ALLTOONE_HOME"

@@ -9,8 +9,9 @@ from git_alltoone.git.trees import text_of_head
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.settings import LANGUAGES
+from git_alltoone.project.finding import locate
 from git_alltoone.project.global_memory import open_global
-from git_alltoone.project.project import Project, locate
+from git_alltoone.project.project import Project
 
 
 def language_at(folder: str = ".") -> str:

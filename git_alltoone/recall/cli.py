@@ -9,8 +9,9 @@ from git_alltoone.locale.terms import term
 from git_alltoone.model.errors import ModelFailed
 from git_alltoone.model.items import LESSON, Item
 from git_alltoone.model.notes import FACT, KINDS, MOODS, PRIVATE, SCOPES, WORK
+from git_alltoone.project.finding import locate
 from git_alltoone.project.global_memory import GlobalMemory, project_or_global, set_up_global
-from git_alltoone.project.project import Project, locate
+from git_alltoone.project.project import Project
 from git_alltoone.recall import notes
 from git_alltoone.text.cleaning import quoted
 

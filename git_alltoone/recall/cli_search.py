@@ -13,7 +13,7 @@ from git_alltoone.locale.terms import all_of, term
 from git_alltoone.model import bounds
 from git_alltoone.model.findings import WARNING
 from git_alltoone.model.notes import GLOBAL, MOODS, PRIVATE, SCOPES, WORK
-from git_alltoone.project.project import NoMemory
+from git_alltoone.project.finding import NoMemory
 from git_alltoone.recall import queries
 from git_alltoone.recall.library import Library
 from git_alltoone.search.documents import SEARCHED_KINDS, Document

@@ -9,8 +9,8 @@ from git_alltoone.locale import _
 from git_alltoone.locale.terms import all_of, term
 from git_alltoone.mcp_server.tools import Answer, BaseTools, Confirm, Everywhere, Mood, Ref, Scope
 from git_alltoone.model.errors import Refusal
+from git_alltoone.project.finding import NoMemory
 from git_alltoone.project.global_memory import GlobalMemory
-from git_alltoone.project.project import NoMemory
 from git_alltoone.recall import about, lessons, notes, promote_forget, queries
 from git_alltoone.recall.lessons import add_lesson, lesson_of
 from git_alltoone.recall.library import Library

@@ -26,8 +26,7 @@ from git_alltoone.project import clock
 from git_alltoone.project.baseline import Past, ask_head, find_baseline
 from git_alltoone.project.chat_name import chat_name
 from git_alltoone.project.last_sound import refuse_damage, unformatted
-from git_alltoone.project.merged_settings import with_recorded_settings
-from git_alltoone.project.project import Project
+from git_alltoone.project.project import Project, with_recorded_settings
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.text.secrets import HOW_TO_ALLOW, find_secrets
 

@@ -8,8 +8,9 @@ from git_alltoone.cli.terminal import show, show_json, tell_all
 from git_alltoone.cli.usage import WrongUsage
 from git_alltoone.githooks.track import track
 from git_alltoone.locale import _
+from git_alltoone.project.finding import find_project
 from git_alltoone.project.global_memory import open_global, set_up_global
-from git_alltoone.project.project import Project, find_project
+from git_alltoone.project.project import Project
 from git_alltoone.settings.config import all_settings, get_setting, set_setting
 from git_alltoone.settings.pause import pause, unpause
 

@@ -7,8 +7,9 @@ from git_alltoone.locale import _, language
 from git_alltoone.locale.terms import all_of
 from git_alltoone.model.settings import DIRECT, PULL_REQUESTS
 from git_alltoone.project import install_hooks
+from git_alltoone.project.finding import KeptByOpenCode, find_project, locate
 from git_alltoone.project.global_memory import set_up_global
-from git_alltoone.project.project import KeptByOpenCode, Project, find_project, locate
+from git_alltoone.project.project import Project
 from git_alltoone.setup.init import init
 
 

@@ -8,7 +8,8 @@ from git_alltoone.formats.decoding import decode_merged, size_limit
 from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import NeedsYes, Refusal, Unreadable
-from git_alltoone.project.project import Project, refuse_bare
+from git_alltoone.project.finding import refuse_bare
+from git_alltoone.project.project import Project
 
 _INTROS = {names.BACKLOG: "backlog", names.ARCHIVE: "archive", names.CONVENTIONS: "conventions"}
 

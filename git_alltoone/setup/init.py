@@ -18,9 +18,10 @@ from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import PULL_REQUESTS, WORKFLOW
 from git_alltoone.project.baseline import ask_head, keep_snapshot
+from git_alltoone.project.finding import KeptByOpenCode, is_initialised
 from git_alltoone.project.install_hooks import install
 from git_alltoone.project.new_memory import fresh_files
-from git_alltoone.project.project import KeptByOpenCode, Project, is_initialised
+from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.pull_requests import switching
 from git_alltoone.saving.commit import commit, memory_paths

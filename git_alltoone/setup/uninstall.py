@@ -23,9 +23,10 @@ from git_alltoone.model.errors import NeedsYes, NotCommitted, Refusal
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
+from git_alltoone.project.finding import is_initialised
 from git_alltoone.project.install_hooks import remove_from_clone
 from git_alltoone.project.private_notes import LOG, PRIVATE_NOTES
-from git_alltoone.project.project import Project, is_initialised
+from git_alltoone.project.project import Project
 from git_alltoone.project.staging import COPIES
 from git_alltoone.project.uncommitted import UNPACKED
 from git_alltoone.project.with_changes import OVERLAY

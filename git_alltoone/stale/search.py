@@ -23,17 +23,17 @@ def search(
     symbols = [(at, line, name) for at, line in lines for name in symbols_in(line)]
     if not (paths or symbols):
         return []
-    from git_alltoone.stale import gone, order, removed
+    from git_alltoone.stale import gone, order
 
     suspects: list[tuple[int, order.Mention, Mark]] = []
     # A key file's path is whole, while a bare name in a sentence is still right after a move.
     whole = [(at, line, name) for at, line, name in paths if claims[at].item.key == f"{FILE}:{name}"]
     for named, scan, find in (
-        (whole, removed.PATHS, partial(gone.gone_paths, are_whole=True)),
-        ([named for named in paths if named not in whole], removed.PATHS, gone.gone_paths),
-        (symbols, removed.SYMBOLS, gone.gone_symbols),
+        (whole, gone.PATHS, partial(gone.gone_paths, are_whole=True)),
+        ([named for named in paths if named not in whole], gone.PATHS, gone.gone_paths),
+        (symbols, gone.SYMBOLS, gone.gone_symbols),
     ):
-        removals = removed.removals(project, repo, head, depth, scan, thorough) if named else []
+        removals = gone.removals(project, repo, head, depth, scan, thorough) if named else []
         found = find(project, repo, head, removals, {name for *_, name in named})
         for at, line, name in named:
             if (went := found.get(name)) and not _saw_it_coming(claims[at], name, went.now):

@@ -11,7 +11,7 @@ from git_alltoone.model import bounds
 from git_alltoone.model.findings import ERROR
 from git_alltoone.model.notes import GROUP, PRIVATE
 from git_alltoone.model.quick_typing import TYPE_CHECKING
-from git_alltoone.project.project import locate
+from git_alltoone.project.finding import locate
 from git_alltoone.text.cleaning import quoted
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ _FORMATS = {
 def _register(format_name: str, summary: str) -> None:
     @verb(f"import {format_name} [PATH] [--dry-run] [--yes] [--json]", summary)
     def import_format(call: Call) -> None:
-        from git_alltoone.project.project import is_initialised, locate
+        from git_alltoone.project.finding import is_initialised, locate
         from git_alltoone.transfer.importing import import_memory
 
         project, path, dry_run = locate(), call.value("PATH"), call.flag("--dry-run")
@@ -136,7 +136,7 @@ def run_export(call: Call) -> None:
 )
 def export_private(call: Call) -> None:
     from git_alltoone.project.global_memory import open_global, project_or_global
-    from git_alltoone.transfer.private_notes import private_lines, save_private_lines
+    from git_alltoone.transfer.export import private_lines, save_private_lines
 
     owner = open_global() if call.flag("--global") else project_or_global(call.project)
     lines = private_lines(owner)

@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable
 
 from git_alltoone.git.repo import repo_around
-from git_alltoone.hosts.claude_folders import memory_folder
 from git_alltoone.importers import claude_memory, dsh, jsonl, neuron
+from git_alltoone.importers.claude_memory import memory_folder
 from git_alltoone.importers.found import Found
 from git_alltoone.locale import _
 from git_alltoone.memory.recorder import with_known_lesson
@@ -13,8 +13,9 @@ from git_alltoone.model.items import Item, by_key
 from git_alltoone.model.notes import PRIVATE, Note
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
+from git_alltoone.project.finding import is_initialised, locate
 from git_alltoone.project.global_memory import lessons_in, open_global, set_up_global
-from git_alltoone.project.project import Project, is_initialised, locate
+from git_alltoone.project.project import Project
 from git_alltoone.setup.init import init
 from git_alltoone.transfer.importing import import_found
 

@@ -6,9 +6,16 @@ from itertools import count
 from git_alltoone.formats import notes as note_lines
 from git_alltoone.formats.notes import mark_of
 from git_alltoone.importers.adopt import Adopted, adopt
-from git_alltoone.importers.finding import FORMATS, find_place, read_place, set_aside, shown, source_of
+from git_alltoone.importers.finding import (
+    FORMATS,
+    find_place,
+    read_place,
+    set_aside,
+    shown,
+    source_of,
+    vetted,
+)
 from git_alltoone.importers.found import LIVE, Found
-from git_alltoone.importers.vetting import vetted
 from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, LATER, Change, note_change
@@ -18,11 +25,12 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.notes import Note
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.defaults import language_of
+from git_alltoone.project.finding import KeptByOpenCode, is_initialised
 from git_alltoone.project.forgotten import forgotten_marks
 from git_alltoone.project.global_memory import GlobalMemory
 from git_alltoone.project.new_memory import fresh_files
 from git_alltoone.project.note_files import tracked_note_files
-from git_alltoone.project.project import KeptByOpenCode, Project, is_initialised
+from git_alltoone.project.project import Project
 from git_alltoone.recall.notes import new_notes
 from git_alltoone.records.new_record import successor_of
 from git_alltoone.saving.commit import commit, memory_paths, refuse_mid_operation

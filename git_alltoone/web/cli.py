@@ -7,7 +7,7 @@ from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import show, tell
 from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
-from git_alltoone.project.project import KeptByOpenCode
+from git_alltoone.project.finding import KeptByOpenCode
 
 
 @verb("ui [--port N] [--no-browser]", "See, search and tune the memory on a local page. Prints its URL")

@@ -11,7 +11,8 @@ from flask import g, render_template, request, url_for
 from git_alltoone.locale import _
 from git_alltoone.model.errors import MovedOn, Refusal
 from git_alltoone.model.findings import Broken, Finding
-from git_alltoone.project.project import KeptByOpenCode, Project, find_project
+from git_alltoone.project.finding import KeptByOpenCode, find_project
+from git_alltoone.project.project import Project
 from git_alltoone.project.reading import Reading
 from git_alltoone.web import forms
 

@@ -4,7 +4,7 @@ import shutil
 
 from git_alltoone.audit.audit import THOROUGH, Budget, audit
 from git_alltoone.audit.recent_history import recent_history
-from git_alltoone.project.project import find_project
+from git_alltoone.project.finding import find_project
 
 
 def merge_two_tasks(project, number, *options):

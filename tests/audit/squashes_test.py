@@ -5,7 +5,7 @@ import time
 import pytest
 
 from git_alltoone.audit.squashes import find_copies
-from git_alltoone.project.project import find_project
+from git_alltoone.project.finding import find_project
 from tests.merge.faults_test import BOTH, add_by_hand
 from tests.merge.operations_test import assert_whole, record
 

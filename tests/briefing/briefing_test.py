@@ -3,7 +3,7 @@
 import re
 
 from git_alltoone.decisions import decide
-from git_alltoone.project.project import find_project
+from git_alltoone.project.finding import find_project
 from git_alltoone.tasks.commands import add_task
 from tests.pull_requests.branches import do
 

@@ -9,8 +9,8 @@ import pytest
 
 from git_alltoone.briefing import cache_key, resume
 from git_alltoone.briefing.cache import ENTRIES
+from git_alltoone.project.finding import find_project
 from git_alltoone.project.install_hooks import auto_install
-from git_alltoone.project.project import find_project
 from tests.pull_requests.branches import do
 from tests.tasks.claims_test import work_tree
 from tests.world import PROGRAM, SOURCE

@@ -5,10 +5,10 @@ import random
 import pytest
 
 from git_alltoone.changes.diff import diff
+from git_alltoone.changes.narrowing import narrowed
 from git_alltoone.decisions import decide
 from git_alltoone.formats.lessons import read_lessons
-from git_alltoone.formats.narrowing import narrowed
-from git_alltoone.project.project import locate
+from git_alltoone.project.finding import locate
 from git_alltoone.recall import lessons
 from git_alltoone.setup.init import init
 from git_alltoone.tasks.commands import add_task, finish_task

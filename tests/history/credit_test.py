@@ -1,6 +1,6 @@
 """Whom and what the past is put down to."""
 
-from git_alltoone.project.project import find_project
+from git_alltoone.project.finding import find_project
 from git_alltoone.tasks.commands import add_task
 
 

@@ -10,7 +10,7 @@ import pytest
 from git_alltoone.git.history import open_libgit2
 from git_alltoone.git.objects import GitObjects
 from git_alltoone.history import log, why
-from git_alltoone.project.project import find_project
+from git_alltoone.project.finding import find_project
 from tests.world import PROGRAM, TOKEN, Clone, World
 
 STORY = {

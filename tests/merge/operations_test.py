@@ -74,7 +74,7 @@ def test_what_one_clone_removed_stays_removed(pair, how, remover_pulls):
 @PULLS
 def test_two_offline_clones_add_fifty_tasks_and_fifty_decisions_each(pair, how):
     from git_alltoone.decisions import decide
-    from git_alltoone.project.project import find_project
+    from git_alltoone.project.finding import find_project
     from git_alltoone.tasks import commands as tasks
 
     def ids(clone):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from git_alltoone.briefing import resume
-from git_alltoone.project.project import find_project
+from git_alltoone.project.finding import find_project
 from git_alltoone.tasks.commands import add_task
 from tests.merge.faults_test import add_by_hand
 from tests.merge.operations_test import record

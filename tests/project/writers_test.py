@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 from git_alltoone.disk import transaction
 from git_alltoone.disk.folder import Folder
-from git_alltoone.project.project import find_project
+from git_alltoone.project.finding import find_project
 from git_alltoone.tasks.commands import add_task
 from tests.githooks.native_test import committed
 

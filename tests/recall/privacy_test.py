@@ -3,7 +3,7 @@
 import pytest
 
 from git_alltoone.model.notes import Note
-from git_alltoone.project.project import find_project
+from git_alltoone.project.finding import find_project
 from git_alltoone.recall.notes import add_to_log
 from tests.recall.asking import MONTH, TODAY, found, global_memory, texts, write_jsonl
 from tests.world import TOKEN

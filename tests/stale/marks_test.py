@@ -6,8 +6,8 @@ import pytest
 
 from git_alltoone.briefing.resume import resume
 from git_alltoone.git.repo import Repo
-from git_alltoone.project.project import find_project
-from git_alltoone.stale import removed
+from git_alltoone.project.finding import find_project
+from git_alltoone.stale import gone
 from tests.world import Clone
 
 STORE = (
@@ -203,7 +203,7 @@ def test_a_quick_look_is_bounded_and_optimize_goes_further_for_all(app, monkeypa
     for _ in range(2):
         app.git("commit", "--quiet", "--allow-empty", "--message", "More")
     if bound == "commits":
-        monkeypatch.setattr(removed, "COMMITS", 2)
+        monkeypatch.setattr(gone, "COMMITS", 2)
     for scan in ("PATHS", "SYMBOLS") if bound == "bytes" else ():
         monkeypatch.setattr(removed, scan, getattr(removed, scan)._replace(size=50))
     assert resume(find_project(app.path)).stale == {}

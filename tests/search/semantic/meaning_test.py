@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from git_alltoone.project.project import find_project
+from git_alltoone.project.finding import find_project
 from git_alltoone.recall import queries, semantic_model
 from git_alltoone.recall.library import Library
 from tests.mcp_server.server_test import serve
