@@ -1,18 +1,16 @@
 """Where the work stands, from git alone, so that it is true also after a chat that died without a word."""
 
-import json
-import os
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 
-from git_alltoone import __version__
+from git_alltoone.disk.cache import cached, read_cache, write_cache
 from git_alltoone.formats.archive import plain_run
 from git_alltoone.formats.json_text import Json
 from git_alltoone.git.branches import Branch, current_branch, default_branch
-from git_alltoone.git.repo import Repo, records
+from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import Status, ask_status
+from git_alltoone.git.trees import has_text
 from git_alltoone.model import names
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
@@ -23,6 +21,9 @@ _SUBJECTS = 20
 _OUR_SUBJECT = (
     r"(?:^| )ctx: (?:(?:changes after )?v\d+\b|optimize \(|(?:keep|turn|remove) th\w+ (?:me|branch))"
 )
+
+_LANDED_CACHE = "landed.json"
+_NOTES = (names.STATE, names.ARCHIVE, names.CHANGES)
 
 
 class Work(NamedTuple):
@@ -61,9 +62,7 @@ def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch],
         )
         away = [entry for entry in sessions if entry.get("branch") not in (None, "", branch)]
         if away and branch and status.head:
-            from git_alltoone.briefing.landed import landed  # Most notes are of this branch.
-
-            found = found._replace(landed=landed(project, repo, status.head, branches, away))
+            found = found._replace(landed=_landed(project, repo, status.head, branches, away))
         dirty = {
             path: state.replace(".", "")
             for path, state in status.changes.items()
@@ -82,27 +81,27 @@ def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch],
 
 def _of_history(project: Project, repo: Repo, head: str, default: Branch | None, session: Json) -> Work:
     """All this is fixed by two commits and the note, so it is kept by those."""
+    from git_alltoone.git.log import code_subjects, oldest_to_bring
+    from git_alltoone.git.revisions import ask_ahead_behind, list_commits
+
     at, note = str(session.get("at", "")), str(session.get("note", ""))
-    key = [__version__, head, default and default.ref, default and default.commit, at or note[:200]]
-    with suppress(ValueError, TypeError):
-        known, kept = json.loads(project.local.read(_CACHE) or b"")
-        if known == key:
-            return Work(*kept)
-    counts = (
-        repo.ask("rev-list", "--left-right", "--count", f"{head}...{default.commit}", "--")
-        if default
-        else None
-    )
-    recent = repo.text("rev-list", f"--max-count={_LOOK_BACK}", head, "--").split()
-    noted, seconds = _commit_of_note(repo, recent, at or plain_run(note))
-    lines = (line.partition(" ") for line in _code_subjects(repo, recent, noted, "" if noted else at))
-    subjects = [(int(when), subject) for when, _, subject in lines if not _is_ours(subject)]
-    ahead, behind = map(int, ((counts and counts()) or b"0 0").split())
+    key = (head, default and default.ref, default and default.commit, at or note[:200])
+    if kept := read_cache(project.local, _CACHE, key):
+        return Work(*kept)
+    counts = ask_ahead_behind(repo, head, default.commit) if default else lambda: [0, 0]
+    recent, words = list_commits(repo, head, most=_LOOK_BACK), at or plain_run(note)
+    # With no words to look for, it is the commit that made the memory.
+    paths = (names.STATE, names.ARCHIVE, names.CHANGES) if words else (names.STATE,)
+    noted, seconds = oldest_to_bring(repo, recent, words, paths)
+    if noted:
+        recent = list_commits(repo, head, f"^{noted}", most=_LOOK_BACK)
+    lines = code_subjects(repo, recent, "" if noted else at)
+    subjects = [(when, subject) for when, subject in lines if not _is_ours(subject)]
+    ahead, behind = counts()
     noted_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)) if noted and note else ""
     name = default.name if default else ""
     found = Work("", name, ahead, behind, subjects[:_SUBJECTS], len(subjects[_SUBJECTS:]), noted_at)
-    with suppress(OSError):
-        project.local.write(_CACHE, json.dumps([key, found]).encode())
+    write_cache(project.local, _CACHE, found, key)
     return found
 
 
@@ -111,45 +110,46 @@ def _is_ours(subject: str) -> bool:
     return "ctx: " in subject and bool(re.search(_OUR_SUBJECT, subject))
 
 
-def _commit_of_note(repo: Repo, recent: list[str], words: str) -> tuple[str, int]:
-    """The oldest recent commit that brought these words into memory, or with none the one that made it."""
-    wanted = (
-        [f"-S{words}", "--", names.STATE, names.ARCHIVE, names.CHANGES]
-        if words
-        else ["--diff-filter=A", "--", names.STATE]
-    )
-    lines = _log(repo, recent, "--format=%H %ct", *wanted)
-    commit, _, seconds = lines[-1].partition(" ") if lines else ("", "", "0")
-    return commit, int(seconds)
+def _landed(
+    project: Project, repo: Repo, head: str, branches: Sequence[Branch], sessions: Sequence[Json]
+) -> list[str]:
+    """The branches of those sessions whose work is here, by a merge, squash or rebase."""
+    default = default_branch(branches)
+    asked = [
+        (name, str(at), [branch.commit for branch in branches if _is_called(branch, name)])
+        for name, at in ((str(session["branch"]), session.get("at")) for session in sessions)
+        if at and not (default and _is_called(default, name))
+    ]
+
+    def find() -> list[str]:
+        return [name for name, at, tips in asked if _has_landed(repo, head, at, tips)]
+
+    return list(cached(project.local, _LANDED_CACHE, (head, asked), find)) if asked else []
 
 
-def _code_subjects(repo: Repo, recent: list[str], noted: str, since: str) -> list[str]:
-    if noted:
-        recent = repo.text("rev-list", f"--max-count={_LOOK_BACK}", recent[0], f"^{noted}", "--").split()
-    code = (f":(exclude){path}" for path in names.PATHSPECS)
-    return _log(
-        repo,
-        recent,
-        "--no-merges",
-        "--format=%ct %s",
-        *([f"--since={since}"] if since else []),
-        "--",
-        ".",
-        *code,
-    )
+def _is_called(branch: Branch, name: str) -> bool:
+    return name == (branch.name if branch.ref.startswith("refs/heads/") else branch.name.partition("/")[2])
 
 
-def _log(repo: Repo, commits: list[str], *options: str) -> list[str]:
-    """Of just these commits, so that no walk goes back through a long history."""
-    if not commits:
-        return []
-    plainly = (
-        "--no-walk=unsorted",
-        "--stdin",
-        "-z",
-        "--no-show-signature",
-        "--no-textconv",
-        "--no-ext-diff",
-        "--no-renames",
-    )
-    return records(repo.ask("log", *plainly, *options, stdin=os.fsencode("\n".join(commits) + "\n"))())
+def _has_landed(repo: Repo, head: str, at: str, tips: Sequence[str]) -> bool:
+    """A note that is not committed here only came along with the work tree."""
+    if not (at.isprintable() and has_text(repo, head, at, _NOTES)):
+        return False
+    return not tips or any(_has_code_of(repo, head, at, tip) for tip in tips)
+
+
+def _has_code_of(repo: Repo, head: str, at: str, tip: str) -> bool:
+    """Somebody may have picked the memory alone. What the branch did after its note doesn't matter."""
+    from git_alltoone.git.diffs import paths_changed
+    from git_alltoone.git.log import commits_with_words
+    from git_alltoone.git.merges import merge_base
+
+    if not (noted := commits_with_words(repo, at, tip, f"^{head}", paths=_NOTES)):
+        return True
+    if not (fork := merge_base(repo, head, tip)):
+        return False
+
+    def code(commit: str) -> set[str]:
+        return {path for path in paths_changed(repo, fork, commit) if not names.memory_name(path)}
+
+    return code(noted[-1]) & code(tip) <= code(head)

@@ -64,10 +64,6 @@ def ids_at(repo: Repo, commit: str, paths: Sequence[str]) -> list[str]:
     return [line.decode() if line.isalnum() else "" for line in lines] or [""] * len(paths)
 
 
-def content_at(repo: Repo, commit: str, path: str) -> bytes | None:
-    return repo.ask("cat-file", "blob", f"{commit}:{path}")()
-
-
 def _ask(
     repo: Repo,
     command: tuple[str, ...],
@@ -162,7 +158,3 @@ def messages_of(repo: Repo, tip: str, base: str = "", most: int = -1) -> dict[st
     span = (f"--max-count={most}", "--no-merges", tip, *((f"^{base}",) if base else ()), "--")
     out = repo.ask("log", "-z", "--no-show-signature", "--format=%H %B", *span)() or b""
     return dict(record.partition(" ")[::2] for record in out.decode(errors="replace").split("\0")[:-1])
-
-
-def merge_base(repo: Repo, one: str, other: str) -> str:
-    return repo.text("merge-base", one, other)

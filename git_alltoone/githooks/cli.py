@@ -50,7 +50,7 @@ def _of_guards(is_sure: bool) -> "list[Finding]":
 def _of_memory(name: str, argument: str) -> "list[Finding]":
     from git_alltoone.cli.terminal import tell
     from git_alltoone.githooks import hooks
-    from git_alltoone.project.project import locate
+    from git_alltoone.project.finding import locate
 
     project = locate()
     if name in hooks.AT_COMMIT:

@@ -1,10 +1,9 @@
 """Judging what is staged. Every commit waits for this, so one that passes reads no memory."""
 
-import marshal
 import os
 from contextlib import suppress
 
-from git_alltoone import __version__
+from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.disk.folder import Folder
 from git_alltoone.disk.lock import INHERITED
 from git_alltoone.git.file_changes import ask_staged
@@ -26,7 +25,7 @@ def judge_commit(repo: Repo) -> "list[Finding]":
     local, stamps = Folder(repo.git_dir, "alltoone"), _stamps(repo)
     is_exempt = INHERITED in os.environ or bool(repo.operation) or repo.has("SQUASH_MSG")
     staged = list if is_exempt else ask_staged(repo, "HEAD", with_lines=True)
-    cached, changes = _cached(local, stamps), staged()
+    cached, changes = [Guard(*guard) for guard in read_cache(local, _CACHE, stamps) or ()], staged()
     if cached and not breaks(cached, changes):
         return []
     from git_alltoone.git.commit_kind import is_amend
@@ -39,22 +38,15 @@ def judge_commit(repo: Repo) -> "list[Finding]":
     except Refusal:
         return []  # The check of memory tells of that.
     if not (skipped or project.waiting.reverts) and stamps == _stamps(repo):
+        write_cache(local, _CACHE, guards, stamps)
         with suppress(OSError, Refusal):
-            local.remove(_NONE)
-            local.write(_CACHE if guards else _NONE, marshal.dumps((stamps, list(map(tuple, guards)))))
+            local.remove(_NONE) if guards else local.write(_NONE, b"")
     found = breaks(guards, changes, unspent(repo))
     if found and is_amend(repo):  # It replaces HEAD, so it may take a change back, or add to one.
         whole = breaks(guards, ask_staged(repo, "HEAD^", with_lines=True)(), unspent(repo, "HEAD^"))
         causes = {(one.guard.id, one.cause) for one in whole}
         found = [one for one in found if (one.guard.id, one.cause) in causes]
     return findings_of(found) + (skipped if changes else [])
-
-
-def _cached(local: Folder, stamps: str) -> list[Guard] | None:
-    with suppress(OSError, Refusal, ValueError, TypeError, EOFError):
-        known, guards = marshal.loads(local.read(_CACHE) or b"")
-        return [Guard(*guard) for guard in guards] if known == stamps else None
-    return None
 
 
 def _stamps(repo: Repo) -> str:
@@ -65,5 +57,5 @@ def _stamps(repo: Repo) -> str:
             stat = os.lstat(os.path.join(repo.root, name))
             found.append((name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
     with suppress(Refusal):
-        return ascii((__version__, found, Folder(repo.root).stamps(names.CHANGES), found or repo.head()))
+        return ascii((found, Folder(repo.root).stamps(names.CHANGES), found or repo.head()))
     return ""

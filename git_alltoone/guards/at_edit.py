@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from git_alltoone.git.file_changes import content_at
-from git_alltoone.git.ignoring import ignored
+from git_alltoone.git.status import ignored
+from git_alltoone.git.trees import blob_at
 from git_alltoone.guards.guard import FORBID, Break, Guard, breaks
 from git_alltoone.guards.in_force import in_force, unspent
 from git_alltoone.guards.messages import findings_of
@@ -34,7 +34,7 @@ def _as_a_commit_would(
     """An edit may put back what HEAD has, or follow one with an exception. Ignored files are no code."""
     if not (repo := project.repo):
         return found
-    committed = ((edit, content_at(repo, "HEAD", edit.moved_from or edit.path)) for edit in edits)
+    committed = ((edit, blob_at(repo, "HEAD", edit.moved_from or edit.path)) for edit in edits)
     changes = [
         _change(edit, old) for edit, old in committed if _lines(old) != _lines(edit.new) or edit.moved_from
     ]

@@ -1,20 +1,13 @@
 """Judging the commits that a branch would bring, as CI does for a pull request."""
 
-import os
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
 from git_alltoone.changes.overlay import as_gathered
 from git_alltoone.formats.details_file import may_hold_guards
-from git_alltoone.git.file_changes import (
-    changes_between,
-    changes_of,
-    empty_tree,
-    files_in,
-    merge_base,
-    messages_of,
-)
+from git_alltoone.git.file_changes import changes_between, changes_of, empty_tree, files_in, messages_of
+from git_alltoone.git.merges import merge_base
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
 from git_alltoone.guards.guard import FORBID, Break, Guard, breaks
@@ -40,7 +33,7 @@ def judge_range(repo: Repo, base: str, tip: str) -> list[Finding]:
     weakened = [g for g in shared if _same(g, theirs) and not _is_unchanged(g, own)]
     if not (guards or weakened):
         return skipped
-    if base and not fork and os.path.exists(os.path.join(repo.common_dir, "shallow")):
+    if base and not fork and repo.is_shallow():
         raise Refusal(
             _("this shallow clone lacks the range's start, so guards can't judge it"), "git fetch --unshallow"
         )

@@ -11,10 +11,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
 
-from git_alltoone import __version__
-from git_alltoone.git.branches import Branch, current_branch, trunks, work_trees
+from git_alltoone.disk.cache import read_cache, write_cache
+from git_alltoone.git.branches import Branch, current_branch, trunks
+from git_alltoone.git.merges import merge_base
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
+from git_alltoone.git.work_trees import work_trees
 from git_alltoone.model import names
 from git_alltoone.model.claims import Deed
 from git_alltoone.model.errors import Refusal
@@ -35,11 +37,9 @@ class Elsewhere:
         self._project, self._repo = project, repo
         self._deadline = time.monotonic() + patience
         self._files_at: Callable[[str], Files] = cache(partial(files_at, repo, fetch=False))
-        self._known: dict[str, list[list[object]]] = {}
+        self._known: dict[str, list[list[object]]] = read_cache(project.local, _CACHE) or {}
         self._used: dict[str, list[list[object]]] = {}
         self.is_whole = True
-        with suppress(ValueError, TypeError, KeyError):
-            self._known = json.loads(project.local.read(_CACHE) or b"")[__version__]
 
     def in_work_trees(self) -> list[Deed]:
         """What they have not committed, and what they have committed on no branch."""
@@ -63,8 +63,7 @@ class Elsewhere:
             found = self._deeds(key, partial(self._of_commit, branch.commit, others))
             deeds += (deed._replace(where=branch.name, at=branch.time) for deed in found)
         if self._used.keys() - self._known.keys():
-            with suppress(OSError):
-                self._project.local.write(_CACHE, json.dumps({__version__: self._used}).encode())
+            write_cache(self._project.local, _CACHE, self._used)
         return deeds
 
     def _deeds(self, key: str, find: Callable[[], list[Deed]]) -> list[Deed]:
@@ -81,17 +80,17 @@ class Elsewhere:
         return [_read(*row) for row in self._used.get(key, ())]  # type: ignore[arg-type]
 
     def _of_commit(self, commit: str, others: list[str]) -> list[Deed]:
-        fork = self._repo.text("merge-base", commit, *others)
-        if fork in ("", commit) or not self._repo.text(
-            "diff-tree", "-r", fork, commit, "--", *names.PATHSPECS
-        ):
+        from git_alltoone.git.diffs import memory_differs  # Needed once for each commit.
+
+        fork = merge_base(self._repo, commit, *others)
+        if fork in ("", commit) or not memory_differs(self._repo, fork, commit):
             return []
         return deeds_between(self._files_at(fork), self._files_at(commit))
 
     def _of_tree(self, tree: Repo, is_on_branch: bool) -> list[Deed]:
         files, start = Project(tree.root, tree).read(notes=True), tree.commit_id("HEAD")
         if not is_on_branch:
-            start = self._repo.text("merge-base", "HEAD", start)
+            start = merge_base(self._repo, "HEAD", start)
         return deeds_between(self._files_at(start), files) if start else []
 
 
