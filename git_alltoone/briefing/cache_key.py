@@ -16,6 +16,7 @@ from git_alltoone.project.project import PAUSED, UNINSTALLED, Project
 from git_alltoone.project.staging import ON_TRIAL
 from git_alltoone.project.uncommitted import UNPACKED
 from git_alltoone.stale.marks import CONFIRMED
+from git_alltoone.text.dates import seconds
 
 _IN_A_WORK_TREE = (
     names.HANDOFF,
@@ -68,7 +69,9 @@ def watched(project: Project, repo: Repo, resumed: Resumed) -> list[str]:
 
 
 def true_until(resumed: Resumed) -> float:
-    """When the first of the others' claims lapses."""
+    """When the first of the others' claims lapses, or a task that was put off may be due."""
     lapse = 60 * resumed.reading.settings["claim_minutes"]
     claims = (claim for claim in resumed.shared.claims if not claim.is_mine)
-    return float(min((claim.at + lapse for claim in claims), default=time.time() + 86_400))
+    days = (task.put_off_until for task in resumed.shared.board.tasks if task.put_off_until)
+    due = (seconds(day, is_local=True) or 0 for day in days)
+    return float(min((*(claim.at + lapse for claim in claims), *due, time.time() + 86_400)))

@@ -1,6 +1,5 @@
 """Where the work stands, from git alone, so that it is true also after a chat that died without a word."""
 
-import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 
@@ -12,15 +11,13 @@ from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import Status, ask_status
 from git_alltoone.git.trees import has_text
 from git_alltoone.model import names
+from git_alltoone.model.names import is_our_subject
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
 
 _CACHE = "work.json"
 _LOOK_BACK = 200  # Commits.
 _SUBJECTS = 20
-_OUR_SUBJECT = (
-    r"(?:^| )ctx: (?:(?:changes after )?v\d+\b|optimize \(|(?:keep|turn|remove) th\w+ (?:me|branch))"
-)
 
 _LANDED_CACHE = "landed.json"
 _NOTES = (names.STATE, names.ARCHIVE, names.CHANGES)
@@ -96,18 +93,13 @@ def _of_history(project: Project, repo: Repo, head: str, default: Branch | None,
     if noted:
         recent = list_commits(repo, head, f"^{noted}", most=_LOOK_BACK)
     lines = code_subjects(repo, recent, "" if noted else at)
-    subjects = [(when, subject) for when, subject in lines if not _is_ours(subject)]
+    subjects = [(when, subject) for when, subject in lines if not is_our_subject(subject)]
     ahead, behind = counts()
     noted_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)) if noted and note else ""
     name = default.name if default else ""
     found = Work("", name, ahead, behind, subjects[:_SUBJECTS], len(subjects[_SUBJECTS:]), noted_at)
     write_cache(project.local, _CACHE, found, key)
     return found
-
-
-def _is_ours(subject: str) -> bool:
-    """Our commits also change files beside memory, such as AGENTS.md. The user may have set a prefix."""
-    return "ctx: " in subject and bool(re.search(_OUR_SUBJECT, subject))
 
 
 def _landed(

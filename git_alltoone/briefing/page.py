@@ -34,8 +34,8 @@ def show() -> str:
         resumed,
         groups={
             "started": [task for task in board.tasks if task.claim and not task.closed_in],
-            "ready": [task for task in unstarted if not task.waits_for],
-            "blocked": [task for task in unstarted if task.waits_for],
+            "ready": [task for task in unstarted if not task.is_blocked],
+            "blocked": [task for task in unstarted if task.is_blocked],
             "closed_elsewhere": [task for task in board.tasks if task.closed_in],
         },
         picture=draw(board.tasks, here.limit("drawn", 12)),

@@ -153,8 +153,8 @@ def as_json(resumed: Resumed) -> dict[str, object]:
         "project": mask(memory.header.project),
         "lang": reading.lang,
         "goal": mask(memory.goal),
-        "next": board.next and task_json(board.next),
-        "todo": list(map(task_json, board.tasks)),
+        "next": board.next and task_json(board.next, board.cards),
+        "todo": [task_json(task, board.cards) for task in board.tasks],
         **{key: [item_json(i, board.cards.of(i)) for i in memory.live(kind)] for key, kind in _LISTS.items()},
         "elsewhere": list(map(deed_json, resumed.shared.elsewhere)),
         "missing_here": [

@@ -6,7 +6,7 @@ from git_alltoone.briefing.layout import EVERYTHING, PINNED, Line, Section
 from git_alltoone.briefing.model import Resumed
 from git_alltoone.formats import prose, vocabulary
 from git_alltoone.health.check import BEHIND
-from git_alltoone.locale import N_, _, language, pgettext
+from git_alltoone.locale import N_, _, language, ngettext, pgettext
 from git_alltoone.memory.details import marks_of
 from git_alltoone.memory.task_board import Task
 from git_alltoone.model.changes import NOTE
@@ -108,7 +108,7 @@ def sections_of(resumed: Resumed) -> list[Section]:
             _ELSEWHERE,
         ),
         maker.tasks(_("Ready to start"), [task for task in rest if task.is_ready], _TASKS),
-        maker.tasks(_("Blocked"), [task for task in rest if task.waits_for and not task.claim], _TASKS),
+        maker.tasks(_("Blocked"), [task for task in rest if task.is_blocked and not task.claim], _TASKS),
         maker.items(_("Decisions"), memory.live(DECISION)[::-1], _DECISIONS),
         maker.items(_("Open questions"), memory.live(QUESTION), _RULES, "git alltoone question list"),
         maker.lessons(),
@@ -133,10 +133,15 @@ def task_tail(resumed: Resumed, task: Task) -> str:
     marks = marks_of(task.details)
     if task.claim:
         marks.append(_("started by you") if task.is_mine else _("started by {who}", who=task.claim.who))
-        marks += [_("another clone, so only advice")] if task.claim.clone else []
-    if task.waits_for:
-        waits = [f"{clipped(other.text, 80)} [{other.id}]" for other in task.waits_for[:3]]
-        waits += [_("and {count} more", count=len(task.waits_for) - 3)] if task.waits_for[3:] else []
+        marks += [_("another clone, so only advice")] if task.claim.is_advice else []
+    marks += (_("also started by {who}", who=claim.holder) for claim in task.rivals)
+    if task.parent:
+        marks.append(_("part of: {text}", text=f"{clipped(task.parent.text, 80)} [{task.parent.id}]"))
+    if task.subtasks:
+        marks.append(ngettext("{count} open subtask", "{count} open subtasks", len(task.subtasks)))
+    if task.held_up_by:
+        waits = [f"{clipped(other.text, 80)} [{other.id}]" for other in task.held_up_by[:3]]
+        waits += [_("and {count} more", count=len(task.held_up_by) - 3)] if task.held_up_by[3:] else []
         marks.append(_("waits for: {items}", items="; ".join(waits)))
     return (
         resumed.tail(task.item) + (f" ({clipped(', '.join(marks))})" if marks else "") + resumed.answers(task)

@@ -55,7 +55,7 @@ class Call:
         """Those of the kind's fields that were given, by their public names."""
         from git_alltoone.model.fields import FLAG, LIST, YES, rows_of
 
-        given = ((row, flag) for row in rows_of(kind) if self.flag(flag := f"--{row.key}"))
+        given = ((row, flag) for row in rows_of(kind) if self.flag(flag := row.flag))
         return {
             row.key: self.values(flag)
             if row.shape == LIST
@@ -110,6 +110,6 @@ def field_options(kind: str, keys: Collection[str] = ()) -> str:
     from git_alltoone.model.fields import LIST, rows_of  # A kept briefing is spared the import.
 
     options = (
-        (f"--{row.key} {row.value}".strip(), "..." * (row.shape == LIST)) for row in rows_of(kind, keys)
+        (f"{row.flag} {row.value}".strip(), "..." * (row.shape == LIST)) for row in rows_of(kind, keys)
     )
     return " ".join(f"[{option}]{repeats}" for option, repeats in options)

@@ -70,9 +70,9 @@ def parse(usage: str, args: Sequence[str]) -> dict[str, list[str]]:
             raise WrongUsage(message)
         else:
             words.append(arg)
-    for name, required in rules.positionals:
+    for at, (name, required) in enumerate(rules.positionals):
         count = len(words) if name.endswith("...") else 1
-        if words:
+        if len(words) > (0 if required else sum(later for __, later in rules.positionals[at:])):
             given[name.removesuffix("...")], words = words[:count], words[count:]
         elif required:
             raise WrongUsage(_("{name} is missing", name=name.removesuffix("...")))

@@ -242,7 +242,9 @@ def write_claim(claim: Claim) -> str:
 
 def read_claim(line: str, texts: tuple[str, ...]) -> Claim | None:
     found = re.fullmatch(r"(.*) on (\S+), (\S+), clone (\w+)", line[:1000])
-    return Claim(texts, found[1], found[2], instant(found[3]), clone=found[4]) if found else None
+    return (
+        Claim(texts, found[1], found[2], instant(found[3]), clone=found[4], is_advice=True) if found else None
+    )
 
 
 @cache

@@ -17,7 +17,7 @@ _READS = (
 _WRITES = (
     *(
         f"todo {action}"
-        for action in ("add", "done", "edit", "drop", "reopen", "start", "stop", "note", "move")
+        for action in ("add", "plan", "done", "edit", "drop", "reopen", "start", "stop", "note", "move")
     ),
     *(f"question {action}" for action in ("add", "pause", "resolve")),
     *("decide", "file add", "lesson", "remember", "pin", "unpin", "confirm", "pack", "pause", "unpause"),

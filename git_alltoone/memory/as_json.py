@@ -1,7 +1,9 @@
 """Items and tasks as JSON. These keys are public, and docs/json.md describes them."""
 
+from git_alltoone.memory.details import Cards
 from git_alltoone.memory.task_board import Task
-from git_alltoone.model.fields import FLAG, LIST, NO_DETAILS, NUMBER, Details, is_set, rows_of
+from git_alltoone.model.claims import Claim
+from git_alltoone.model.fields import FLAG, LISTS, NO_DETAILS, NUMBER, Details, is_set, rows_of
 from git_alltoone.model.items import DECISION, FILE, LESSON, OPEN, QUESTION, TASK, Item
 from git_alltoone.text.secrets import mask
 
@@ -24,14 +26,8 @@ def item_json(item: Item, details: Details = NO_DETAILS) -> dict[str, object]:
     return found
 
 
-def task_json(task: Task) -> dict[str, object]:
-    details, claim = task.details, task.claim
-    holder = claim and {
-        "by": mask(claim.who),
-        "branch": claim.branch,
-        "mine": claim.is_mine,
-        "advice": bool(claim.clone),
-    }
+def task_json(task: Task, cards: Cards) -> dict[str, object]:
+    details = task.details
     return item_json(task.item, details) | {
         "status": task.status,
         "after": [item.id for item in task.after],
@@ -44,9 +40,17 @@ def task_json(task: Task) -> dict[str, object]:
         "detail": mask(task.description),
         "progress": list(map(mask, details.progress)),
         "outcome": mask(details.outcome),
-        "claim": holder,
+        "parent": task.parent and task.parent.id,
+        "subtasks": [item.id for item in task.subtasks],
+        "subtasks_closed": cards.closed_subtasks(task.item),
+        "claim": task.claim and _claim_json(task.claim),
+        "other_claims": list(map(_claim_json, task.rivals)),
         "closed_in": task.closed_in,
     }
+
+
+def _claim_json(claim: Claim) -> dict[str, object]:
+    return {"by": mask(claim.who), "branch": claim.branch, "mine": claim.is_mine, "advice": claim.is_advice}
 
 
 def _fields_json(kind: str, details: Details) -> dict[str, object]:
@@ -58,5 +62,5 @@ def _fields_json(kind: str, details: Details) -> dict[str, object]:
         elif row.shape == FLAG:
             found[row.key] = is_set(value)
         else:
-            found[row.key] = list(map(mask, value)) if row.shape == LIST else mask(value)
+            found[row.key] = list(map(mask, value)) if row.name in LISTS else mask(value)
     return found

@@ -1,7 +1,9 @@
 """Finding an item's details, and saying how they change. A card follows its item through any rewording."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
+from git_alltoone.formats import vocabulary
 from git_alltoone.formats.details_file import as_named, values_of
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import term
@@ -10,6 +12,7 @@ from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import CHANGED, Change, Field
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.fields import (
+    DATE,
     FIELDS,
     FLAG,
     LIST,
@@ -17,6 +20,7 @@ from git_alltoone.model.fields import (
     MARKDOWN,
     NO_DETAILS,
     NUMBER,
+    REF,
     Card,
     Details,
     Row,
@@ -27,6 +31,7 @@ from git_alltoone.model.items import DECISION, QUESTION, TASK, Item, by_key
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.records import ANSWER
 from git_alltoone.text.cleaning import clean, quoted
+from git_alltoone.text.dates import day_in
 
 Given = Mapping[str, Sequence[str]]  # What a user gave for some fields, by their public names.
 
@@ -70,13 +75,42 @@ class Cards:
         tasks, questions = (Item(TASK, text) for text in details.after), details.questions
         return [self._wait(task, other) for other in (*tasks, *(Item(QUESTION, text) for text in questions))]
 
-    def _wait(self, task: Item, other: Item) -> Wait:
+    def parent(self, task: Item) -> Item | None:
+        """The open task that it is a part of."""
+        found = (self._wait(task, Item(TASK, text), "parent") for text in self.of(task).parent)
+        return next((wait.item for wait in found if wait.is_open and wait.item.key != task.key), None)
+
+    def closed_subtasks(self, task: Item) -> int:
+        if not self._has_subtasks:
+            return 0
+        fates = self._memory.records.fates
+        own = fates.live(task)
+        names = [f"parent {key}" for key in own.keys] if own else []
+        keys = {key for name in names for key in self._subtask_keys.get(name, ())}
+        closed = (fate for fate in map(fates.of, keys) if fate and not fate.is_open)
+        return len({fate.wording for fate in closed if not fate.entries("parent").keys().isdisjoint(names)})
+
+    @cached_property
+    def _has_subtasks(self) -> bool:
+        """Spares reading the records where no task has ever had one."""
+        text = self._file.text("en", "")
+        return any(f"{label}:" in text for label in vocabulary.spellings("fields", "parent"))
+
+    @cached_property
+    def _subtask_keys(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for record in self._memory.records.fates.records.values():
+            for name in (name for name in record.writes if name.startswith("parent ")):
+                found.setdefault(name, []).extend(record.keys or (record.tag,))
+        return found
+
+    def _wait(self, task: Item, other: Item, field: str = "") -> Wait:
         live, endings = self.wordings.live(other), self._memory.endings(other)
         answers = [entry.answer for entry in endings]
         if (self.wordings.has_past(other) if live else len(endings) > 1) and (
             own := (fates := self._memory.records.fates).meant_by(task)
         ):
-            field = "after" if other.kind == TASK else "questions"
+            field = field or ("after" if other.kind == TASK else "questions")
             keys = (
                 name.partition(" ")[2] for name, text in fates.texts(own, field).items() if text == other.text
             )
@@ -100,7 +134,7 @@ class Cards:
 
 def with_typed(details: Details, typed: Given) -> Details:
     """A field that is given no text is cleared."""
-    for row in (row for row in FIELDS if row.kind and row.key in typed):
+    for row in (row for row in FIELDS if row.kind and row.key in typed and row.shape != REF):
         texts = [text for given in typed[row.key] if (text := clean(given, row.title, required=False))]
         value = tuple(dict.fromkeys(texts)) if row.shape == LIST else _one_value(row, "\n".join(texts))
         details = details._replace(**{row.name: value})  # type: ignore[arg-type]
@@ -108,6 +142,13 @@ def with_typed(details: Details, typed: Given) -> Details:
 
 
 def _one_value(row: Row, text: str) -> str:
+    if row.shape == DATE and text:
+        if not (day := day_in(text)):
+            raise Refusal(
+                _("{typed} is no date that can be read in one way", typed=quoted(text)),
+                _("write it as YYYY-MM-DD"),
+            )
+        return day
     if row.shape != NUMBER:
         return text if row.shape == MARKDOWN else " ".join(text.split())
     if not is_allowed(row.name, number := text.upper().removeprefix("P").removeprefix("NONE")):
@@ -118,9 +159,9 @@ def _one_value(row: Row, text: str) -> str:
     return number
 
 
-def marks_of(details: Details, shape: str = "") -> list[str]:
-    """What stands beside an item in a listing: all of it, or that of one shape."""
-    values = ((row, getattr(details, row.name)) for row in FIELDS if row.mark and shape in ("", row.shape))
+def marks_of(details: Details, but: str = "") -> list[str]:
+    """What stands beside an item in a listing: all of it, or all but one shape."""
+    values = ((row, getattr(details, row.name)) for row in FIELDS if row.mark and row.shape != but)
     values = ((row, value) for row, value in values if row.shape != FLAG or is_set(value))
     return [
         _(row.mark, value=", ".join(value) if row.shape == LIST else value) for row, value in values if value

@@ -8,6 +8,7 @@ from git_alltoone.memory.listing import lines_by_words
 from git_alltoone.memory.memory import QUEUED, Memory, without
 from git_alltoone.memory.recorder import Recorder, goals_of
 from git_alltoone.memory.scrubbing import scrub
+from git_alltoone.memory.task_board import subtask
 from git_alltoone.model.changes import ADDED, BEFORE, FIRST, NEXT, NOTE, Change
 from git_alltoone.model.fields import NO_DETAILS, Card
 from git_alltoone.model.items import (
@@ -37,6 +38,7 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
 
     A task that needs a line gets one in the backlog, unless it goes ahead of a hot one. The caller refills.
     """
+    _tell_subtasks_apart(recorder, is_whole)
     memory, fates = recorder.memory._replace(archive=recorder.filing.archive), recorder.fates
     touched = [fate for fate in map(fates.whole, recorder.touched) if fate]
     if is_whole:
@@ -57,6 +59,23 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
     scrub(recorder)
     memory = memory._replace(records=memory.records.with_fates(fates))
     return memory._replace(disputes=disputes_in(memory, live, recorder)) if is_whole else memory
+
+
+def _tell_subtasks_apart(recorder: Recorder, is_whole: bool) -> None:
+    """Clones may have added the same words under two parents. Those are two tasks, so one is reworded."""
+    fates = recorder.fates
+    found = fates.all_live().values() if is_whole else filter(None, map(fates.whole, list(recorder.touched)))
+    for both in [fate for fate in found if fate.keys[1:] and fate.is_open and fate.entries("parent")]:
+        own = [
+            (fate, fates.details(fate).parent)
+            for fate in filter(None, map(fates.of, both.keys))
+            if fate.is_open
+        ]
+        first = next(parents for __, parents in own if parents)
+        for fate, parents in own:
+            if parents and set(parents).isdisjoint(first):
+                apart = subtask(fate.wording, Item(TASK, parents[0]), {fate.wording.key: None})
+                recorder.write(Change(fate.wording, REWORDED, apart.text), fate)
 
 
 def _with_lines(

@@ -1,15 +1,17 @@
 """The open tasks as agents share them: in order, each ready, started or blocked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import FIRST
 from git_alltoone.model.claims import STARTED, Claim, Deed
-from git_alltoone.model.fields import LAST, PRIORITIES, USUAL_PRIORITY, Details
+from git_alltoone.model.fields import LAST, NO_DETAILS, PRIORITIES, USUAL_PRIORITY, Details
 from git_alltoone.model.items import DONE, DROPPED, OPEN, TASK, Item, Items
 from git_alltoone.model.last_answer import keeps_last_answer
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.text.cleaning import clipped
+from git_alltoone.text.dates import iso_date
 
 BLOCKED = "blocked"
 
@@ -18,16 +20,30 @@ class Task(NamedTuple):
     item: Item
     details: Details
     after: Items = ()  # All that it comes after, in their present wording.
-    waits_for: Items = ()  # Those of them that are open here.
+    waits_for: Items = ()  # Those of them and of its parents' that are open here, and its open subtasks.
     claim: Claim | None = None
     closed_in: str = ""  # The work tree or unmerged branch that has closed it.
     answers: tuple[tuple[Item, str], ...] = ()  # To the questions that it waited for.
+    parent: Item | None = None  # While that is open.
+    subtasks: Items = ()  # The open ones.
+    put_off_until: str = ""  # The day, if it or a parent's is yet to come.
+    rank: int = USUAL_PRIORITY  # A subtask with no priority has its parent's.
+    rivals: tuple[Claim, ...] = ()  # Further claims on it, from clones that had not seen each other's.
+
+    @property
+    def is_blocked(self) -> bool:
+        return bool(self.waits_for or self.put_off_until)
+
+    @property
+    def held_up_by(self) -> Items:
+        """What it waits for, but for its own subtasks."""
+        return tuple(other for other in self.waits_for if other not in self.subtasks)
 
     @property
     def status(self) -> str:
         if self.claim:
             return STARTED
-        return BLOCKED if self.waits_for else OPEN
+        return BLOCKED if self.is_blocked else OPEN
 
     @property
     def is_ready(self) -> bool:
@@ -61,6 +77,16 @@ class Board(NamedTuple):
         holder = item if self.cards.card(item) else self.cards.wordings.known(item)
         return _task(self.cards, holder)._replace(item=item)
 
+    def as_tree(self, tasks: Sequence[Task]) -> list[tuple[int, Task]]:
+        """Each with its depth, below its parent if that is among them. Families keep their order."""
+        known = {task.item: task for task in tasks}
+        places: dict[Item, int] = {}
+        lines = {item: [*reversed(list(_above(known, task))), task] for item, task in known.items()}
+        paths = {
+            item: [places.setdefault(one.item, len(places)) for one in line] for item, line in lines.items()
+        }
+        return [(len(paths[item]) - 1, known[item]) for item in sorted(known, key=paths.__getitem__)]
+
 
 def board_of(
     memory: Memory, claims: Sequence[Claim] = (), deeds: Sequence[Deed] = (), cards: Cards | None = None
@@ -68,7 +94,11 @@ def board_of(
     """Of several claims on one task, the first counts."""
     own = _unclaimed(memory)
     tasks, cards, circles = list(own.tasks), cards or own.cards, set(own.circles)
-    holders = {key: claim for claim in reversed(claims) for key in keys_here(cards, TASK, claim.texts)}
+    holders: dict[str, list[Claim]] = {}
+    for claim in claims:
+        for key in keys_here(cards, TASK, claim.texts):
+            if all((one.clone, one.who) != (claim.clone, claim.who) for one in holders.setdefault(key, [])):
+                holders[key].append(claim)
     closings = (deed for deed in reversed(deeds) if deed.item.kind == TASK and deed.did in (DONE, DROPPED))
     closers = {key: deed.where for deed in closings for key in keys_here(cards, TASK, deed.texts)}
     for at, task in enumerate(tasks) if holders or closers or circles else ():
@@ -76,14 +106,19 @@ def board_of(
         if not (key in holders or key in closers or (circles and task.waits_for)):
             continue
         waits_for = tuple(other for other in task.waits_for if (task.item, other) not in circles)
-        tasks[at] = task._replace(waits_for=waits_for, claim=holders.get(key), closed_in=closers.get(key, ""))
+        own_claims = holders.get(key, [])
+        task = task._replace(waits_for=waits_for, closed_in=closers.get(key, ""))
+        tasks[at] = task._replace(claim=next(iter(own_claims), None), rivals=tuple(own_claims[1:]))
     return Board(tasks, cards, own.circles)
 
 
 @keeps_last_answer
 def _unclaimed(memory: Memory) -> Board:
     cards = Cards(memory)
-    tasks = sorted((_task(cards, item) for item in memory.live(TASK)), key=lambda task: rank(task.details))
+    tasks = [_task(cards, item, memory.today) for item in memory.live(TASK)]
+    tasks = sorted(
+        _in_families(tasks) if any(task.parent for task in tasks) else tasks, key=lambda task: task.rank
+    )
     return Board(tasks, cards, list(_circles(tasks)))
 
 
@@ -107,14 +142,63 @@ def leads_to(board: Board, start: Item, goal: Item) -> bool:
     return goal.key in seen
 
 
-def _task(cards: Cards, item: Item) -> Task:
+def subtask(task: Item, parent: Item | None, parents: Mapping[str, Item | None]) -> Item:
+    """The task, in words that no open task under another parent has. `parents` has all open tasks, by key."""
+    if not parent:
+        return task
+    spelt = [
+        task,
+        *(task._replace(text=f"{task.text} ({name})") for name in (clipped(parent.text, 60), parent.id)),
+    ]
+    own = (item for item in spelt if item.key in parents and parents[item.key] == parent)
+    return next(own, None) or next((item for item in spelt if item.key not in parents), spelt[-1])
+
+
+def _in_families(tasks: list[Task]) -> Iterator[Task]:
+    """What holds a parent up or puts it off does so to its subtasks, and it waits for them."""
+    known = {task.item: task for task in tasks}
+    below: dict[Item | None, list[Item]] = {}
+    for task in tasks:
+        below.setdefault(task.parent, []).append(task.item)
+    for task in tasks:
+        line, subtasks = [task, *_above(known, task)], tuple(below.get(task.item, ()))
+        inherited = (
+            other
+            for parent in line[1:]
+            for other in parent.waits_for
+            if other not in known or parent not in _above(known, known[other])
+        )
+        ranked = [one for one in line if one.details.put] or [one for one in line if one.details.priority]
+        yield task._replace(
+            waits_for=tuple(dict.fromkeys((*task.waits_for, *inherited, *subtasks))),
+            subtasks=subtasks,
+            put_off_until=max(one.put_off_until for one in line),
+            rank=(ranked or line)[0].rank,
+        )
+
+
+def _above(known: Mapping[Item, Task], task: Task) -> Iterator[Task]:
+    """Its parent first. A merge may have made a circle of them."""
+    seen = {task.item}
+    while task.parent and task.parent in known and task.parent not in seen:
+        task = known[task.parent]
+        seen.add(task.item)
+        yield task
+
+
+def _task(cards: Cards, item: Item, today: str = "") -> Task:
     details = cards.of(item)
-    if not (details.after or details.questions):
+    if details is NO_DETAILS:
         return Task(item, details)
+    day = iso_date(details.not_before)
+    until = day if today and day > today and day[:1].isdecimal() else ""
+    task = Task(item, details, parent=cards.parent(item), put_off_until=until, rank=rank(details))
+    if not (details.after or details.questions):
+        return task
     waits = cards.waits(item)
     after, waits_for = tuple(wait.item for wait in waits), tuple(wait.item for wait in waits if wait.is_open)
     answers = tuple((wait.item, answer) for wait in waits for answer in wait.answers)
-    return Task(item, details, after, waits_for, answers=answers)
+    return task._replace(after=after, waits_for=waits_for, answers=answers)
 
 
 def _circles(tasks: list[Task]) -> dict[tuple[Item, Item], None]:

@@ -18,7 +18,8 @@ class Claim(NamedTuple):
     branch: str
     at: float  # The last sign of activity.
     is_mine: bool = False
-    clone: str = ""  # The id of another clone. There a claim is only advice.
+    clone: str = ""  # The id of another clone.
+    is_advice: bool = False  # It came in a commit, so two clones may each have one.
 
     @property
     def holder(self) -> str:

@@ -22,6 +22,8 @@ class Details(NamedTuple):
     priority: str = ""
     put: str = ""  # FIRST or LAST, where the task has that place whatever its priority.
     owner: str = ""
+    not_before: str = ""  # The first day on which it is offered.
+    parent: tuple[str, ...] = ()  # The text of the task that it is a part of. A merge may bring a second.
     after: tuple[str, ...] = ()  # The texts of the tasks that it waits for.
     questions: tuple[str, ...] = ()  # And of the questions.
     started: tuple[str, ...] = ()  # Claims, for other clones to see.
@@ -39,7 +41,8 @@ class Details(NamedTuple):
 
 
 # What a user gives.
-LINE, MARKDOWN, NUMBER, LIST, FLAG = "line", "markdown", "number", "list", "flag"
+LINE, MARKDOWN, NUMBER, LIST, FLAG, DATE = "line", "markdown", "number", "list", "flag", "date"
+REF = "ref"  # Of another item, which its command looks up.
 # What comes of two clones' different texts. A list always merges entry by entry.
 JOINED, LOWEST, BY_LINE = "joined", "lowest", "by line"
 
@@ -63,6 +66,10 @@ class Row(NamedTuple):
     def key(self) -> str:
         return self.public_name or self.name
 
+    @property
+    def flag(self) -> str:
+        return "--" + self.key.replace("_", "-")
+
 
 FIELDS = (
     Row("description", "Detail, Description / Описание / 详情, 描述", TASK, N_("Detail"), shape=MARKDOWN,
@@ -70,6 +77,10 @@ FIELDS = (
     Row("priority", "Priority / Приоритет / 优先级", TASK, N_("Priority"), N_("P{value}"), NUMBER, LOWEST,
         PRIORITIES, "0-4", "0 is the most urgent"),
     Row("owner", "Owner / Ответственный / 负责人", TASK, N_("Owner"), N_("owner: {value}"), value="NAME"),
+    Row("parent", "Part of, Parent / Часть задачи / 所属任务", TASK, N_("Part of"), shape=REF, value="REF",
+        hint="Ref of the task that it is a subtask of"),
+    Row("not_before", "Not before / Не раньше / 不早于", TASK, N_("Not before"), N_("not before {value}"),
+        DATE, LOWEST, value="DATE", hint="YYYY-MM-DD"),
     Row("rejected", "Rejected / Отвергнуто / 已否决", DECISION, N_("What was ruled out, one a line"),
         shape=LIST, hint="What was ruled out"),
     Row("paths", "Applies in / Действует в / 适用范围", DECISION, N_("Applies in: a path or a glob a line"),

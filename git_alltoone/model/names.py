@@ -1,5 +1,6 @@
 """The files that hold memory, by their paths from the project's root."""
 
+import re
 from collections.abc import Mapping
 
 HANDOFF = "handoff.md"
@@ -74,3 +75,12 @@ def memory_name(path: str) -> str | None:
     if path == HANDOFF_IN_CAPITALS:
         return HANDOFF
     return path if is_change(path) or is_shared(path) or path in (CHANGES_README, LEDGER) else None
+
+
+def is_our_subject(subject: str) -> bool:
+    """Of a commit that we made. The setting commit_prefix may go before it."""
+    if "ctx: " not in subject:
+        return False
+    kinds = "goal|task|decision|question|file|lesson|note|convention|session|setting"
+    others = r"(?:changes after )?v\d+|optimize|(?:keep|turn|remove) th\w+ (?:merge|memory|branch)"
+    return bool(re.search(rf"(?:^| )ctx: (?:{others}|{kinds})\b", subject))

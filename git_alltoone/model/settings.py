@@ -8,6 +8,7 @@ from git_alltoone.model.quick_typing import Any, NamedTuple
 
 LANGUAGES = ("en", "ru", "zh")
 WORKFLOW = "workflow"
+CLAIMS_AT, LOCAL, REMOTE = "claims", "local", "remote"
 DIRECT, PULL_REQUESTS = "direct", "pull-requests"
 
 # The value in force for every name in SETTINGS.
@@ -46,6 +47,9 @@ SETTINGS = {
     ),
     "autoinstall": Setting(True, "Let every verb install missing hooks and the driver", local=True),
     "stale_days": Setting(30, "Days without a change after which optimize asks about a task or question"),
+    CLAIMS_AT: Setting(
+        LOCAL, "Whether a claim on a task holds in this clone, or in all through the remote", (LOCAL, REMOTE)
+    ),
     "claim_minutes": Setting(240, "Minutes without activity after which a claim on a task lapses"),
     "half_life_days": Setting(30, "Days in which a note that nobody recalls loses half its freshness"),
     "db": Setting("", "The file of recall's index; empty keeps it in the git directory", local=True),

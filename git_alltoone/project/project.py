@@ -53,6 +53,11 @@ class Project(Storage):
         return None
 
     @property
+    def has_claims(self) -> bool:
+        """Whether anybody has ever started a task in this clone."""
+        return self.shared.has(CLAIMS) or self.local.spare.has(CLAIMS)
+
+    @property
     def is_paused(self) -> bool:
         return self.shared.has(PAUSED)
 

@@ -26,7 +26,7 @@ from git_alltoone.records.item_fields import attributes
 
 # The kinds that are added, reworded and closed. The others have one record of fate for each text or name.
 LISTED = (TASK, QUESTION, FILE, DECISION, LESSON)
-WAITS = {"after": TASK, "questions": QUESTION}
+WAITS = {"after": TASK, "questions": QUESTION, "parent": TASK}  # The fields that name another item.
 _CLOSED = frozenset((TEXT, STATE))  # The fields that a closing must have seen.
 _NAMED = 20  # A write names this many replaced ones too, in case the one that replaced them is reverted.
 

@@ -8,15 +8,18 @@ from contextlib import contextmanager, suppress
 
 from git_alltoone.disk.folder import Folder
 from git_alltoone.disk.lock import locked
+from git_alltoone.formats.shared_claims import SharedClaim
 from git_alltoone.git.branches import current_branch
 from git_alltoone.git.repo import open_repo
-from git_alltoone.model.claims import Claim, is_same_task
+from git_alltoone.model.claims import KEY, Claim
 from git_alltoone.model.errors import Refusal
-from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.items import TASK, Item
+from git_alltoone.model.quick_typing import Any, NamedTuple
+from git_alltoone.model.records import short_hash
 from git_alltoone.project.chat_name import chat_name
 from git_alltoone.project.project import CLAIMS, Project
 
-_REFRESH = 60  # Seconds.
+_MOST_LOST = 50
 
 
 class Held(NamedTuple):
@@ -25,17 +28,42 @@ class Held(NamedTuple):
     root: str
     tree: str  # Tells the work tree from a later one in the same folder.
     at: float
+    is_taken: bool = False  # From another, with --take.
+
+
+class Lost(NamedTuple):
+    """A claim that another has now. Its holder is told at the next write."""
+
+    held: Held
+    who: str
+    branch: str
 
 
 class Register(NamedTuple):
-    clone: str = ""  # A random id, by which this clone knows its own claims in details.md.
+    clone: str = ""  # A random id, by which this clone knows its own claims among the others'.
     held: tuple[Held, ...] = ()
+    lost: tuple[Lost, ...] = ()
+    remote: tuple[SharedClaim, ...] = ()  # What the remote said last.
+    closed: tuple[SharedClaim, ...] = ()  # Closings that it has yet to hear of.
+    failed_at: float = 0  # When it was last out of reach.
+
+    def without(self, held: Held, who: str, branch: str) -> "Register":
+        lost = (*self.lost[-_MOST_LOST:], Lost(held, who, branch))
+        return self._replace(held=tuple(one for one in self.held if one != held), lost=lost)
 
 
 def read_register(project: Project) -> Register:
-    with suppress(ValueError, TypeError, Refusal):
-        clone, held = json.loads(project.shared.read(CLAIMS) or project.local.spare.read(CLAIMS) or b"")
-        return Register(str(clone), tuple(Held(tuple(texts), *rest) for texts, *rest in held))
+    def as_held(row: list[Any]) -> Held:
+        return Held(tuple(row[0]), *row[1:])
+
+    with suppress(ValueError, TypeError, IndexError, Refusal):
+        found = Register(*json.loads(project.shared.read(CLAIMS) or project.local.spare.read(CLAIMS) or b""))
+        return found._replace(
+            held=tuple(as_held(list(row)) for row in found.held),
+            lost=tuple(Lost(as_held(list(held)), *rest) for held, *rest in found.lost),
+            remote=tuple(SharedClaim(*row) for row in found.remote),
+            closed=tuple(SharedClaim(*row) for row in found.closed),
+        )
     return Register()
 
 
@@ -67,8 +95,8 @@ def is_mine(project: Project, held: Held) -> bool:
     return held.chat == chat and (bool(chat) or held.root == project.root)
 
 
-def as_claim(project: Project, held: Held) -> Claim | None:
-    """None if it has lapsed, or its work tree is gone. One's own claim stays until another takes it."""
+def as_claim(project: Project, held: Held, lapsed: bool = False) -> Claim | None:
+    """None if its work tree is gone, or it is another's and has lapsed. With `lapsed` that counts too."""
     if _tree(held.root) != held.tree:
         return None
     repo, at = open_repo(held.root), held.at
@@ -76,26 +104,34 @@ def as_claim(project: Project, held: Held) -> Claim | None:
         with suppress(OSError):  # A commit is activity too.
             at = max(at, os.path.getmtime(os.path.join(repo.git_dir, "logs", "HEAD")))
     mine = is_mine(project, held)
-    if not mine and time.time() - at > 60 * project.settings["claim_minutes"]:
+    if not (mine or lapsed) and time.time() - at > 60 * project.settings["claim_minutes"]:
         return None
     return Claim(
         held.texts, held.chat or os.path.basename(held.root), current_branch(repo) if repo else "", at, mine
     )
 
 
-def give_up(project: Project, texts: Sequence[str]) -> None:
-    """Ends every claim on a task that is closed now."""
-    if any(is_same_task(held.texts, texts) for held in read_register(project).held):
-        with suppress(Refusal, OSError), open_register(project) as slot:
-            slot[0] = slot[0]._replace(
-                held=tuple(h for h in slot[0].held if not is_same_task(h.texts, texts))
-            )
+def keys_of(texts: Sequence[str]) -> list[str]:
+    """Of a task with these names. One that has no record yet will get its id as its key."""
+    return [text[1:] for text in texts if text.startswith(KEY)] or [Item(TASK, texts[0]).id]
+
+
+def holder_of(register: Register, held: Held) -> str:
+    return f"{register.clone}-{short_hash(held.chat or held.root)[:6]}"
+
+
+def refresh_seconds(project: Project) -> int:
+    """How old a sign of activity gets before it is written again."""
+    return min(60, 15 * int(project.settings["claim_minutes"]))
 
 
 def show_activity(project: Project) -> None:
     """Keeps this agent's claims from lapsing. It never fails, and never waits."""
     now = time.time()
-    if any(is_mine(project, held) and now - held.at > _REFRESH for held in read_register(project).held):
+    if any(
+        is_mine(project, held) and now - held.at > refresh_seconds(project)
+        for held in read_register(project).held
+    ):
         with suppress(Refusal, OSError), open_register(project, patience=0) as slot:
             held = (one._replace(at=now) if is_mine(project, one) else one for one in slot[0].held)
             slot[0] = slot[0]._replace(held=tuple(held))

@@ -71,7 +71,9 @@ def closing(memory: Memory, kind: str, ref: str, state: str, answer: str = "") -
     return item, [Change(item, state, answer=answer)] if answer else []
 
 
-def carry_out(project: Project, did: str, plan: Callable[[Memory], Planned]) -> Outcome:
+def carry_out(
+    project: Project, did: str, plan: Callable[[Memory], Planned], with_claims: bool = True
+) -> Outcome:
     planned: list[tuple[Memory, Item]] = []
 
     def changes_to(memory: Memory) -> list[Change]:
@@ -79,7 +81,7 @@ def carry_out(project: Project, did: str, plan: Callable[[Memory], Planned]) -> 
         planned.append((memory, item))
         return changes
 
-    _draft, memory, files, notices, _made = write(project, changes_to)
+    _draft, memory, files, notices, _made = write(project, changes_to, with_claims)
     before, item = planned[0]
     is_waiting = item.key in by_key(memory.backlog)
     freed = _made_ready(before, memory) if memory.details and did in (DONE, DROPPED, RESOLVED) else ()
@@ -89,5 +91,5 @@ def carry_out(project: Project, did: str, plan: Callable[[Memory], Planned]) -> 
 def _made_ready(before: Memory, after: Memory) -> tuple[Item, ...]:
     blocked = {task.item.key for task in board_of(before).tasks if task.waits_for}
     return tuple(
-        task.item for task in board_of(after).tasks if task.item.key in blocked and not task.waits_for
+        task.item for task in board_of(after).tasks if task.item.key in blocked and not task.is_blocked
     )

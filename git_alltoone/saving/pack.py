@@ -24,6 +24,7 @@ from git_alltoone.project.baseline import keep_snapshot
 from git_alltoone.project.chat_name import note_pack
 from git_alltoone.project.last_sound import refuse_damage
 from git_alltoone.project.project import Project
+from git_alltoone.saving import claims_upkeep
 from git_alltoone.saving.commit import (
     commit,
     committed_or_nothing,
@@ -68,15 +69,18 @@ def pack(
         if auto and not draft.parsed.in_lockstep:
             raise Refusal(_("the two headers differ, and a snapshot mends nothing"), "git alltoone repair")
         changes = session_changes(project, draft, note, failed, chat)
+        changes += claims_upkeep.as_advice(project, draft.memory) if project.has_claims else []
         written = finish(draft, changes, chat=chat, source="auto-snapshot" if auto else "", packing=True)
         more = also(written.memory) if also else []
         transaction.stage([*changes, *more], written)
         # Nobody asked for a snapshot, so it makes no commit in a repository that isn't the project's own.
         repo = project.repo if auto else tracking_repo(project)
-        packed = _committed(transaction, repo, subject_of(written), auto)
+        packed = _committed(transaction, repo, _subject(transaction, written), auto)
         if not (auto or is_routine):
             note_pack(project)
-        return packed._replace(changed=packed.changed or bool(more and not repo), wrote_more=bool(more))
+    told = claims_upkeep.after_write(project) if project.has_claims and not (auto or is_routine) else []
+    is_changed = packed.changed or bool(more and not repo)
+    return packed._replace(changed=is_changed, notices=packed.notices + told, wrote_more=bool(more))
 
 
 def save_and_commit(transaction: Transaction, message: str) -> Packed:
@@ -91,8 +95,28 @@ def save_and_commit(transaction: Transaction, message: str) -> Packed:
 
 
 def subject_of(written: Written) -> str:
-    version = written.memory.header.version
-    return f"ctx: v{version}" if written.draft.is_shared else f"ctx: changes after v{version}"
+    return f"ctx: v{written.memory.header.version}"
+
+
+def _subject(transaction: Transaction, written: Written) -> str:
+    """Under pull requests a commit makes no version, so it says what its change files do."""
+    project = transaction.project
+    if written.draft.is_shared:
+        return subject_of(written)
+    from git_alltoone.changes.summary import summary  # A direct project needs none.
+
+    status = read_status(project.repo, [names.CHANGES]) if project.repo else None
+    waiting = {
+        path: text.encode()
+        for path, text in project.waiting.texts.items()
+        if status and path in status.changes
+    }
+    files = {
+        path: data
+        for path, data in {**waiting, **transaction.files}.items()
+        if data and names.is_change(path)
+    }
+    return f"ctx: {summary(files) or f'changes after v{written.memory.header.version}'}"
 
 
 def session_changes(project: Project, draft: Draft, note: str, failed: bool, chat: str) -> list[Change]:

@@ -15,7 +15,7 @@ from git_alltoone.model.records import Trace
 from git_alltoone.project.baseline import keep_snapshot
 from git_alltoone.project.last_sound import keep_copies, refuse_damage
 from git_alltoone.project.note_files import NoteFile, note_file_of, refuse_tracked, saving_private
-from git_alltoone.project.project import CLAIMS, Project
+from git_alltoone.project.project import Project
 from git_alltoone.project.with_changes import shown
 from git_alltoone.saving.draft import Draft, Written, open_shared
 from git_alltoone.saving.key_file_check import note_key_files
@@ -71,7 +71,7 @@ class Transaction:
             project.save(self.files)
         if written and project.repo:
             note_key_files(project, written.memory, written.made)
-        if project.shared.has(CLAIMS) or project.local.spare.has(CLAIMS):
+        if project.has_claims:
             from git_alltoone.saving.claims import show_activity  # One person alone may never claim a task.
 
             show_activity(project)

@@ -17,7 +17,21 @@ from git_alltoone.text.secrets import mask
 Plan = Callable[[Memory], Sequence[Change]]
 
 
-def write(project: Project, plan: Plan) -> Written:
+def write(project: Project, plan: Plan, with_claims: bool = True) -> Written:
+    """Without `with_claims`, the caller sees to those afterwards."""
+    written = _write(project, plan)
+    return written._replace(notices=written.notices + _about_claims(project)) if with_claims else written
+
+
+def _about_claims(project: Project) -> list[str]:
+    if not project.has_claims:
+        return []
+    from git_alltoone.saving.claims_upkeep import after_write  # One person alone may never claim a task.
+
+    return after_write(project)
+
+
+def _write(project: Project, plan: Plan) -> Written:
     project.refuse_if_paused()
     with project.locked():
         draft = (transaction := Transaction(project)).open()
@@ -35,10 +49,15 @@ def write_beside(project: Project, changes: Sequence[Change], commit: bool = Tru
 
     Gives whether a file changed, and the notices.
     """
+    is_changed, notices = _write_beside(project, changes, commit)
+    return is_changed, notices + _about_claims(project)
+
+
+def _write_beside(project: Project, changes: Sequence[Change], commit: bool) -> tuple[bool, list[str]]:
     with project.locked():
         is_tracked = project.waiting.is_ours and not all(note_file_of(project, change) for change in changes)
         if is_tracked and (_ends_a_secret(changes) if project.writes_changes else project.waiting.texts):
-            written = write(project, lambda __: changes)  # It goes to the shared files, after what waits.
+            written = _write(project, lambda __: changes)  # It goes to the shared files, after what waits.
             return bool(written.files), written.notices
         (transaction := Transaction(project).stage(changes)).save()
         project.writes += [(changes, None)] if transaction.files or transaction.private else []

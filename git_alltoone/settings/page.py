@@ -21,7 +21,7 @@ pages = Blueprint("settings", __name__)
 
 GROUPS = {
     "agent": ("lang", TRIGGERS, "session_start", "autocommit", "auto_snapshot", "previous_chat"),
-    "team": (WORKFLOW, "claim_minutes"),
+    "team": (WORKFLOW, "claims", "claim_minutes"),
     "recall": ("half_life_days", "stale_days", "auto_ingest"),
     "limits": tuple(key for key in SETTINGS if key.startswith("limits.")),
 }

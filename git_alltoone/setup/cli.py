@@ -3,9 +3,11 @@
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import report, show, tell_all
 from git_alltoone.git.config import ask_config
+from git_alltoone.git.log import messages_with_addresses
+from git_alltoone.git.remotes import remote_names
 from git_alltoone.locale import _, language
 from git_alltoone.locale.terms import all_of
-from git_alltoone.model.settings import DIRECT, PULL_REQUESTS
+from git_alltoone.model.settings import CLAIMS_AT, DIRECT, PULL_REQUESTS, REMOTE, WORKFLOW
 from git_alltoone.project import install_hooks
 from git_alltoone.project.finding import KeptByOpenCode, find_project, locate
 from git_alltoone.project.global_memory import set_up_global
@@ -55,6 +57,7 @@ def run_init(call: Call) -> None:
     _name_hosts(project)
     if done.is_new:
         _name_other_memory(project)
+        _suggest_claims(project)
     tell_all(done.notices)
     _report_absences(project)
 
@@ -85,6 +88,15 @@ def _name_other_memory(project: Project) -> None:
             format_name=format_name,
         )
         show(message)
+
+
+def _suggest_claims(project: Project) -> None:
+    """To a team: a project with pull requests, or with a remote and several authors."""
+    if not (repo := project.repo) or project.settings[CLAIMS_AT] == REMOTE:
+        return
+    authors = {entry[1] for entry in messages_with_addresses(repo, "HEAD", most=50)}
+    if project.settings[WORKFLOW] == PULL_REQUESTS or (len(authors) > 1 and remote_names(repo)):
+        show(_("So that no two clones start one task: git alltoone config claims remote"))
 
 
 def _name_hosts(project: Project) -> None:

@@ -18,6 +18,7 @@ from git_alltoone.locale import N_, _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import ERROR
+from git_alltoone.model.names import is_our_subject
 from git_alltoone.project.project import Project, need_repo
 from git_alltoone.saving.commit import refuse_mid_operation
 from git_alltoone.saving.pack import pack
@@ -172,6 +173,6 @@ def _can_stash(repo: Repo, tip: str) -> bool:
 def _tell_code_commits(repo: Repo, known: list[str], tell: Tell) -> None:
     found = code_commits(repo, "HEAD", "--not", *known)
     # A commit of ours may hold our blocks in AGENTS.md and .gitattributes, which are no code.
-    if lines := [line for line in found if not re.search(r" ctx: (changes after )?v\d+$", line)]:
+    if lines := [line for line in found if not is_our_subject(line)]:
         rest = [_("and {count} more", count=len(lines) - 20)] if len(lines) > 20 else []
         tell("\n  ".join([_("pushing these code commits too:"), *lines[:20], *rest]))

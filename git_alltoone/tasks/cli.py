@@ -2,9 +2,14 @@
 
 from git_alltoone.cli.call import Call, field_options, verb
 from git_alltoone.cli.terminal import present, show, show_json, tell_all
+from git_alltoone.formats.decoding import decode
+from git_alltoone.locale import _
+from git_alltoone.model import bounds
+from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import TASK
 from git_alltoone.tasks.commands import (
     Edit,
+    add_plan,
     add_task,
     drop_task,
     edit_task,
@@ -27,24 +32,41 @@ def todo_add(call: Call) -> None:
 
 
 @verb(
+    "todo plan FILE [--parent REF]",
+    "Add a nested Markdown checklist, all of it or nothing. FILE may be - for stdin",
+)
+def todo_plan(call: Call) -> None:
+    name = call.value("FILE")
+    with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
+        data = file.read(bounds.PLAN_BYTES + 1)
+    name = "stdin" if name == "-" else name
+    if len(data) > bounds.PLAN_BYTES:
+        raise Refusal(
+            _("{name} is larger than {limit} bytes", name=name, limit=bounds.PLAN_BYTES), _("split it")
+        )
+    lines, notices = add_plan(call.project(), decode(name, data), name, call.value("--parent"))
+    show("\n".join(lines))
+    tell_all(notices)
+
+
+@verb(
     "todo start [REF] [--take] [--json]",
     "Claim a task, by default the first that is ready. --take takes it over",
 )
 def todo_start(call: Call) -> None:
     from git_alltoone.tasks import claiming  # It looks at other branches, and a plain write doesn't.
-    from git_alltoone.tasks.listing import Shown
 
-    task, notices = claiming.start(call.project(), call.value("REF"), call.flag("--take"))
+    shown, notices = claiming.start(call.project(), call.value("REF"), call.flag("--take"))
     if call.flag("--json"):
-        show_json(Shown(task).as_json())
+        show_json(shown.as_json())
     else:
-        show(Shown(task).text())
+        show(shown.text())
     tell_all(notices)
 
 
-@verb("todo note REF TEXT", "Record progress on a task")
+@verb("todo note [REF] TEXT", "Record progress on a task, by default the one that you hold")
 def todo_note(call: Call) -> None:
-    present(note_progress(call.project(), call.value("REF"), call.text("TEXT")))
+    present(note_progress(call.project(), _if_given(call, "REF"), call.text("TEXT")))
 
 
 @verb("todo stop [REF]", "Give a task back, by default each that you have started")
@@ -56,9 +78,12 @@ def todo_stop(call: Call) -> None:
     tell_all(stopped.notices)
 
 
-@verb("todo done REF [--note TEXT]", "Close a task as done, with its outcome")
+@verb(
+    "todo done [REF] [--note TEXT]",
+    "Close a task as done, with its outcome; by default the one that you hold",
+)
 def todo_done(call: Call) -> None:
-    present(finish_task(call.project(), call.text("REF"), call.text("--note")))
+    present(finish_task(call.project(), _if_given(call, "REF"), call.text("--note")))
 
 
 @verb("todo drop REF [--why TEXT]", "Close a task that won't be done")
@@ -76,8 +101,7 @@ def todo_reopen(call: Call) -> None:
     "Reword a task or change its details. An empty value clears one",
 )
 def todo_edit(call: Call) -> None:
-    text = call.text("TEXT") if call.flag("TEXT") else None
-    present(edit_task(call.project(), call.value("REF"), text, _edit(call)))
+    present(edit_task(call.project(), call.value("REF"), _if_given(call, "TEXT"), _edit(call)))
 
 
 @verb("todo move REF --first", "Make a task the next step")
@@ -103,10 +127,14 @@ def todo_list(call: Call) -> None:
 
     found, only_ready = listing(call.project()), call.flag("--ready")
     if call.flag("--json"):
-        show_json({"todo": list(map(task_json, found.tasks(only_ready)))})
+        show_json({"todo": [task_json(task, found.board.cards) for task in found.tasks(only_ready)]})
     elif lines := found.lines(only_ready):
         show("\n".join(lines))
 
 
 def _edit(call: Call) -> Edit:
     return Edit(call.fields(TASK), tuple(call.values("--after")), tuple(call.values("--not-after")))
+
+
+def _if_given(call: Call, name: str) -> str | None:
+    return call.text(name) if call.flag(name) else None

@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 
-from git_alltoone.locale import N_, _
+from git_alltoone.locale import N_, _, ngettext
+from git_alltoone.locale.terms import first_of
 from git_alltoone.memory.details import Cards, Given, fields_between, set_details, with_typed
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_among, find_any, find_closed, find_live, refuse_taken_words
-from git_alltoone.memory.task_board import board_of, leads_to, rank
+from git_alltoone.memory.task_board import board_of, leads_to, rank, subtask
 from git_alltoone.model.changes import ADDED, CHANGED, FIRST, LATER, NEXT, Change, Field
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.fields import Details
 from git_alltoone.model.items import DONE, DROPPED, QUESTION, REOPENED, REWORDED, TASK, Closed, Item, by_key
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.settings import CLAIMS_AT, REMOTE
 from git_alltoone.project import clock
 from git_alltoone.project.chat_name import chat_name
 from git_alltoone.project.project import Project
 from git_alltoone.saving.outcome import Outcome, Planned, carry_out, closing
+from git_alltoone.saving.write import write
 from git_alltoone.text.cleaning import clean, quoted
+from git_alltoone.text.escaping import printable
 
 
 class Edit(NamedTuple):
@@ -31,11 +35,17 @@ NO_EDIT = Edit({})
 def add_task(
     project: Project, text: str, first: bool = False, later: bool = False, edit: Edit = NO_EDIT
 ) -> Outcome:
-    task, place = Item(TASK, clean(text, N_("the task"))), ""
+    words, place = Item(TASK, clean(text, N_("the task"))), ""
     if first or later:
         place = FIRST if first else LATER
 
     def plan(memory: Memory) -> Planned:
+        parent = _parent_in(memory, edit)
+        task = (
+            subtask(words, parent, {one.item.key: one.parent for one in board_of(memory).tasks})
+            if parent
+            else words
+        )
         old = Cards(memory).if_open(task)
         new = _edited(memory, task, old, edit)
         fields = fields_between(old, _put_first(memory, task, new) if first else new)
@@ -62,6 +72,33 @@ def edit_task(project: Project, ref: str, text: str | None = None, edit: Edit = 
     return carry_out(project, CHANGED if wording is None else REWORDED, plan)
 
 
+def add_plan(project: Project, text: str, name: str, parent: str = "") -> tuple[list[str], list[str]]:
+    """All of its tasks in one write, or none. Gives the lines of the result, and the notices."""
+    from git_alltoone.tasks.plan import plan_changes, read_plan  # A single task needs none.
+
+    lines, notices = list[str](), list[str]()
+
+    def plan(memory: Memory) -> list[Change]:
+        top = find_live(memory, TASK, parent) if parent else None
+        try:
+            if not (steps := read_plan(text)):
+                raise Refusal(_("it has no tasks"), _("write each on a line that starts with - [ ]"))
+            tasks, changes, ticked = plan_changes(memory, steps, top)
+        except Refusal as refusal:
+            raise Refusal(
+                _("{name}: {cause}; nothing was added", name=name, cause=refusal.message), refusal.fix
+            ) from None
+        known = by_key(memory.live(TASK))
+        lines[:] = (printable(f"{task.id}  {'  ' * depth}{task.text}") for depth, task in tasks)
+        new = sum(task.key not in known for __, task in tasks)
+        lines.append(ngettext("Added {count} task", "Added {count} tasks", new))
+        notices[:] = [_("ticked boxes that were left out: {count}", count=ticked)] if ticked else []
+        return changes
+
+    written = write(project, plan)
+    return lines, notices + written.notices
+
+
 def move_first(project: Project, ref: str) -> Outcome:
     def plan(memory: Memory) -> Planned:
         task = find_live(memory, TASK, ref)
@@ -71,11 +108,11 @@ def move_first(project: Project, ref: str) -> Outcome:
     return carry_out(project, NEXT, plan)
 
 
-def note_progress(project: Project, ref: str, text: str) -> Outcome:
+def note_progress(project: Project, ref: str | None, text: str) -> Outcome:
     text = clean(text, N_("the note"))
 
     def plan(memory: Memory) -> Planned:
-        task = find_live(memory, TASK, ref)
+        task = find_live(memory, TASK, _or_own(project, memory, ref))
         old = Cards(memory).of(task)
         if old.progress and old.progress[-1].endswith(f": {text}"):  # The command was run twice.
             return task, []
@@ -85,7 +122,7 @@ def note_progress(project: Project, ref: str, text: str) -> Outcome:
     return carry_out(project, "noted", plan)
 
 
-def finish_task(project: Project, ref: str, note: str = "") -> Outcome:
+def finish_task(project: Project, ref: str | None, note: str = "") -> Outcome:
     return _close(project, ref, DONE, clean(note, N_("the note"), required=False))
 
 
@@ -101,33 +138,73 @@ def reopen_task(project: Project, ref: str) -> Outcome:
         old = Cards(memory).of(task)
         return task, [Change(task, REOPENED, fields=fields_between(old, old._replace(outcome="")))]
 
-    return carry_out(project, REOPENED, plan)
+    done = carry_out(project, REOPENED, plan, with_claims=False)
+    from git_alltoone.saving.claims_upkeep import after_write  # Adding a task needs no claims.
+
+    return done._replace(notices=done.notices + after_write(project, is_urgent=True))
 
 
-def _close(project: Project, ref: str, state: str, outcome: str) -> Outcome:
-    from git_alltoone.saving.claims import give_up  # Adding a task needs no claims.
-
-    texts: list[str] = []
+def _close(project: Project, ref: str | None, state: str, outcome: str) -> Outcome:
+    texts, holders, notices = list[str](), list[str](), list[str]()
+    is_shared = project.has_claims or project.settings[CLAIMS_AT] == REMOTE
 
     def plan(memory: Memory) -> Planned:
-        task, changes = closing(memory, TASK, ref, state)
+        task, changes = closing(memory, TASK, _or_own(project, memory, ref), state)
         cards = Cards(memory)
         old = cards.of(task)
-        texts.extend(cards.wordings.names(task))
+        if is_shared or old.started:
+            from git_alltoone.tasks.closing_claims import holders_of
+
+            texts[:], holders[:] = (
+                cards.wordings.names(task),
+                holders_of(project, memory, task) if changes else [],
+            )
+        if left := board_of(memory).task(task).subtasks if changes and memory.details else ():
+            notices.append(
+                _("its subtasks stay open: {texts}", texts=first_of([quoted(t.text) for t in left], 3))
+            )
         new = old._replace(started=(), put="", outcome=outcome or ("" if changes else old.outcome))
         if changes:
             return task, [changes[0]._replace(fields=fields_between(old, new))]
         return task, set_details(task, old, new)
 
-    done = carry_out(project, state, plan)
-    give_up(project, texts)
-    return done
+    done = carry_out(project, state, plan, with_claims=False)
+    if texts:
+        from git_alltoone.tasks.closing_claims import (
+            after_closing,  # One person alone may never claim a task.
+        )
+
+        notices += after_closing(project, done.item, texts, state, holders)
+    return done._replace(notices=done.notices + notices)
+
+
+def _or_own(project: Project, memory: Memory, ref: str | None) -> str:
+    """No REF at all means the one task that this agent holds."""
+    if ref is not None:
+        return ref
+    from git_alltoone.tasks.claiming import own_task
+
+    return own_task(project, memory)
+
+
+def _parent_in(memory: Memory, edit: Edit) -> Item | None:
+    ref = "".join(edit.fields.get("parent", ())).strip()
+    return find_live(memory, TASK, ref) if ref else None
 
 
 def _edited(memory: Memory, task: Item, details: Details, edit: Edit) -> Details:
     details = with_typed(details, edit.fields)
     if "priority" in edit.fields:
         details = details._replace(put="")
+    if "parent" in edit.fields:
+        if (parent := _parent_in(memory, edit)) and leads_to(board_of(memory), task, parent):
+            message = _(
+                "{text} can't be a part of {other_text}: that would make a circle",
+                text=quoted(task.text),
+                other_text=quoted(parent.text),
+            )
+            raise Refusal(message, _("choose another parent"))
+        details = details._replace(parent=(parent.text,) if parent else ())
     for ref in edit.not_after:
         details = _not_after(memory, task, details, ref)
     for ref in edit.after:
@@ -138,7 +215,8 @@ def _edited(memory: Memory, task: Item, details: Details, edit: Edit) -> Details
 def _after(memory: Memory, task: Item, details: Details, ref: str) -> Details:
     found = find_any(memory, (TASK, QUESTION), ref)
     other, board = found.item if isinstance(found, Closed) else found, board_of(memory)
-    if leads_to(board, other, task):
+    parents = [Item(TASK, text) for text in details.parent]  # The task itself may not be on the board yet.
+    if any(leads_to(board, other, one) for one in (task, *parents)):
         message = _(
             "{text} can't come after {other_text}: that would make a circle",
             text=quoted(task.text),
@@ -177,8 +255,7 @@ def _not_after(memory: Memory, task: Item, details: Details, ref: str) -> Detail
 
 def _put_first(memory: Memory, task: Item, details: Details) -> Details:
     """The top of the list is enough, unless another task is more urgent."""
-    cards = Cards(memory)
-    is_behind = any(
-        rank(cards.of(other)) < rank(details) for other in memory.live(TASK) if other.key != task.key
-    )
+    board = board_of(memory)
+    is_behind = any(other.rank < rank(details) for other in board.tasks if other.item.key != task.key)
+    is_behind |= bool(details.parent) or bool(board.task(task).subtasks)  # Their ranks depend on each other.
     return details._replace(put=FIRST) if is_behind else details

@@ -12,6 +12,7 @@ from git_alltoone.model.items import TASK
 from git_alltoone.tasks import claiming, listing
 from git_alltoone.tasks.commands import (
     Edit,
+    add_plan,
     add_task,
     drop_task,
     edit_task,
@@ -27,7 +28,7 @@ class Tools(BaseTools):
     def todo(
         self,
         action: Literal[
-            "add", "start", "note", "stop", "done", "drop", "reopen", "edit", "move", "show", "list"
+            "add", "plan", "start", "note", "stop", "done", "drop", "reopen", "edit", "move", "show", "list"
         ],
         text: str = "",
         ref: Ref = "",
@@ -41,21 +42,28 @@ class Tools(BaseTools):
     ) -> str:
         """Tasks. add (text), edit (ref; text rewords), move (ref) to first, show (ref), list (ready: only
         those to start). start claims ref or the first ready one; take takes it over; stop gives it back.
-        note (ref, text) records progress. done and drop (ref) keep text as the outcome; reopen undoes."""
+        note (ref, text) records progress. done and drop (ref) keep text as the outcome; reopen undoes.
+        note and done need no ref for the one task you hold. plan adds text, a nested "- [ ]" list, at once;
+        under a task go its detail and lines like "Priority: 1" and "After: words of a task"."""
         project = self.project()
         edit = Edit(fields, tuple(after), tuple(not_after))
         if action == "add":
             return self.told(add_task(project, text, place == "first", place == "later", edit))
+        if action == "plan":
+            lines, notices = add_plan(project, text, "text", "".join(fields.get("parent", ())))
+            return self.answer("\n".join(lines), *notices)
         if action == "edit":
             return self.told(edit_task(project, ref, text or None, edit))
         if action == "note":
-            return self.told(note_progress(project, ref, text))
+            return self.told(note_progress(project, ref or None, text))
         if action == "list":
             return "\n".join(listing.listing(project).lines(ready)) or _("None")
+        if action == "done" and not (ref or text):
+            return self.told(finish_task(project, None))
         ref, outcome = (ref, text) if ref else (text, "")
         if action == "start":
-            task, notices = claiming.start(project, ref, take)
-            return self.answer(listing.Shown(task).text(), *notices)
+            shown, notices = claiming.start(project, ref, take)
+            return self.answer(shown.text(), *notices)
         if action == "stop":
             stopped = claiming.stop(project, ref)
             return self.answer(stopped.text(), *stopped.notices)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
+from git_alltoone.locale import _
 from git_alltoone.memory.details import Cards
 from git_alltoone.model.items import TASK, Item
 from git_alltoone.project.project import Project
@@ -25,6 +26,15 @@ def add() -> ResponseReturnValue:
         place, edit = typed("place"), Edit(forms.typed_fields(TASK), forms.typed_lines("after"))
         made = commands.add_task(project, typed("text"), place == "first", place == "later", edit)
         return told(made, "waiting" if made.is_waiting else "")
+
+    return act(action)
+
+
+@pages.post("/plan")
+def plan() -> ResponseReturnValue:
+    def action(project: Project) -> Done:
+        lines, notices = commands.add_plan(project, typed("text"), _("Plan"))
+        return Done("added", lines[-1], notices)
 
     return act(action)
 

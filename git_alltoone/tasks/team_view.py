@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from git_alltoone.formats.details_file import read_claim
+from git_alltoone.formats.shared_claims import SharedClaim
 from git_alltoone.git.branches import Branch, ask_branches, current_branch, trunks
 from git_alltoone.git.work_trees import work_trees
 from git_alltoone.memory.details import Cards
@@ -11,8 +12,9 @@ from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.task_board import Board, board_of, keys_here
 from git_alltoone.model.changes import ADDED
 from git_alltoone.model.claims import STARTED, Claim, Deed
-from git_alltoone.model.items import DECISION, TASK, Item
+from git_alltoone.model.items import DECISION, DONE, DROPPED, TASK, Item
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.settings import CLAIMS_AT, REMOTE
 from git_alltoone.project.project import Project
 from git_alltoone.saving.claims import Register, as_claim, read_register
 from git_alltoone.tasks.branch_activity import news
@@ -30,6 +32,7 @@ class Others(NamedTuple):
     homes: tuple[
         str, ...
     ] = ()  # Where the user keeps memory: the default branch, and the clone's own folder.
+    remote: tuple[SharedClaim, ...] = ()  # What the remote said last.
     is_whole: bool = True  # False if some branches are left for the next look.
 
 
@@ -48,8 +51,7 @@ def ask_others(
     The claims are read first. One is given up only once its task is closed, so no task seems free in between.
     """
     register, repo = register or read_register(project), project.repo
-    claims = tuple(filter(None, (as_claim(project, held) for held in register.held)))
-    known = Others(register.clone, claims)
+    known = with_register(project, Others(), register)
     if not repo:
         return lambda: known
     elsewhere = Elsewhere(project, repo, patience)
@@ -59,7 +61,6 @@ def ask_others(
         branches = asked()
         head = next((branch.commit for branch in branches if branch.is_current), "") or repo.commit_id("HEAD")
         deeds = (*in_trees, *elsewhere.on_branches(branches, head))
-        lapse = time.time() - 60 * project.settings["claim_minutes"]
         first = work_trees(repo)[:1]
         homes = (
             *(current_branch(tree) for tree in first if tree.git_dir == repo.common_dir != repo.git_dir),
@@ -69,19 +70,32 @@ def ask_others(
             homes=tuple(dict.fromkeys(homes)),
             deeds=deeds,
             branches=tuple(branches),
-            lapse=lapse,
             is_whole=elsewhere.is_whole,
         )
 
     return others
 
 
+def with_register(project: Project, others: Others, register: Register) -> Others:
+    """With the claims that this clone knows of without asking git."""
+    settings = project.settings
+    return others._replace(
+        clone=register.clone,
+        claims=tuple(filter(None, (as_claim(project, held) for held in register.held))),
+        lapse=time.time() - 60 * settings["claim_minutes"],
+        remote=register.remote if settings[CLAIMS_AT] == REMOTE else (),
+    )
+
+
 def shared_view(memory: Memory, others: Others) -> Shared:
     cards = board_of(memory).cards
+    remote, closed_there = _of_the_remote(memory, cards, others)
     deeds = news(memory, cards, others.deeds)
+    told = {deed.item.key for deed in deeds if deed.did in (DONE, DROPPED)}
+    deeds += (deed for deed in closed_there if deed.item.key not in told)
     # Within this clone the register is the truth, and its lines in details.md are only for other clones.
     afar = (claim for claim in _written_claims(memory, deeds) if claim.clone != others.clone)
-    claims = [*others.claims, *(claim for claim in afar if claim.at > others.lapse)]
+    claims = [*others.claims, *remote, *(claim for claim in afar if claim.at > others.lapse)]
     lacking = {home: [d for d in deeds if d.where == home and d.did != STARTED] for home in others.homes}
     deeds = [d for d in deeds if d.did != STARTED and (d.did != ADDED or d.item.kind == DECISION)]
     board = board_of(memory, claims, deeds, cards)
@@ -93,7 +107,7 @@ def shared_view(memory: Memory, others: Others) -> Shared:
             claim.texts,
             claim.who,
             where=claim.branch or claim.who,
-            is_advice=bool(claim.clone),
+            is_advice=claim.is_advice,
         )
         for claim in reversed(claims)
     }
@@ -102,6 +116,25 @@ def shared_view(memory: Memory, others: Others) -> Shared:
     return Shared(
         board, [*is_open, *deeds], claims, {home: found for home, found in lacking.items() if found}
     )
+
+
+def _of_the_remote(memory: Memory, cards: Cards, others: Others) -> tuple[list[Claim], list[Deed]]:
+    """Of the tasks that are open here: other clones' claims, and closings that this memory lacks."""
+    claims, closings = list[Claim](), list[Deed]()
+    tasks = {key: task for task in memory.live(TASK) if others.remote for key in _keys(memory, task)}
+    for row in others.remote:
+        if not (task := next(filter(None, map(tasks.get, row.keys.split(","))), None)):
+            continue
+        claim = Claim(cards.wordings.names(task), row.who, row.branch, row.at, clone=row.clone)
+        if row.state == STARTED:
+            claims += [claim] if row.clone != others.clone and row.at > others.lapse else []
+        elif row.closing not in memory.records.fates.records:
+            closings.append(Deed(row.state, task, claim.texts, where=row.branch or row.who, at=row.at))
+    return claims, closings
+
+
+def _keys(memory: Memory, task: Item) -> tuple[str, ...]:
+    return fate.keys if (fate := memory.records.fates.live(task)) else (task.id,)
 
 
 def _task(cards: Cards, claim: Claim) -> Item:

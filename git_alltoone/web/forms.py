@@ -6,7 +6,7 @@ from flask import request
 
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import MovedOn
-from git_alltoone.model.fields import FLAG, LIST, NO_DETAILS, YES, Details, Row, is_set, rows_of
+from git_alltoone.model.fields import FLAG, LIST, LISTS, NO_DETAILS, REF, YES, Details, Row, is_set, rows_of
 from git_alltoone.web.text import shown
 
 _UNTYPED = ("from", "once", "seen", "ref", "place", "pin")  # Hidden fields, and plain choices.
@@ -56,7 +56,10 @@ def showed(name: str, value: object) -> bool:
 def field_values(kind: str, details: Details = NO_DETAILS) -> dict[Row, str]:
     """What the inputs of a kind's fields hold."""
     values = ((row, getattr(details, row.name)) for row in rows_of(kind))
-    texts = {row: "\n".join(value) if row.shape == LIST else value for row, value in values}
+    texts = {
+        row: "\n".join(value[: 1 if row.shape == REF else None]) if row.name in LISTS else value
+        for row, value in values
+    }
     return {row: YES * is_set(text) if row.shape == FLAG else text for row, text in texts.items()}
 
 

@@ -94,6 +94,7 @@ LABELS = {
         "limits.log_entries": N_("Log entries"),
         "limits.decisions": N_("Active decisions"),
         "workflow": N_("Workflow"),
+        "claims": N_("Claims on tasks"),
         "claim_minutes": N_("A claim lapses after, in minutes"),
     },
     "hint": {
@@ -116,9 +117,12 @@ LABELS = {
             "With pull requests, a write adds a change file, so they merge by the button. Switching back "
             "gathers and commits."
         ),
+        "claims": N_("Through the remote, no two clones start the same task."),
         "claim_minutes": N_("Without activity for this long, a started task is free again."),
     },
     "choice": {
+        "local": N_("In this clone"),
+        "remote": N_("Through the remote"),
         "auto": N_("As in handoff.md"),
         "en": N_("English"),
         "ru": N_("Русский"),

@@ -11,6 +11,7 @@ from git_alltoone.model.items import GOAL, Item
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.saving.claims import Held, open_register, read_register
+from git_alltoone.saving.claims_upkeep import after_write
 from git_alltoone.saving.write import write, write_beside
 from git_alltoone.stale.marks import CONFIRMED
 
@@ -57,7 +58,7 @@ class Undo:
             kept = [held for key, held in now.items() if key not in made]
             taken = {text for held in kept for text in held.texts}
             slot[0] = slot[0]._replace(held=(*kept, *(h for h in ended if taken.isdisjoint(h.texts))))
-        return list(dict.fromkeys(notices))
+        return list(dict.fromkeys((*notices, *after_write(self._project, is_urgent=bool(made or ended)))))
 
     def _state(self) -> object:
         return _state_of(self._items, read(self._project).memory) if self._items else None

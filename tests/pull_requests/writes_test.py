@@ -45,7 +45,7 @@ def test_every_kind_of_write_gives_what_a_direct_project_has(world, team):
         for word in ("shop", "drill", "pine", "South", "twice"):
             found = [[hit["text"] for hit in side.json("recall", word)["results"]] for side in (team, direct)]
             assert found[0] == found[1] != []
-        assert team.json("why", "oak")["decisions"][0]["recorded"]["subject"] == "ctx: changes after v1"
+        assert team.json("why", "oak")["decisions"][0]["recorded"]["subject"].startswith("ctx: ")
         team.tool("gather")
     assert waiting(team) == [] and team.status() == "" and team.json("resume")["version"] == 2
 

@@ -82,8 +82,8 @@ def test_a_claim_lapses_with_time_and_with_its_work_tree(project):
     project.tool("todo", "start", env={"ALLTOONE_CHAT": "idle"})
     assert step(project) is None
     shutil.rmtree(gone.path)
-    clone, held = json.loads(project.read(".git/alltoone/claims.json"))
-    held[1][-1] -= 241 * 60
+    clone, held, *_ = json.loads(project.read(".git/alltoone/claims.json"))
+    held[1][4] -= 241 * 60
     project.write(".git/alltoone/claims.json", json.dumps([clone, held]))
     assert [task["status"] for task in project.json("resume")["todo"]] == ["open", "open"]
 
@@ -100,6 +100,20 @@ def test_another_clones_claim_shows_as_advice_once_it_is_fetched(world, either):
     assert step(either) == "B" and elsewhere(either) == [("work", "started", "A")]
     assert "advice" in either.tool("todo", "start", "A", code=1).stderr
     assert "advice" in either.tool("resume").stdout
+
+
+def test_starting_changes_no_file_and_two_clones_claims_on_one_task_are_both_shown(world, either):
+    do(either, "todo add A", "pack")
+    world.publish(either)
+    other = world.clone("other")
+    for clone, name in ((other, "theirs"), (either, "ours")):
+        clone.git("switch", "--quiet", "--create", name)
+        clone.tool("todo", "start")
+        assert clone.status() == ""
+        clone.tool("pack")
+        clone.git("push", "--quiet", "origin", name)
+    either.git("fetch", "--quiet")
+    assert "also started by other on theirs" in either.tool("resume").stdout
 
 
 def test_a_work_tree_made_from_the_remote_is_told_where_the_unpushed_memory_is(world, either):

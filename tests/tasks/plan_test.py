@@ -1,0 +1,138 @@
+"""Subtasks, tasks that are put off, and whole plans."""
+
+import pytest
+
+from git_alltoone.memory.task_board import board_of
+from git_alltoone.model.errors import Refusal
+from git_alltoone.tasks.plan import plan_changes, read_plan
+from tests.formats.memories import fresh, memory_of, write
+from tests.pull_requests.branches import do
+from tests.records.replicas import State, change, task
+
+PLAN = """# Refunds
+
+Some words that are no task.
+
+- [ ] Schema (P1)
+  - [ ] Tables
+    Keep the old ones:
+    ```
+    - [ ] no task
+    ```
+  - [ ] Tests
+    - After: Tables
+  - [x] Sketch
+- [ ] API
+  - After: Schema
+  - **After:** Keys
+  - [ ] Tests
+    - Приоритет: 0
+    - Owner: Ann
+- [ ] Keys
+  Not before: 2099-01-01
+"""
+
+
+def planned(text, files=None):
+    return write(files or fresh(), lambda memory: plan_changes(memory, read_plan(text)).changes)
+
+
+def tree(files):
+    board = board_of(memory_of(files))
+    return [
+        (depth, one.item.text, [i.text for i in one.waits_for]) for depth, one in board.as_tree(board.tasks)
+    ]
+
+
+def test_a_plan_gives_a_tree_with_its_waits_and_details():
+    files = planned(PLAN)
+    assert tree(files) == [
+        (0, "API", ["Schema", "Keys", "Tests (API)"]),
+        (1, "Tests (API)", ["Schema", "Keys"]),
+        (0, "Schema", ["Tables", "Tests"]),
+        (1, "Tables", []),
+        (1, "Tests", ["Tables"]),
+        (0, "Keys", []),
+    ]
+    board = board_of(memory_of(files))
+    assert [one.item.text for one in board.tasks if one.is_ready] == ["Tables"]
+    assert board.task(task("Tables")).description == "Keep the old ones:\n```\n- [ ] no task\n```"
+    assert board.task(task("Tests (API)")).details.owner == "Ann"
+    assert planned(PLAN, files) == files
+
+
+@pytest.mark.parametrize(
+    "spelt",
+    [
+        "\ufeff" + PLAN.replace("\n", "\r\n"),
+        PLAN.replace("  ", "\t"),
+        PLAN.replace("- [ ] ", "* [ ] ").replace("* [ ] no", "- [ ] no"),
+        f"```markdown\n{PLAN}```\n",
+    ],
+)
+def test_a_plan_as_people_save_it_gives_the_same(spelt):
+    assert tree(planned(spelt)) == tree(planned(PLAN))
+
+
+def test_without_boxes_the_bullets_are_the_tasks():
+    assert tree(planned("1. 甲\n   - 优先级：1\n   - 乙\n")) == [(0, "甲", ["乙"]), (1, "乙", [])]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("- [ ] A\n  After: B\n- [ ] B\n  After: A\n", "each other"),
+        ("- [ ] A\n  - [ ] B\n    After: A\n", "each other"),
+        ("- [ ] A\n- [ ] B\n  After: nothing\n", "line 2"),
+        ("- [ ] A\n  Priority: high\n", "line 1"),
+        ("- [ ] A\n" * 501, "500"),
+    ],
+)
+def test_a_plan_with_a_fault_is_refused(text, cause):
+    with pytest.raises(Refusal) as caught:
+        planned(text)
+    assert cause in caught.value.message
+
+
+def test_a_subtask_follows_its_parent_through_a_rewording_and_not_to_a_namesake():
+    files = write(planned("- [ ] A\n  - [ ] B\n"), change(task("A"), "reworded", "C"))
+    assert tree(files) == [(0, "C", ["B"]), (1, "B", [])]
+    files = write(write(files, change(task("C"), "done")), change(task("C"), "added"))
+    assert tree(files) == [(0, "B", []), (0, "C", [])]
+
+
+def test_the_same_words_that_two_clones_put_under_two_parents_are_two_tasks():
+    def adding(text):
+        return lambda memory: plan_changes(memory, read_plan(text)).changes
+
+    base = State.empty().after(adding("- [ ] A\n- [ ] B\n"), 1)
+    ours, theirs = (base.after(adding(f"- [ ] {n}\n  - [ ] Tests\n"), at) for at, n in ((2, "A"), (3, "B")))
+    merged = ours.merged(theirs, base)
+    for state in (merged, merged.gathered(), merged.after(change(task("C"), "added"), 4)):
+        assert state.views()[0] == state.views()[1]
+        assert [len(waits) for _, text, waits in tree(state.direct) if text in "AB"] == [1, 1]
+    texts = [text for depth, text, _ in tree(merged.direct) if depth]
+    for number, text in enumerate(texts, 5):
+        direct, proposed = merged.after(change(task(text), "done"), number).views()
+        assert len(direct["tasks"]) == len(proposed["tasks"]) == 3 and len(set(texts)) == 2
+
+
+def test_the_verbs(either):
+    either.tool("todo", "plan", "-", stdin="- [ ] A\n- [ ] B\n  After: nothing\n", code=1)
+    assert either.status() == ""
+    either.tool("todo", "plan", "-", stdin="- [ ] House\n  - [ ] Walls\n")
+    do(
+        either,
+        "todo add Roof --parent House --not-before 2099-01-01",
+        "todo add Shed",
+        "todo add Walls --parent Shed",
+    )
+    either.tool("todo", "edit", "House", "--parent", "Roof", code=1)
+    either.tool("todo", "done", code=1)
+    assert either.json("todo", "start")["text"] == "Walls"
+    either.tool("todo", "done", "", code=1)
+    do(either, "todo note halfway", "todo done")
+    lines = [line[10:] for line in either.tool("todo", "list").stdout.splitlines()]
+    assert lines[:2] == ["House  [subtasks closed: 1 of 2]", "  Roof  [not before 2099-01-01]"]
+    assert either.json("todo", "start")["text"] == "Walls (Shed)"
+    assert "now ready" in either.tool("todo", "done").stdout
