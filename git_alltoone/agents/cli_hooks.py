@@ -6,9 +6,10 @@ from git_alltoone.agents import hooks, meter
 from git_alltoone.agents.meter import ACTIONS, read_level
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import complain, show, show_json
-from git_alltoone.hosts.calls import caller, read_call, reply
+from git_alltoone.hosts import calls
+from git_alltoone.hosts.calls import caller, can_deny, read_call, reply
 from git_alltoone.hosts.listening import listen, outlive_host
-from git_alltoone.hosts.table import EDIT, END, EVENTS, HOSTS, PACKAGED, STATUS, SUBAGENT
+from git_alltoone.hosts.table import EDIT, END, EVENTS, GUARD, HOSTS, PACKAGED, STATUS, SUBAGENT
 from git_alltoone.locale import _, speaking
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import WARNING
@@ -32,18 +33,22 @@ def budget(call: Call) -> None:
 def agent_hook(call: Call) -> None:
     """Always succeeds: to a host, exit code 2 means "drop the user's message"."""
     host, event, text = HOSTS.get(call.value("HOST")), call.value("EVENT"), ""
-    if not host or event not in (*EVENTS, EDIT, SUBAGENT, STATUS):
+    if not host or event not in (*EVENTS, EDIT, GUARD, SUBAGENT, STATUS):
         complain(_("this version knows no such host or event"), "git alltoone agents add HOST", WARNING)
         return
     try:
         sent = listen(sys.stdin.fileno()) if sys.stdin and not sys.stdin.isatty() else b""
         heard = read_call(sent)
+        reason = _denial(heard) if heard.edits and can_deny(host, event) else ""
         gives_way_to = [host] if PACKAGED in call.values("REST") else []
         if caller(host, heard) != host:
             gives_way_to.append(host := caller(host, heard))
         if event == END:
             outlive_host()
-        text = hooks.answer(host, event, heard, gives_way_to)
+        if reason or event == GUARD:
+            event, text = GUARD, reason
+        else:
+            text = hooks.answer(host, event, heard, gives_way_to)
     except Refusal as refusal:
         complain(refusal.message, refusal.fix, WARNING)
     except Exception as error:
@@ -51,3 +56,9 @@ def agent_hook(call: Call) -> None:
         complain(message, "git alltoone check", WARNING)
     if output := reply(host, event, text):
         show(output)
+
+
+def _denial(call: calls.Call) -> str:
+    from git_alltoone.agents.edit_guard import denial  # Only an edit needs it.
+
+    return denial(call)

@@ -2,14 +2,12 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
 
 from git_alltoone.checks.commit import Snapshot, errors, fault_of, judge
 from git_alltoone.checks.files import KEY_FILE_MISSING, REPAIR, broken
 from git_alltoone.formats.config import read_settings
 from git_alltoone.formats.decoding import decode_merged
-from git_alltoone.formats.details_file import may_hold_guards
 from git_alltoone.git.index import Index, unmerged_paths
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.revisions import all_touching, all_with_parents
@@ -74,15 +72,6 @@ def check_staged(project: Project) -> list[Finding]:
     from git_alltoone.guards.at_commit import judge_commit  # The hook has its own call.
 
     return judge_commit(repo) + judge_staged(project, read_staged(repo))
-
-
-def may_have_guards(repo: Repo) -> bool:
-    """False is sure, and is found without parsing memory."""
-    files = Project(repo.root, repo).files
-    with suppress(Refusal, OSError):
-        paths = (names.DETAILS, *(f"{names.CHANGES}/{name}" for name in files.names(names.CHANGES)))
-        return may_hold_guards({path: files.read(path) or b"" for path in paths})
-    return True
 
 
 def check_range(project: Project, typed: str) -> list[Finding]:

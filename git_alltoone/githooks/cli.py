@@ -38,9 +38,10 @@ def _of_guards(is_sure: bool) -> "list[Finding]":
     if not (repo := repo_around(".")):
         return []
     if not is_sure:
-        from git_alltoone.githooks.check_commits import may_have_guards
+        from git_alltoone.guards.in_force import may_have_guards
+        from git_alltoone.project.project import Project
 
-        if not may_have_guards(repo):
+        if not may_have_guards(Project(repo.root, repo)):
             return []
     from git_alltoone.guards.at_commit import judge_commit
 

@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from git_alltoone.hosts.loose_json import count_at, record_of, text_at, value_at
-from git_alltoone.hosts.table import GUESTS, PROMPT, Host
+from git_alltoone.hosts.loose_json import count_at, record_of, text_at
+from git_alltoone.hosts.table import EDIT, GUARD, GUESTS, PROMPT, Host
 from git_alltoone.hosts.tokens import Fill
+from git_alltoone.hosts.tool_edits import ToolEdit, tool_edits
 
 
 class Call(NamedTuple):
@@ -20,8 +22,13 @@ class Call(NamedTuple):
     is_unwelcome_stop: bool  # The turn was forced by a hook or cut short, so another must not follow.
     guest: str  # The host that sent it, if it went to a hook of Claude's and is not from Claude.
     fill: Fill
-    edited: tuple[str, ...]  # The files that a tool is given, as the agent named them.
+    edits: Sequence[ToolEdit]
     ends_subagent: bool  # Gemini's, whose own calls can't be told from the chat's.
+
+    @property
+    def edited(self) -> tuple[str, ...]:
+        """The files, as the agent named them."""
+        return tuple(path for edit in self.edits for path in (edit.path, edit.moves_to) if path)
 
 
 def read_call(data: bytes) -> Call:
@@ -48,7 +55,9 @@ def read_call(data: bytes) -> Call:
             or count_at(sent, "context_window", "context_window_size")
             or count_at(sent, "context_window_size"),
         ),
-        _edited(sent.get("tool_input") or sent.get("toolArgs")) if _may_edit(sent) else (),
+        tool_edits(_first(sent, "tool_name", "toolName"), sent.get("tool_input") or sent.get("toolArgs"))
+        if _may_edit(sent)
+        else (),
         text_at(sent, "tool_name") == "invoke_agent",
     )
 
@@ -66,6 +75,11 @@ def reply(host: Host, event: str, text: str) -> str:
     return form.replace("TEXT", json.dumps(text)) if text else ""
 
 
+def can_deny(host: Host, event: str) -> bool:
+    """Most hosts have one event before an edit, both for denying it and for telling of the file."""
+    return event == GUARD or (event == EDIT and bool(host.hooks and not host.hooks.guard))
+
+
 def hears_at_prompt(host: Host) -> bool:
     return "TEXT" in host.replies.get(PROMPT, "")
 
@@ -73,20 +87,7 @@ def hears_at_prompt(host: Host) -> bool:
 def _may_edit(sent: dict[str, Any]) -> bool:
     """VS Code ignores a hook's matcher, and calls it for every tool."""
     tool = text_at(sent, "tool_name")
-    return not tool or bool(re.search("(?i)edit|write|create|replace|patch", tool))
-
-
-def _edited(given: Any) -> tuple[str, ...]:
-    """A tool's arguments are an object, the same as JSON text, or a bare patch."""
-    fields = (
-        (record_of(given.encode(errors="replace")) or {"input": given}) if isinstance(given, str) else given
-    )
-    if path := _first(fields, "file_path", "filePath", "notebook_path", "path"):
-        return (path,)
-    if isinstance(parts := value_at(fields, "replacements") or value_at(fields, "files"), list):
-        return tuple(filter(None, (p if isinstance(p, str) else text_at(p, "filePath") for p in parts)))
-    patch = _first(fields, "command", "patchText", "input")
-    return tuple(re.findall(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)", patch))
+    return not tool or bool(re.search("(?i)edit|write|create|replace|patch|delete", tool))
 
 
 def _guest(sent: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 
 START, PROMPT, COMPACT, STOP, END = EVENTS = ("start", "prompt", "compact", "stop", "end")
 EDIT = "edit"  # Of a file. What we say reaches the agent with the tool's result.
+GUARD = "guard"  # Before an edit. What we say denies it, and reaches the agent as the reason.
 SUBAGENT = "subagent"  # Its start. What we say reaches the subagent alone.
 STATUS = "status"  # A token count between hooks, from a plugin of ours.
 PACKAGED = "packaged"  # Follows the event in a hook of the plugin or the extension.
@@ -24,6 +25,7 @@ class Hooks(NamedTuple):
     path: str
     events: tuple[str, ...] = ("SessionStart", "UserPromptSubmit", "PreCompact", "Stop", "SessionEnd")
     edit: tuple[str, ...] = ()  # The event, and a pattern for the tools that edit.
+    guard: tuple[str, ...] = ()  # Likewise before an edit, where `edit` is missing or comes after it.
     subagent: str = ""  # The event.
     grouped: bool = True  # Handlers sit in groups that may have a matcher.
     timeout: tuple[str, int] = ("timeout", 30)
@@ -61,16 +63,20 @@ class Host(NamedTuple):
 
 def _replies(prompt_event: str = "UserPromptSubmit", edit_event: str = "PreToolUse") -> Replies:
     named = {START: "SessionStart", PROMPT: prompt_event, EDIT: edit_event, SUBAGENT: "SubagentStart"}
-    return {event: _NESTED % name for event, name in named.items()} | {STOP: _ANOTHER_TURN}
+    return {event: _NESTED % name for event, name in named.items()} | {STOP: _ANOTHER_TURN, GUARD: _DENIED}
 
 
 _NESTED = '{"hookSpecificOutput": {"hookEventName": "%s", "additionalContext": TEXT}}'
 _ANOTHER_TURN = '{"decision": "block", "reason": TEXT}'
+_DENIAL = '"permissionDecision": "deny", "permissionDecisionReason": TEXT'
+_DENIED = f'{{"hookSpecificOutput": {{"hookEventName": "PreToolUse", {_DENIAL}}}}}'
+_DENIED_IN_CURSOR = '{"permission": "deny", "agent_message": TEXT, "user_message": TEXT}'
 _FLAT = '{"additionalContext": TEXT}'
-_TO_OUR_PLUGIN = dict.fromkeys((START, PROMPT, EDIT, SUBAGENT, STOP), _FLAT)
+_TO_OUR_PLUGIN = dict.fromkeys((START, PROMPT, EDIT, GUARD, SUBAGENT, STOP), _FLAT)
 # Copilot's CLI reads only the keys at the top, and Copilot in VS Code only the nested ones.
 _TO_COPILOT = {
     **{event: f"{_FLAT[:-1]}, {nested[1:]}" for event, nested in _replies().items()},
+    GUARD: f"{{{_DENIAL}, {_DENIED[1:]}",
     STOP: '{"decision": "block", "reason": TEXT, '
     '"hookSpecificOutput": {"hookEventName": "Stop", "decision": "block", "reason": TEXT}}',
 }
@@ -126,12 +132,13 @@ _HOSTS = (
             ".gemini/settings.json",
             ("SessionStart", "BeforeAgent", "PreCompress", "AfterAgent", "SessionEnd"),
             edit=("AfterTool", "^(replace|write_file|invoke_agent)$"),  # BeforeTool takes no text.
+            guard=("BeforeTool", "^(replace|write_file)$"),
             earlier_matcher="^(replace|write_file)$",
             timeout=("timeout", 30_000),
             shows_stderr=True,
             cries_compaction=True,
         ),
-        replies=_replies("BeforeAgent", "AfterTool"),
+        replies={**_replies("BeforeAgent", "AfterTool"), GUARD: '{"decision": "deny", "reason": TEXT}'},
         mcp=".gemini/settings.json",
         json_allows=(COMMENTS,),
         meter=N_("real count; window only from the setting context_window"),
@@ -148,6 +155,7 @@ _HOSTS = (
         hooks=Hooks(
             ".qwen/settings.json",
             edit=("PostToolUse", "^(edit|write_file)$"),
+            guard=("PreToolUse", "^(edit|write_file|notebook_edit)$"),
             shows_stderr=True,
         ),
         replies=_replies(edit_event="PostToolUse"),  # It drops the text of PreToolUse and SubagentStart.
@@ -166,11 +174,13 @@ _HOSTS = (
         hooks=Hooks(
             ".cursor/hooks.json",
             ("sessionStart", "beforeSubmitPrompt", "preCompact", "stop", "sessionEnd"),
+            guard=("preToolUse", "Write|StrReplace|Edit|Delete"),
             grouped=False,
         ),
         replies={
             START: '{"additional_context": TEXT}',
             PROMPT: '{"continue": true}',
+            GUARD: _DENIED_IN_CURSOR,
             STOP: '{"followup_message": TEXT}',
         },
         mcp=".cursor/mcp.json",
@@ -231,7 +241,9 @@ HOSTS = {host.name: host for host in _HOSTS}
 
 # The hosts that also run Claude's hooks, with the answers that each takes from those.
 GUESTS = {
-    "cursor": HOSTS["cursor"]._replace(replies={START: _NESTED % "SessionStart", STOP: _ANOTHER_TURN}),
+    "cursor": HOSTS["cursor"]._replace(
+        replies={START: _NESTED % "SessionStart", STOP: _ANOTHER_TURN, GUARD: _DENIED}
+    ),
     "copilot": HOSTS["copilot"],
 }
 

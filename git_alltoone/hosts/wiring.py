@@ -7,7 +7,7 @@ from pathlib import Path
 from git_alltoone.formats.templates import document
 from git_alltoone.hosts.additions import SERVER, SERVER_COMMAND, Addition, Block, OwnFile, TomlServer
 from git_alltoone.hosts.json_additions import HOOK_VERB, Handler, JsonFile, JsonSetting, Member, Name, Rules
-from git_alltoone.hosts.table import EDIT, END, EVENTS, PACKAGED, STATUS, SUBAGENT, Hooks, Host
+from git_alltoone.hosts.table import EDIT, END, EVENTS, GUARD, PACKAGED, STATUS, SUBAGENT, Hooks, Host
 
 _READS = (
     *("resume", "recall", "about", "why", "log", "diff", "story", "stats", "check", "budget", "help"),
@@ -116,15 +116,19 @@ def server(host: Host) -> JsonSetting:
 
 def handlers(host: str, hooks: Hooks, in_package: bool = False) -> list[JsonSetting]:
     found: list[JsonSetting] = []
-    names = dict(zip(EVENTS, hooks.events, strict=True)) | ({EDIT: hooks.edit[0]} if hooks.edit else {})
+    names = dict(zip(EVENTS, hooks.events, strict=True))
+    of_tools = {event: tools for event, tools in ((EDIT, hooks.edit), (GUARD, hooks.guard)) if tools}
+    names |= {event: tools[0] for event, tools in of_tools.items()}
     names |= {SUBAGENT: hooks.subagent} if hooks.subagent else {}
     for event, name in names.items():
         command = _hook_command(host, f"{event} {PACKAGED}" if in_package else event, hooks.shows_stderr)
         timeout = hooks.longest_end if event == END and hooks.longest_end else hooks.timeout[1]
         handler = {"type": "command", "command": command, hooks.timeout[0]: timeout}
-        matcher = {"matcher": hooks.edit[1]} if event == EDIT else {}
+        matcher = {"matcher": of_tools[event][1]} if event in of_tools else {}
         item = {**matcher, **({"hooks": [handler]} if hooks.grouped else handler)}
-        earlier = item | {"matcher": hooks.earlier_matcher} if matcher and hooks.earlier_matcher else None
+        earlier = (
+            item | {"matcher": hooks.earlier_matcher} if event == EDIT and hooks.earlier_matcher else None
+        )
         found.append(Handler(("hooks", name), item, earlier))
     return found
 

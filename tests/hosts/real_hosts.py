@@ -161,6 +161,13 @@ def test_an_edit_brings_what_memory_has_on_the_file(cli, project):
     assert project.read("tax.py").strip() == "pass"
 
 
+def test_an_edit_that_breaks_a_guard_is_denied_and_the_model_gets_the_reason(cli, project):
+    project.tool("decide", "No empty bodies", "--why", "They hide work", "--forbid", "^pass$")
+    cli.model.calls = [cli.create(project.path / "tax.py")]
+    assert re.search(r"tax\.py:1: .{,200}No empty bodies.{,20}They hide work", cli.say("hello")), cli.output
+    assert not (project.path / "tax.py").exists()
+
+
 @pytest.mark.parametrize("cli", [name for name in CLIS if hasattr(CLIS[name], "delegate")], indirect=True)
 def test_a_subagent_gets_the_pinned_decisions_and_leaves_the_chat_its_note_on_a_file(cli, project):
     project.tool("decide", "Keep tax.py free of floats", "--why", "They round")

@@ -1,5 +1,7 @@
 export const name = "alltoone"
 
+const EDITS = ["edit", "write", "str_replace_editor"]
+
 export const apply = (ctx) => {
   const chats = new Map()
 
@@ -43,11 +45,16 @@ export const apply = (ctx) => {
     return { ...step, messages: [...step.messages, ...ours] }
   })
 
+  ctx.on("tools/pre-execute", async ({ agent, name: tool, arguments: given }, next) => {
+    const chat = chats.get(agent?.session.header.id)
+    const reason = chat && EDITS.includes(tool) && (await call("guard", chat, { tool_input: given }))
+    return reason ? { kind: "deny", reason } : next()
+  })
+
   ctx.on("tools/post-execute", async ({ agent, name: tool, arguments: given }, _, next) => {
     const outcome = await next()
     const chat = chats.get(agent?.session.header.id)
-    const isEdit = ["edit", "write", "str_replace_editor"].includes(tool)
-    const text = chat && isEdit && (await call("edit", chat, { tool_input: given }))
+    const text = chat && EDITS.includes(tool) && (await call("edit", chat, { tool_input: given }))
     return text ? { ...outcome, additionalContexts: [...(outcome.additionalContexts ?? []), message(text)] } : outcome
   })
 

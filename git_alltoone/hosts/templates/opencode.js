@@ -1,3 +1,5 @@
+const EDITS = ["edit", "multiedit", "write", "patch", "apply_patch"]
+
 // What happens in the chats of one folder, whichever version of OpenCode tells us of it.
 const follow = (directory) => {
   const chats = new Map()
@@ -22,8 +24,12 @@ const follow = (directory) => {
       state.reminder = undefined
     },
     system: async (id) => [await brief(id), ...(chat(id).turn ?? [])].filter(Boolean),
-    usedTool: async (id, tool, given) =>
-      ["edit", "write", "patch", "apply_patch"].includes(tool) ? call("edit", id, { tool_input: given }) : "",
+    // Throws the reason, which is how a plugin denies a tool.
+    guard: async (id, tool, given) => {
+      const reason = EDITS.includes(tool) && (await call("guard", id, { tool_input: given }))
+      if (reason) throw new Error(reason)
+    },
+    usedTool: async (id, tool, given) => (EDITS.includes(tool) ? call("edit", id, { tool_input: given }) : ""),
     // The tool keeps the count, so that a chat continued in another process has it too.
     counted: (id, used, window) => {
       const state = chat(id)
@@ -73,6 +79,7 @@ const server = async ({ directory }) => {
       windows.set(model?.id, model?.limit?.context)
       system.push(...(await on.system(sessionID)))
     },
+    "tool.execute.before": ({ tool, sessionID }, { args }) => on.guard(sessionID, tool, args),
     "tool.execute.after": async ({ tool, sessionID, args }, result) => {
       const text = await on.usedTool(sessionID, tool, args)
       if (text) result.output += `\n\n${text}`
@@ -131,6 +138,7 @@ const setup = async (ctx) => {
     await on.compacting(sessionID)
     on.compacted(sessionID) // Its event may come after the next request.
   })
+  await ctx.tool.hook("execute.before", (use) => on.guard(use.sessionID, use.tool, use.input))
   await ctx.tool.hook("execute.after", async (use) => {
     const text = use.status === "completed" && (await on.usedTool(use.sessionID, use.tool, use.input))
     if (!text) return
