@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from git_alltoone.guards.guard import ALLOW, FORBID, FROZEN, Break
 from git_alltoone.locale import _
+from git_alltoone.model import names
+from git_alltoone.model.digest import digest
 from git_alltoone.model.findings import ERROR, Finding
 from git_alltoone.text.cleaning import clipped, quoted
 from git_alltoone.text.escaping import printable
@@ -69,3 +71,18 @@ def annotation(finding: Finding) -> str:
     named = (f"{name}={printable(value).translate(_IN_PROPERTY)}" for name, value in place.items() if value)
     text = mask(f"{finding.message}\n{finding.fix}").replace("%", "%25").replace("\n", "%0A")
     return f"::{finding.level} {','.join(named)}::{text}"
+
+
+def code_quality(findings: Sequence[Finding]) -> list[dict[str, object]]:
+    """The report by which a job of GitLab marks a merge request."""
+    return [
+        {
+            "description": mask(finding.message),
+            "check_name": finding.code,
+            "fingerprint": digest(ascii(finding).encode(), size=16),
+            "severity": "blocker" if finding.level == ERROR else "info",
+            "location": {"path": finding.path or names.DETAILS, "lines": {"begin": finding.line or 1}},
+        }
+        for finding in findings
+        if finding.code in (BROKEN, WEAKENED)
+    ]

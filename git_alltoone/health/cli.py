@@ -3,7 +3,8 @@
 import os
 
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import report, show, show_json, tell_all, with_fix
+from git_alltoone.cli.terminal import as_json_text, report, show, show_json, tell_all, with_fix
+from git_alltoone.disk.folder import write_whole
 from git_alltoone.githooks import check_commits
 from git_alltoone.health import restore
 from git_alltoone.health.check import check
@@ -15,11 +16,11 @@ from git_alltoone.project.finding import KeptByOpenCode, locate, refuse_bare
 
 
 @verb(
-    "check [--staged|--range A..B] [--strict] [--json]",
+    "check [--staged|--range A..B] [--strict] [--json] [--code-quality FILE]",
     "Check the health of the work tree, of what is staged, or of commits. --strict fails on warnings too",
 )
 def run_check(call: Call) -> int:
-    from git_alltoone.guards.messages import BROKEN, annotation
+    from git_alltoone.guards.messages import BROKEN, annotation, code_quality
 
     if call.flag("--staged"):
         findings = check_commits.check_staged(call.project())
@@ -27,6 +28,10 @@ def run_check(call: Call) -> int:
         findings = check_commits.check_range(call.project(), call.value("--range"))
     else:
         findings = _check_work_tree(call)
+    if call.flag("--code-quality"):
+        write_whole(
+            os.path.abspath(call.value("--code-quality")), as_json_text(code_quality(findings)).encode()
+        )
     if call.flag("--json"):
         show_json(health_json(findings))
     else:

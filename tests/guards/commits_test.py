@@ -1,9 +1,11 @@
 """Guards at a commit and in a range, through real git."""
 
+import json
+
 import pytest
 
 from git_alltoone.guards.at_edit import Edit, judge_edits
-from git_alltoone.project.project import locate
+from git_alltoone.project.finding import locate
 from tests.world import PROGRAM, World
 
 BAD = "import requests\n"
@@ -96,6 +98,11 @@ def test_a_range_is_judged_whole_and_names_a_guard_that_it_ends(either):
     assert ranged(either) == [("decision-broken", "b,c.py")]
     said = either.tool("check", "--range", "main..HEAD", code=1, env={"GITHUB_ACTIONS": "true"}).stdout
     assert "\n::error file=b%2Cc.py,line=1,title=decision-broken::b,c.py:1: " in said
+    either.tool("check", "--range", "main..HEAD", "--code-quality", "../report.json", code=1)
+    assert json.loads(either.read("../report.json"))[0]["location"] == {
+        "path": "b,c.py",
+        "lines": {"begin": 1},
+    }
     either.tool("guard", ref, "--off", code=1)
     either.tool("guard", ref, "--off", "--yes")
     either.tool("pack")

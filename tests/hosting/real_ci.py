@@ -89,6 +89,19 @@ def test_gitea_checks_and_gathers_with_the_jobs_own_token(world, gitea, team):
     assert "ci gitea --protected" in run_next(world, hosted, runner, GATHER, code=1)
 
 
+def test_a_pull_request_that_breaks_a_guard_fails_its_check(world, gitea, team):
+    team.tool("decide", "Use httpx", "--why", "It has async", "--forbid", "import requests")
+    team.tool("pack")
+    runner = Runner(hosted := start(gitea, team, "gitea"))
+    team.git("switch", "--quiet", "--create", "client")
+    team.write("client.py", "import requests\n")
+    team.commit_all("Add a client", "--no-verify")
+    team.git("push", "--quiet", "origin", "client")
+    hosted.open("client")
+    said = run_next(world, hosted, runner, CHECK, code=1)
+    assert "client.py:1" in said and "It has async" in said
+
+
 def test_gitea_gathers_through_one_pull_request_on_a_protected_branch(world, gitea, team):
     runner = Runner(hosted := start(gitea, team, "gitea", "--protected"))
     protect(hosted)

@@ -22,7 +22,10 @@ alltoone-check:
     - |
       BRANCH="${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-$CI_DEFAULT_BRANCH}"
       git fetch --quiet origin "+refs/heads/$BRANCH:refs/remotes/origin/$BRANCH"
-      git alltoone check --range "origin/$BRANCH..HEAD"
+      git alltoone check --range "origin/$BRANCH..HEAD" --code-quality alltoone-findings.json
+  artifacts:
+    reports:
+      codequality: alltoone-findings.json
 
 alltoone-gather:
   extends: .alltoone
