@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 DEV := .venv/$(BIN)
 
-.PHONY: test pytest test-slow browser test-page picture test-hosts test-models test-hosting test-neighbours test-formatters test-pre-commit test-upgrade lint demo simulate bench bench-page man messages plugins examples clean
+.PHONY: test pytest test-slow browser test-page picture test-hosts test-models test-hosting test-neighbours test-formatters test-pre-commit test-upgrade lint demo simulate bench bench-claims bench-page man messages plugins examples clean
 
 # Lint runs beside the tests. Both run to their end, and either fails the run.
 test: .venv/ready
@@ -139,6 +139,9 @@ bench:
 	$(PYTHON) -m venv .venv-bench
 	.venv-bench/$(BIN)/python -m pip install --quiet --disable-pip-version-check . baton-handoff==1.7.0
 	.venv-bench/$(BIN)/python -m benchmarks.speed
+
+bench-claims: .venv/ready
+	$(DEV)/python -m benchmarks.claims
 
 bench-page: .venv/ready
 	$(DEV)/python -m benchmarks.page
