@@ -134,11 +134,8 @@ def finding_of(merge: Merge, dropped: Dropped) -> Finding:
     lost, back = dropped
     parts = [_("lost {lost}", lost=_some(lost))] if lost else []
     parts += [_("brought back {back}", back=_some(back))] if back else []
-    message = _(
-        "the merge {commit} dropped one side of memory: it {parts}",
-        commit=merge.commit[:10],
-        parts=all_of(parts),
-    )
+    commit, did = merge.commit[:10], all_of(parts)
+    message = _("the merge {commit} dropped one side of memory: it {parts}", commit=commit, parts=did)
     message = _(
         "{message}. If that was meant, say so with: git alltoone repair --keep-merge", message=message
     )

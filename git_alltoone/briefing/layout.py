@@ -46,17 +46,9 @@ def lay_out(head: list[str], sections: Sequence[Section], foot: list[str], cap: 
     )
     chosen = _chosen(sections, texts, room)
     if count := _pins_left_out(sections, chosen):
-        message = _(
-            "Warning: pinned items with no room here: {count}. Unpin some: git alltoone unpin REF",
-            count=10 * count,
-        )
-        room -= _size([message])
+        room -= _size([_pins_warning(10 * count)])
         chosen = _chosen(sections, texts, room)
-        message = _(
-            "Warning: pinned items with no room here: {count}. Unpin some: git alltoone unpin REF",
-            count=_pins_left_out(sections, chosen),
-        )
-        foot = [message, *foot]
+        foot = [_pins_warning(_pins_left_out(sections, chosen)), *foot]
     parts, cut, is_clipped = ["\n".join(head)], [], False
     for section, lines, places in zip(sections, texts, chosen, strict=True):
         shown = [text for at, text in enumerate(lines) if at in places]
@@ -84,6 +76,10 @@ def _chosen(sections: Sequence[Section], texts: list[list[str]], room: int) -> l
             room -= cost
             chosen[of].add(at)
     return chosen
+
+
+def _pins_warning(n: int) -> str:
+    return _("Warning: pinned items with no room here: {count}. Unpin some: git alltoone unpin REF", count=n)
 
 
 def _pins_left_out(sections: Sequence[Section], chosen: list[set[int]]) -> int:

@@ -213,11 +213,9 @@ def _branch(resumed: Resumed) -> list[str]:
     work = resumed.work
     parts = [_("Branch: {branch}", branch=work.branch or _("none (detached HEAD)"))]
     if work.ahead or work.behind:
+        ahead, behind, default = work.ahead, work.behind, work.default
         message = _(
-            "{ahead} ahead of {default}, {behind} behind",
-            ahead=work.ahead,
-            behind=work.behind,
-            default=work.default,
+            "{ahead} ahead of {default}, {behind} behind", ahead=ahead, behind=behind, default=default
         )
         parts.append(message)
     if work.operation:

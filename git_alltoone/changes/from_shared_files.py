@@ -35,12 +35,7 @@ from git_alltoone.model.changes import (
     Field,
 )
 from git_alltoone.model.fields import NO_DETAILS
-from git_alltoone.model.items import (
-    FOLDED,
-    LOG,
-    TASK,
-    Item,
-)
+from git_alltoone.model.items import FOLDED, LOG, TASK, Item
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT
 from git_alltoone.model.settings import WORKFLOW

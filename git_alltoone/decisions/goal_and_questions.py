@@ -6,16 +6,7 @@ from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_live
 from git_alltoone.model.changes import ADDED, Change
 from git_alltoone.model.errors import NeedsYes
-from git_alltoone.model.items import (
-    GOAL,
-    OPEN,
-    PAUSED,
-    QUESTION,
-    REPLACED,
-    RESOLVED,
-    Item,
-    by_key,
-)
+from git_alltoone.model.items import GOAL, OPEN, PAUSED, QUESTION, REPLACED, RESOLVED, Item, by_key
 from git_alltoone.project.project import Project
 from git_alltoone.records.item_fields import changed
 from git_alltoone.saving.outcome import Outcome, Planned, carry_out, closing

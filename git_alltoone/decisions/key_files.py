@@ -6,12 +6,7 @@ from git_alltoone.locale import N_, _
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import ADDED, REMOVED, Change
 from git_alltoone.model.errors import NeedsYes, Refusal
-from git_alltoone.model.items import (
-    DROPPED,
-    FILE,
-    Item,
-    by_key,
-)
+from git_alltoone.model.items import DROPPED, FILE, Item, by_key
 from git_alltoone.project.project import Project
 from git_alltoone.records.item_fields import changed
 from git_alltoone.saving.outcome import Outcome, Planned, carry_out, closing

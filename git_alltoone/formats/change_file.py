@@ -322,12 +322,8 @@ def _checked(change: Change) -> Change:
     if not (change.note or is_put_back) and change.place not in ("", FIRST, LATER):
         raise ValueError(_("the place is {first} or {later}", first=FIRST, later=LATER))
     for row in (ROWS[field.name] for field in change.fields if not is_allowed(field.name, field.new)):
-        message = _(
-            "a {field} is a number from {first} to {last}",
-            field=term(row.key),
-            first=row.choices[0],
-            last=row.choices[-1],
-        )
+        field, first, last = term(row.key), row.choices[0], row.choices[-1]
+        message = _("a {field} is a number from {first} to {last}", field=field, first=first, last=last)
         raise ValueError(message)
     if change.date and not re.fullmatch(r"\d{4}-\d\d-\d\d", change.date, re.ASCII):
         raise ValueError(_("the date is not like [2026-03-01]"))

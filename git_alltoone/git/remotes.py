@@ -43,13 +43,11 @@ def route(repo: Repo) -> Route:
     if pushed_to != remote or default == "current":
         ref = own
     elif ref != own and default not in ("upstream", "tracking"):
+        name = upstream.name
         message = _(
-            "{branch} follows {ref} of {name}, which has another name",
-            branch=branch,
-            ref=ref,
-            name=upstream.name,
+            "{branch} follows {ref} of {name}, which has another name", branch=branch, ref=ref, name=name
         )
-        raise Refusal(message, f"git push --set-upstream {upstream.name} HEAD")
+        raise Refusal(message, f"git push --set-upstream {name} HEAD")
     address = repo.text("config", "--get-all", f"remote.{pushed_to}.pushurl").partition("\n")[0] or pushed_to
     target = RemoteBranch(pushed_to, ref, address)
     return Route(branch, upstream, upstream if target == upstream._replace(tracking="") else target)

@@ -58,11 +58,8 @@ def from_history(project: Project, yes: bool = False) -> Repaired:
     _refuse_mid_merge(repo)
     healthy = _last_healthy(repo)
     ids = [at[:10] for at in healthy.commits]
-    source = _(
-        "v{version} of commit {ids}",
-        version=headers_of(healthy.files)[0].version,
-        ids=_(" merged with ").join(ids),
-    )
+    version = headers_of(healthy.files)[0].version
+    source = _("v{version} of commit {ids}", version=version, ids=_(" merged with ").join(ids))
     with project.locked():
         found = _replaceable(project)
         wanted = _wanted(healthy.files, found)

@@ -39,9 +39,8 @@ class Unreadable(Refusal):
         self.cause = cause
         self.code = code
         self.repairable = repairable or not fix  # Whether the fix is to run `repair`.
-        self.fix_elsewhere = fix or _(
-            "correct {path} by hand", path=path
-        )  # For a file that `repair` doesn't look after.
+        # For a file that `repair` doesn't look after.
+        self.fix_elsewhere = fix or _("correct {path} by hand", path=path)
         super().__init__(
             f"{path}: {cause}", fix or _("{fix}, or run: git alltoone repair", fix=self.fix_elsewhere)
         )

@@ -13,9 +13,8 @@ PACKED = "packed"
 
 
 def chat_name(given: str = "") -> str:
-    return " ".join(clean(given or os.environ.get(CHAT_VARIABLE, ""), N_("the chat's name"), False).split())[
-        :60
-    ]
+    name = clean(given or os.environ.get(CHAT_VARIABLE, ""), N_("the chat's name"), False)
+    return " ".join(name.split())[:60]
 
 
 def note_pack(project: Project) -> None:

@@ -74,12 +74,8 @@ def exchange(project: Project, check: Callable[[list[str]], None], tell: Tell, v
         if tips[route.target] == before or attempt == _TRIES - 1:
             break
         tell(_("another clone pushed first; merging again"))
-    message = _(
-        "could not push to {name}; {safe}:\n{output}",
-        name=route.target.name,
-        safe=_(_SAFE),
-        output=pushed.said,
-    )
+    name, said = route.target.name, pushed.said
+    message = _("could not push to {name}; {safe}:\n{output}", name=name, safe=_(_SAFE), output=said)
     raise Refusal(message, _("mend what git says, and sync again"))
 
 
@@ -90,11 +86,9 @@ def _fetch(repo: Repo, route: Route, verb: str) -> dict[RemoteBranch, str]:
         fetched, tips[source] = remotes.fetch(repo, source)
         if fetched.code:
             fix = _("run git alltoone {verb} again when it can be reached", verb=verb)
+            name, said = source.name, fetched.said
             message = _(
-                "could not fetch from {name}; {safe}:\n{output}",
-                name=source.name,
-                safe=_(_SAFE),
-                output=fetched.said,
+                "could not fetch from {name}; {safe}:\n{output}", name=name, safe=_(_SAFE), output=said
             )
             raise Refusal(message, fix)
     return tips

@@ -205,7 +205,7 @@ def test_a_quick_look_is_bounded_and_optimize_goes_further_for_all(app, monkeypa
     if bound == "commits":
         monkeypatch.setattr(gone, "COMMITS", 2)
     for scan in ("PATHS", "SYMBOLS") if bound == "bytes" else ():
-        monkeypatch.setattr(removed, scan, getattr(removed, scan)._replace(size=50))
+        monkeypatch.setattr(gone, scan, getattr(gone, scan)._replace(size=50))
     assert resume(find_project(app.path)).stale == {}
     assert stale(app) == {}
     app.tool("optimize", "--dry-run")
