@@ -54,7 +54,7 @@ def work_json(work: Work) -> dict[str, object]:
         "behind": work.behind,
         "operation": work.operation,
         "dirty": list(work.dirty)[:_NAMED_FILES],
-        "commits": [mask(subject) for _, subject in work.commits],
+        "commits": [mask(subject) for __, subject in work.commits],
     }
 
 

@@ -86,7 +86,7 @@ class GitObjects:
         return iter(self._repo.must("rev-list", "--date-order", tip, "--").decode().split())
 
     def commit(self, commit_id: str) -> Commit:
-        head, _, message = self._read(commit_id).partition(b"\n\n")
+        head, __, message = self._read(commit_id).partition(b"\n\n")
         text = head.decode(errors="replace")
         author = re.search(r"(?m)^author (.*?) ?<[^<>\n]*> (-?\d{1,18}) ([+-])(\d\d)(\d\d)", text)
         name, seconds, sign, hours, minutes = author.groups() if author else ("", "0", "+", "0", "0")

@@ -10,7 +10,6 @@ from git_alltoone.formats.config import read_settings
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.git.index import Index, unmerged_paths
 from git_alltoone.git.repo import Repo
-from git_alltoone.git.revisions import all_touching, all_with_parents
 from git_alltoone.git.trees import existing, files_at, has_path
 from git_alltoone.githooks import shared_edits
 from git_alltoone.locale import _
@@ -93,6 +92,7 @@ def check_commits(project: Project, repo: Repo, tip: str, known: Sequence[str]) 
     history. A secret is the exception: it leaks from any commit.
     """
     from git_alltoone.audit.remerge import find_suspects, finding_of, unmended
+    from git_alltoone.git.revisions import all_touching, all_with_parents
 
     span = (tip, "--not", *known)
     commits, touching = all_with_parents(repo, *span), all_touching(repo, *span, paths=names.PATHSPECS)

@@ -6,7 +6,6 @@ from git_alltoone.checks.commit import has_gathered, keeps_shared_files
 from git_alltoone.checks.files import REPAIR
 from git_alltoone.formats.config import uses_pull_requests
 from git_alltoone.formats.decoding import with_lf
-from git_alltoone.git.merges import merge_base
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
 from git_alltoone.locale import _
@@ -36,6 +35,8 @@ def in_commit(parent: Files, files: Files) -> list[Finding]:
 
 def in_range(repo: Repo, base: str, name: str, tip: str) -> list[Finding]:
     """What a pull request from `tip` into `base` would do to the shared files, unless it is a gather."""
+    from git_alltoone.git.merges import merge_base
+
     if not (uses_pull_requests(files_at(repo, base)) and (fork := merge_base(repo, base, tip))):
         return []
     start, end = files_at(repo, fork), files_at(repo, tip)
