@@ -13,7 +13,6 @@ from functools import cache, partial
 
 from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.git.branches import Branch, current_branch, trunks
-from git_alltoone.git.merges import merge_base
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
 from git_alltoone.git.work_trees import work_trees
@@ -81,6 +80,7 @@ class Elsewhere:
 
     def _of_commit(self, commit: str, others: list[str]) -> list[Deed]:
         from git_alltoone.git.diffs import memory_differs  # Needed once for each commit.
+        from git_alltoone.git.merges import merge_base
 
         fork = merge_base(self._repo, commit, *others)
         if fork in ("", commit) or not memory_differs(self._repo, fork, commit):
@@ -90,6 +90,8 @@ class Elsewhere:
     def _of_tree(self, tree: Repo, is_on_branch: bool) -> list[Deed]:
         files, start = Project(tree.root, tree).read(notes=True), tree.commit_id("HEAD")
         if not is_on_branch:
+            from git_alltoone.git.merges import merge_base
+
             start = merge_base(self._repo, "HEAD", start)
         return deeds_between(self._files_at(start), files) if start else []
 
