@@ -18,10 +18,8 @@ from git_alltoone.checks.files import REPAIR
 from git_alltoone.checks.quick_audit import adds_nothing
 from git_alltoone.formats.conflict_markers import first_marker, shows_bases, versions
 from git_alltoone.formats.decoding import decode
-from git_alltoone.git.diffs import memory_differs
 from git_alltoone.git.merges import all_merge_bases
 from git_alltoone.git.repo import Repo
-from git_alltoone.git.revisions import list_commits, parents_of
 from git_alltoone.git.trees import files_at
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import all_of, first_of, term
@@ -76,6 +74,8 @@ def merged_markers(name: str, data: bytes, base: bytes | None) -> bytes:
 
 def base_of_markers(repo: Repo, name: str, tip: str) -> bytes | None:
     """The file as it was before the merge that left the markers which `tip` has, if that can be found."""
+    from git_alltoone.git.revisions import list_commits, parents_of
+
     paths = (name, names.HANDOFF_IN_CAPITALS) if name == names.HANDOFF else (name,)
 
     def is_marked(commit: str) -> bool:
@@ -103,6 +103,8 @@ def find_suspects(project: Project, repo: Repo, commits: Sequence[list[str]]) ->
 
 
 def dropped_by(repo: Repo, merge: Merge) -> Dropped:
+    from git_alltoone.git.diffs import memory_differs
+
     if not merge.base:
         difference = memory_differs(repo, merge.ours, merge.theirs)
         if difference is None:

@@ -81,13 +81,13 @@ def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch],
 
 def _of_history(project: Project, repo: Repo, head: str, default: Branch | None, session: Json) -> Work:
     """All this is fixed by two commits and the note, so it is kept by those."""
-    from git_alltoone.git.log import code_subjects, oldest_to_bring
-    from git_alltoone.git.revisions import ask_ahead_behind, list_commits
-
     at, note = str(session.get("at", "")), str(session.get("note", ""))
     key = (head, default and default.ref, default and default.commit, at or note[:200])
     if kept := read_cache(project.local, _CACHE, key):
         return Work(*kept)
+    from git_alltoone.git.log import code_subjects, oldest_to_bring
+    from git_alltoone.git.revisions import ask_ahead_behind, list_commits
+
     counts = ask_ahead_behind(repo, head, default.commit) if default else lambda: [0, 0]
     recent, words = list_commits(repo, head, most=_LOOK_BACK), at or plain_run(note)
     # With no words to look for, it is the commit that made the memory.

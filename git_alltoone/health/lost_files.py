@@ -3,7 +3,6 @@
 import os
 
 from git_alltoone.git.branches import branch_names, current_branch
-from git_alltoone.git.log import subjects_with_file
 from git_alltoone.git.reflogs import lineage
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import Status
@@ -91,5 +90,7 @@ def _of_this_branch(repo: Repo, copies: list[Copy]) -> list[Copy]:
 
 def _commits_with(repo: Repo, copy: Copy) -> list[str]:
     """Their subjects. A change file is known by its name, and any other by its content too."""
+    from git_alltoone.git.log import subjects_with_file
+
     data = None if names.is_change(copy.name) else copy.data
     return subjects_with_file(repo, copy.name, data, copy.made - _SLACK, _VISITED)

@@ -6,8 +6,6 @@ from git_alltoone.audit.recent_history import RecentHistory
 from git_alltoone.checks import files as content
 from git_alltoone.formats.decoding import BOM, decode_merged, measure
 from git_alltoone.formats.templates import empty_file
-from git_alltoone.git.diffs import changes_since
-from git_alltoone.git.revisions import list_commits
 from git_alltoone.git.status import ask_status
 from git_alltoone.importers.documents import read_opencode
 from git_alltoone.importers.found import LIVE, Found, Source
@@ -44,6 +42,9 @@ def check(project: Project) -> list[Finding]:
 
 def read(project: Project) -> tuple[Reading, list[Finding], RecentHistory]:
     """The state file as if it were our memory. Nothing is written. Raises Broken."""
+    from git_alltoone.git.diffs import changes_since
+    from git_alltoone.git.revisions import list_commits
+
     try:
         data = project.files.read(STATE, bounds.HOT_FILE_BYTES) or b""
         if len(data) > bounds.HOT_FILE_BYTES:
