@@ -18,10 +18,8 @@ from git_alltoone.checks.files import REPAIR
 from git_alltoone.checks.quick_audit import adds_nothing
 from git_alltoone.formats.conflict_markers import first_marker, shows_bases, versions
 from git_alltoone.formats.decoding import decode
-from git_alltoone.git.diffs import memory_differs
 from git_alltoone.git.merges import all_merge_bases
 from git_alltoone.git.repo import Repo
-from git_alltoone.git.revisions import list_commits, parents_of
 from git_alltoone.git.trees import files_at
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import all_of, first_of, term
@@ -76,6 +74,8 @@ def merged_markers(name: str, data: bytes, base: bytes | None) -> bytes:
 
 def base_of_markers(repo: Repo, name: str, tip: str) -> bytes | None:
     """The file as it was before the merge that left the markers which `tip` has, if that can be found."""
+    from git_alltoone.git.revisions import list_commits, parents_of
+
     paths = (name, names.HANDOFF_IN_CAPITALS) if name == names.HANDOFF else (name,)
 
     def is_marked(commit: str) -> bool:
@@ -103,6 +103,8 @@ def find_suspects(project: Project, repo: Repo, commits: Sequence[list[str]]) ->
 
 
 def dropped_by(repo: Repo, merge: Merge) -> Dropped:
+    from git_alltoone.git.diffs import memory_differs
+
     if not merge.base:
         difference = memory_differs(repo, merge.ours, merge.theirs)
         if difference is None:
@@ -134,11 +136,8 @@ def finding_of(merge: Merge, dropped: Dropped) -> Finding:
     lost, back = dropped
     parts = [_("lost {lost}", lost=_some(lost))] if lost else []
     parts += [_("brought back {back}", back=_some(back))] if back else []
-    message = _(
-        "the merge {commit} dropped one side of memory: it {parts}",
-        commit=merge.commit[:10],
-        parts=all_of(parts),
-    )
+    commit, did = merge.commit[:10], all_of(parts)
+    message = _("the merge {commit} dropped one side of memory: it {parts}", commit=commit, parts=did)
     message = _(
         "{message}. If that was meant, say so with: git alltoone repair --keep-merge", message=message
     )

@@ -54,7 +54,7 @@ def work_json(work: Work) -> dict[str, object]:
         "behind": work.behind,
         "operation": work.operation,
         "dirty": list(work.dirty)[:_NAMED_FILES],
-        "commits": [mask(subject) for _, subject in work.commits],
+        "commits": [mask(subject) for __, subject in work.commits],
     }
 
 
@@ -213,11 +213,9 @@ def _branch(resumed: Resumed) -> list[str]:
     work = resumed.work
     parts = [_("Branch: {branch}", branch=work.branch or _("none (detached HEAD)"))]
     if work.ahead or work.behind:
+        ahead, behind, default = work.ahead, work.behind, work.default
         message = _(
-            "{ahead} ahead of {default}, {behind} behind",
-            ahead=work.ahead,
-            behind=work.behind,
-            default=work.default,
+            "{ahead} ahead of {default}, {behind} behind", ahead=ahead, behind=behind, default=default
         )
         parts.append(message)
     if work.operation:
