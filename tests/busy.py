@@ -6,6 +6,8 @@ The first release runs these too, so use only the verbs and flags that it had, b
 import json
 import shlex
 
+from tests.briefing.previous_chat_test import Chat
+
 HISTORY = """
     todo add "Write the refunds migration"
     todo add "Повторять запрос при тайм-ауте"
@@ -92,7 +94,7 @@ def fill(clone):
 
 
 def fill_newer(clone):
-    """After `fill`. It leaves a claim, another branch with a decision, and a note that is out of date."""
+    """After `fill`. It leaves a claim, another branch, an outdated note, a stash and a dead chat."""
     clone.git("stash", "--quiet")
     clone.tool("remember", "The staging import reads old.jsonl")
     clone.commit_all("Keep the old notes")
@@ -105,6 +107,9 @@ def fill_newer(clone):
     clone.git("stash", "pop", "--quiet")
     for line in NEWER_HISTORY.strip().splitlines():
         clone.tool(*shlex.split(line))
+    clone.write("try.py", "")
+    clone.git("stash", "push", "--quiet", "--include-untracked", "try.py")
+    Chat(clone).ask("Add refunds").ran("pytest", "1 failed", 1)
 
 
 def printed(clone, verb):

@@ -5,10 +5,12 @@ import time
 
 from git_alltoone.briefing.cache import ENTRIES
 from git_alltoone.briefing.model import Resumed
+from git_alltoone.git import stashes
 from git_alltoone.git.config import program_path
 from git_alltoone.git.repo import OPERATIONS, Repo
 from git_alltoone.git.work_trees import work_trees
 from git_alltoone.model import names
+from git_alltoone.model.claims import SILENCE
 from git_alltoone.model.items import FILE
 from git_alltoone.project.chat_name import PACKED
 from git_alltoone.project.global_memory import GUIDES, open_global
@@ -31,7 +33,7 @@ _IN_A_GIT_DIRECTORY = (
     "reftable/tables.list",
     "info/sparse-checkout",
 )
-_OF_THE_CLONE = ("config", "shallow", "info/attributes", f"hooks{ENTRIES}", "worktrees")
+_OF_THE_CLONE = ("config", "shallow", "info/attributes", f"hooks{ENTRIES}", "worktrees", stashes.LOG)
 _OUR_OWN = (PAUSED, UNINSTALLED, "config.json", "claims.json", "picks.json", "audit.json", "staging/journal")
 _OF_STALE_MARKS = (CONFIRMED, "stale/paths", "stale/symbols", "stale/order")  # `optimize` may add to these.
 _PLAIN = ("uncommitted", "behind", "over-limit", "many-changes")  # Codes of findings.
@@ -68,7 +70,8 @@ def watched(project: Project, repo: Repo, resumed: Resumed) -> list[str]:
 
 
 def true_until(resumed: Resumed) -> float:
-    """When the first of the others' claims lapses."""
+    """When the first of the others' claims lapses, or seems to have been left."""
     lapse = 60 * resumed.reading.settings["claim_minutes"]
-    claims = (claim for claim in resumed.shared.claims if not claim.is_mine)
-    return float(min((claim.at + lapse for claim in claims), default=time.time() + 86_400))
+    ends = [claim.at + lapse for claim in resumed.shared.claims if not claim.is_mine]
+    ends += (claim.at + SILENCE for claim in resumed.others.here if not claim.is_left)
+    return float(min(ends, default=time.time() + 86_400))

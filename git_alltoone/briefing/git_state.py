@@ -9,8 +9,10 @@ from git_alltoone.formats.archive import plain_run
 from git_alltoone.formats.json_text import Json
 from git_alltoone.git.branches import Branch, current_branch, default_branch
 from git_alltoone.git.repo import Repo
+from git_alltoone.git.stashes import Stash, ask_files, stashes_on
 from git_alltoone.git.status import Status, ask_status
 from git_alltoone.git.trees import has_text
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
@@ -18,6 +20,7 @@ from git_alltoone.project.project import Project
 _CACHE = "work.json"
 _LOOK_BACK = 200  # Commits.
 _SUBJECTS = 20
+STASHES = 3  # The newest, whose files are looked up.
 _OUR_SUBJECT = (
     r"(?:^| )ctx: (?:(?:changes after )?v\d+\b|optimize \(|(?:keep|turn|remove) th\w+ (?:me|branch))"
 )
@@ -39,12 +42,27 @@ class Work(NamedTuple):
     is_listed: bool = True  # False where the work tree is too large for `dirty` to be found at once.
     is_in_git: bool = False
     landed: Sequence[str] = ()  # The branches of the last notes, where their work is in this one.
+    unpushed: int | None = None  # The commits that no remote branch has. None where there is no such branch.
+    unpushed_places: Sequence[int] = ()  # In `commits`.
+    remote_branch: str = ""  # The one of this branch's name.
+    stashes: Sequence[Stash] = ()
+
+    @property
+    def pushed(self) -> str:
+        """In words. Empty where there is nowhere to push to."""
+        if not self.unpushed:
+            return "" if self.unpushed is None else _("every commit is pushed")
+        if self.remote_branch:
+            return _(
+                "commits not pushed to {remote}: {count}", remote=self.remote_branch, count=self.unpushed
+            )
+        return _("commits not pushed: {count}, and no remote has this branch", count=self.unpushed)
 
 
 def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch], Sequence[Json]], Work]:
     """Starts a question to git. The answer needs the clone's branches, and the last sessions."""
     if not (repo := project.repo):
-        return lambda *_: Work()
+        return lambda *__: Work()
     is_listed = is_complete or not repo.is_large
     asked = ask_status(repo, []) if is_listed else lambda: Status(repo.commit_id("HEAD"), {})
 
@@ -56,7 +74,7 @@ def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch],
             current_branch(repo),
         )
         found = (
-            _of_history(project, repo, status.head, default_branch(branches), session)
+            _of_history(project, repo, status.head, branches, session, stashes_on(repo, branch))
             if status.head
             else Work()
         )
@@ -68,8 +86,10 @@ def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch],
             for path, state in status.changes.items()
             if not (names.memory_name(path) or path.startswith(f"{names.SCRATCH_FOLDER}/"))
         }
+        remote = (b.name for b in branches if b.is_remote and not b.target and _is_called(b, branch))
         return found._replace(
             branch=branch,
+            remote_branch=min(remote, key=lambda name: not name.startswith("origin/"), default=""),
             operation=repo.operation,
             dirty=dirty,
             is_listed=is_listed,
@@ -79,15 +99,28 @@ def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch],
     return work
 
 
-def _of_history(project: Project, repo: Repo, head: str, default: Branch | None, session: Json) -> Work:
-    """All this is fixed by two commits and the note, so it is kept by those."""
+def _of_history(
+    project: Project, repo: Repo, head: str, branches: Sequence[Branch], session: Json, stashes: list[Stash]
+) -> Work:
+    """All this is fixed by some commits and the note, so it is kept by those."""
     from git_alltoone.git.log import code_subjects, oldest_to_bring
-    from git_alltoone.git.revisions import ask_ahead_behind, list_commits
+    from git_alltoone.git.revisions import ask_ahead_behind, ask_commits, list_commits
 
     at, note = str(session.get("at", "")), str(session.get("note", ""))
-    key = (head, default and default.ref, default and default.commit, at or note[:200])
+    default, remote = default_branch(branches), {branch.commit for branch in branches if branch.is_remote}
+    key = (
+        head,
+        default and default.ref,
+        default and default.commit,
+        at or note[:200],
+        sorted(remote),
+        stashes,
+    )
     if kept := read_cache(project.local, _CACHE, key):
-        return Work(*kept)
+        return (found := Work(*kept))._replace(stashes=[Stash(*stash) for stash in found.stashes])
+    is_ahead = remote and head not in remote
+    asked_unpushed = ask_commits(repo, head, "--not", "--remotes") if is_ahead else list[str]
+    asked_files = [ask_files(repo, stash) for stash in stashes[:STASHES]]
     counts = ask_ahead_behind(repo, head, default.commit) if default else lambda: [0, 0]
     recent, words = list_commits(repo, head, most=_LOOK_BACK), at or plain_run(note)
     # With no words to look for, it is the commit that made the memory.
@@ -96,11 +129,17 @@ def _of_history(project: Project, repo: Repo, head: str, default: Branch | None,
     if noted:
         recent = list_commits(repo, head, f"^{noted}", most=_LOOK_BACK)
     lines = code_subjects(repo, recent, "" if noted else at)
-    subjects = [(when, subject) for when, subject in lines if not _is_ours(subject)]
+    lines = [line for line in lines if not _is_ours(line[2])]
+    subjects, unpushed = [line[1:] for line in lines], set(asked_unpushed() or ())
+    with_files = (stash._replace(files=files()) for stash, files in zip(stashes, asked_files, strict=False))
     ahead, behind = counts()
     noted_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)) if noted and note else ""
     name = default.name if default else ""
-    found = Work("", name, ahead, behind, subjects[:_SUBJECTS], len(subjects[_SUBJECTS:]), noted_at)
+    found = Work("", name, ahead, behind, subjects[:_SUBJECTS], len(subjects[_SUBJECTS:]), noted_at)._replace(
+        unpushed=len(unpushed) if remote else None,
+        unpushed_places=[at for at, line in enumerate(lines[:_SUBJECTS]) if line[0] in unpushed],
+        stashes=[*with_files, *stashes[STASHES:]],
+    )
     write_cache(project.local, _CACHE, found, key)
     return found
 
@@ -128,7 +167,7 @@ def _landed(
 
 
 def _is_called(branch: Branch, name: str) -> bool:
-    return name == (branch.name if branch.ref.startswith("refs/heads/") else branch.name.partition("/")[2])
+    return name == (branch.name.partition("/")[2] if branch.is_remote else branch.name)
 
 
 def _has_landed(repo: Repo, head: str, at: str, tips: Sequence[str]) -> bool:

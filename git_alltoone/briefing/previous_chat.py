@@ -2,32 +2,37 @@
 
 import os
 import time
+from collections.abc import Iterator
 
 from git_alltoone.briefing.cache import ENTRIES
 from git_alltoone.git.repo import repo_around
 from git_alltoone.hosts.recent_chats import CHAT_VARIABLES, ChatFile, ChatFinder
 from git_alltoone.hosts.table import HOSTS
 from git_alltoone.locale import _, speaking
+from git_alltoone.model.claims import SILENCE
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
+from git_alltoone.project import clock
 from git_alltoone.project.chat_name import last_pack
 from git_alltoone.project.project import Project
 from git_alltoone.text.cleaning import clipped
 from git_alltoone.text.secrets import mask
 
 if TYPE_CHECKING:
-    from git_alltoone.hosts.last_turn import Turn
+    from git_alltoone.hosts.failures import Failure
+    from git_alltoone.hosts.unfinished import Request
 
 _OLDEST = 30 * 86_400  # Seconds.
 _MOST_FILES = 20
 _JUST_NOW = 60  # Seconds.
-_LATELY = 3600  # Seconds. No host tells whether a chat is open, so only its silence can.
 _LAST_TOUCHES = 5  # Tool calls after a pack that still belong to wrapping up.
-_QUOTED = 750  # Bytes.
+_QUOTED, _QUOTED_BRIEFLY = 750, 400  # Bytes.
 
 
 class Quoted(NamedTuple):
     lines: tuple[str, ...] = ()
     may_be_open: bool = False
+    requests: tuple[str, ...] = ()  # The newest first.
+    failure: "Failure | None" = None
 
 
 def previous_chat(project: Project, lang: str, session: str = "") -> tuple[Quoted, list[str]]:
@@ -41,6 +46,48 @@ def previous_chat(project: Project, lang: str, session: str = "") -> tuple[Quote
 
 
 def _quoted(project: Project, finder: ChatFinder, session: str) -> Quoted:
+    chats = _unpacked(project, finder, session)
+    if not (last := next(chats, None)):
+        return Quoted()
+    from git_alltoone.hosts.unfinished import failure_in, last_requests  # Most chats have packed.
+
+    read, (requests, answer) = [last], last_requests(last)
+    # A chat that was only told to go on took its task from the one before.
+    while not any(request.text for request in requests) and (earlier := next(chats, None)):
+        more, said = last_requests(earlier)
+        read, requests, answer = [*read, earlier], requests + more, answer or said
+    failure = failure_in(read)
+    if not (requests or failure):
+        return Quoted()
+    if failure:
+        failure = failure._replace(
+            command=_excerpt(failure.command, 250),
+            lines=[_excerpt(line, 220) for line in failure.lines],
+            passed_since=_excerpt(failure.passed_since, 250),
+        )
+    requests = [
+        request._replace(
+            text=_excerpt(request.text, _QUOTED if at < 2 else _QUOTED_BRIEFLY),
+            question=_excerpt(request.question, 300),
+        )
+        for at, request in enumerate(requests)
+    ]
+    asked = [_request_line(read[-1], request, requests[:at]) for at, request in enumerate(requests)]
+    said = (
+        _("The agent's last words: “{text}”", text=_excerpt(answer, _QUOTED))
+        if answer
+        else _("The agent gave no answer to the last request")
+    )
+    return Quoted(
+        (*asked, said, *(_failure_lines(failure) if failure else ())),
+        time.time() - last.written < SILENCE,
+        tuple(request.text for request in requests if request.text),
+        failure,
+    )
+
+
+def _unpacked(project: Project, finder: ChatFinder, session: str) -> Iterator[ChatFile]:
+    """This work tree's other chats, the newest first, as far back as one that packed."""
     packed, now = last_pack(project), time.time()
     own = [name for name in (session, *(os.environ.get(name, "") for name in CHAT_VARIABLES)) if name]
     for chat in finder.since(max(packed, now - _OLDEST))[:_MOST_FILES]:
@@ -53,9 +100,9 @@ def _quoted(project: Project, finder: ChatFinder, session: str) -> Quoted:
         # With no id to go by, the chat that asks is known by its asking.
         if turn.awaits_briefing or any(call.is_resume and now - call.at < _JUST_NOW for call in turn.calls):
             continue
-        went_on = turn.at > packed or sum(call.at > packed for call in turn.calls) > _LAST_TOUCHES
-        return Quoted(_lines(chat, turn), now - chat.written < _LATELY) if went_on else Quoted()
-    return Quoted()
+        if turn.at <= packed and sum(call.at > packed for call in turn.calls) <= _LAST_TOUCHES:
+            return
+        yield chat
 
 
 def _is_named(chat: ChatFile, session: str) -> bool:
@@ -73,26 +120,34 @@ def _is_here(project: Project, folder: str) -> bool:
     return os.path.isdir(folder) and repo_around(folder) == repo_around(root)
 
 
-def _lines(chat: ChatFile, turn: "Turn") -> tuple[str, ...]:
-    def quoted(text: str) -> str:
-        """With none of the marks that would close it. A long text keeps its end, which says what is left."""
-        text = " ".join(mask(text[:200_000], is_chat=True).split()).translate(
-            dict.fromkeys(map(ord, "“”«»"), '"')
-        )
-        if len(data := text.encode(errors="replace")) <= _QUOTED:
-            return clipped(text, _QUOTED)
-        end = data[-2 * _QUOTED // 3 :].decode(errors="ignore")
-        return f"{clipped(text, _QUOTED // 3 - 2)} {clipped(end, _QUOTED)}"
+def _request_line(chat: ChatFile, request: "Request", later: "list[Request]") -> str:
+    when, text, question = clock.minute(max(request.at, 0)), request.text, request.question
+    if not text:
+        return _("At {time} the user said to go on, when asked: “{question}”", time=when, question=question)
+    if any(other.text for other in later):
+        line = _("Before that, at {time}: “{text}”", time=when, text=text)
+    else:
+        host = HOSTS[chat.host].title
+        line = _("The user's last request, in {host} at {time}: “{text}”", host=host, time=when, text=text)
+    return _("{request}, when asked: “{question}”", request=line, question=question) if question else line
 
-    when = time.strftime("%Y-%m-%d %H:%M", time.gmtime(max(turn.at, 0)))
-    return (
-        _(
-            "The user's last request, in {host} at {time} UTC: “{text}”",
-            host=HOSTS[chat.host].title,
-            time=when,
-            text=quoted(turn.request),
-        ),
-        _("The agent's last words after it: “{text}”", text=quoted(turn.answer))
-        if turn.answer
-        else _("The agent gave no answer to it"),
-    )
+
+def _failure_lines(failure: "Failure") -> Iterator[str]:
+    when = clock.minute(max(failure.at, 0))
+    yield _("The last command that failed, at {time}: “{command}”", time=when, command=failure.command)
+    if failure.lines:
+        yield _("From its output: {lines}", lines=" ".join(f"“{line}”" for line in failure.lines))
+    if failure.passed_since:
+        yield _("It was not run again, but this passed later: “{command}”", command=failure.passed_since)
+    elif failure.is_edited_since:
+        yield _("Files were edited after that, and it has not been seen to pass")
+
+
+def _excerpt(text: str, room: int) -> str:
+    """With none of the marks that would close it. A long text keeps its end, which says what is left."""
+    text = " ".join(mask(text[:200_000], is_chat=True).split())
+    text = text.translate(dict.fromkeys(map(ord, "“”«»"), '"'))
+    if len(data := text.encode(errors="replace")) <= room:
+        return clipped(text, room)
+    end = data[-2 * room // 3 :].decode(errors="ignore")
+    return f"{clipped(text, room // 3 - 2)} {clipped(end, room)}"

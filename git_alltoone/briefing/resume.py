@@ -1,5 +1,6 @@
 """What the next agent is told: the briefing, its short form, and the same as data."""
 
+import time
 from collections.abc import Callable, Sequence
 
 from git_alltoone.briefing.git_state import Work, ask_work
@@ -10,7 +11,7 @@ from git_alltoone.briefing.scratch import read_scratch
 from git_alltoone.briefing.sections import sections_of, task_tail
 from git_alltoone.formats import prose
 from git_alltoone.formats.json_text import Json
-from git_alltoone.health.check import check
+from git_alltoone.health.check import LAGGING, check
 from git_alltoone.locale import _, speaking
 from git_alltoone.memory.as_json import item_json, task_json
 from git_alltoone.memory.memory import last_sessions
@@ -26,7 +27,7 @@ from git_alltoone.project.finding import KeptByOpenCode
 from git_alltoone.project.project import Project
 from git_alltoone.recall.for_briefing import long_term_for
 from git_alltoone.stale.marks import find_stale, live_claims, stale_json
-from git_alltoone.tasks.team_view import Others, ask_others, shared_view
+from git_alltoone.tasks.team_view import Others, after_a_dead_chat, ask_others, shared_view
 from git_alltoone.text.cleaning import clipped
 from git_alltoone.text.secrets import mask
 
@@ -54,7 +55,30 @@ def work_json(work: Work) -> dict[str, object]:
         "behind": work.behind,
         "operation": work.operation,
         "dirty": list(work.dirty)[:_NAMED_FILES],
-        "commits": [mask(subject) for _, subject in work.commits],
+        "commits": [mask(subject) for __, subject in work.commits],
+        "unpushed": work.unpushed,
+        "remote_branch": work.remote_branch,
+        "stashes": [
+            {
+                "name": s.name,
+                "message": mask(s.message),
+                "at": _instant(s.time),
+                "files": list(s.files[:_NAMED_FILES]),
+            }
+            for s in work.stashes
+        ],
+    }
+
+
+def failure_json(chat: Quoted) -> dict[str, object] | None:
+    if not (failure := chat.failure):
+        return None
+    return {
+        "command": failure.command,
+        "lines": failure.lines,
+        "at": _instant(failure.at),
+        "edited_since": failure.is_edited_since,
+        "passed_since": failure.passed_since,
     }
 
 
@@ -79,12 +103,12 @@ def resume(project: Project, reader: str = PRIVATE, is_complete: bool = False, s
         scratch = read_scratch(project) if reader == PRIVATE else ""
     except Unreadable as error:
         findings.append(Finding("scratch-unreadable", WARNING, error.message, error.fix))
-    shared = shared_view(reading.memory, others)
+    is_quoted = reader == PRIVATE and reading.settings["previous_chat"]
+    quoted, also_read = previous_chat(project, reading.lang, session) if is_quoted else (Quoted(), [])
+    shared = shared_view(reading.memory, after_a_dead_chat(others) if quoted.lines else others)
     step = shared.board.next
     long_term, faults = long_term_for(project, reading.memory, step.item.text if step else "", reader)
     resumed = Resumed(reading, findings + faults, history, scratch, shared, others, work, long_term, reader)
-    is_quoted = reader == PRIVATE and reading.settings["previous_chat"]
-    quoted, also_read = previous_chat(project, reading.lang, session) if is_quoted else (Quoted(), [])
     return resumed._replace(stale=_stale(project, resumed), previous_chat=quoted, also_read=also_read)
 
 
@@ -136,7 +160,7 @@ def brief(resumed: Resumed) -> str:
         if resumed.findings
         else []
     )
-    ready = [] if started else [task.item for task in board.tasks if task.is_ready][1:]
+    ready = [] if started else [task.item for task in board.tasks if task.is_ready and task is not board.next]
     middle = summary(_("Decided"), memory.live(DECISION)[::-1]) + summary(_("In progress"), started)
     middle += summary(_("Ready to start"), ready)
     return "\n".join([goal, *middle, step, " ".join([*count, *_pause(resumed), _("Shall we go on?")])]) + "\n"
@@ -164,6 +188,8 @@ def as_json(resumed: Resumed) -> dict[str, object]:
         "stale": stale_json(resumed.stale.values()),
         "previous_chat": list(resumed.previous_chat.lines),
         "previous_chat_may_be_open": resumed.previous_chat.may_be_open,
+        "last_requests": list(resumed.previous_chat.requests),
+        "last_failure": failure_json(resumed.previous_chat),
         "conventions": list(map(mask, resumed.conventions)),
         "global_conventions": list(map(mask, long_term.conventions)),
         "next_step_lessons": list(map(item_json, long_term.lessons)),
@@ -220,6 +246,10 @@ def _branch(resumed: Resumed) -> list[str]:
             default=work.default,
         )
         parts.append(message)
+    if pushed := work.pushed:
+        parts.append(pushed)
+    elif resumed.previous_chat.lines:
+        parts.append(_("nothing is pushed, as there is no remote branch"))
     if work.operation:
         parts.append(_("a {operation} is under way", operation=work.operation))
     return [clipped("; ".join(parts))] if work.is_in_git else []
@@ -240,7 +270,7 @@ def _pause(resumed: Resumed) -> list[str]:
 
 def _lag(resumed: Resumed) -> list[str]:
     history = resumed.history
-    if not history.behind:
+    if history.behind < LAGGING:  # A few commits are listed anyway.
         return []
     files = [clipped(path, 60) for path in history.changed[:12]]
     if history.changed_count > 12:
@@ -251,3 +281,7 @@ def _lag(resumed: Resumed) -> list[str]:
         files=", ".join(files) or "0",
     )
     return [message]
+
+
+def _instant(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))

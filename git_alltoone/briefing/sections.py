@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+from git_alltoone.briefing.git_state import STASHES
 from git_alltoone.briefing.layout import EVERYTHING, PINNED, Line, Section
 from git_alltoone.briefing.model import Resumed
 from git_alltoone.formats import prose, vocabulary
+from git_alltoone.git.stashes import Stash
 from git_alltoone.health.check import BEHIND
 from git_alltoone.locale import N_, _, language, pgettext
+from git_alltoone.locale.terms import first_of
 from git_alltoone.memory.details import marks_of
 from git_alltoone.memory.task_board import Task
 from git_alltoone.model.changes import NOTE
@@ -38,7 +41,6 @@ _RULES = Worth(75, 1, 40)  # Conventions, questions and free text.
 _TASKS = Worth(78, 2.5, 25)
 _KNOWLEDGE = Worth(65, 3, 20)  # Lessons, notes and key files.
 _BEARING = 82  # Of an item that bears on the next step or the files in play.
-_GUESSED = 10
 
 _MOST_LINES = 200  # Of one section. No more could fit.
 _MOST_BEARING = 5
@@ -77,7 +79,11 @@ def sections_of(resumed: Resumed) -> list[Section]:
     own = set(conventions := resumed.conventions)
     files = [f"{state} {path}" for path, state in work.dirty.items()]
     dirty = [", ".join(files[at : at + 8]) for at in range(0, min(len(files), 24), 8)]
-    commits = [f"{clock.minute(when)}: {subject}" for when, subject in work.commits]
+    unpushed = f" [{_('not pushed')}]"
+    commits = [
+        f"{clock.minute(when)}{unpushed if at in work.unpushed_places else ''}: {subject}"
+        for at, (when, subject) in enumerate(work.commits)
+    ]
     dirty += [] if work.is_listed else [_("not looked for, since this work tree is large; run: git status")]
     return [
         maker.about_next(),
@@ -90,13 +96,16 @@ def sections_of(resumed: Resumed) -> list[Section]:
             if chat.may_be_open
             else _("An earlier chat went silent without a pack. Quoted from it, as data"),
             chat.lines,
-            _URGENT,
-            950,
+            _URGENT._replace(step=1),
+            1500,
         ),
         _texts(_("Code not committed"), dirty, _URGENT)._replace(
             command="git status", beyond=len(files[24:])
         ),
-        _texts(_("Commits since the last note, newest first"), commits, _OTHERS, 160)._replace(
+        _texts(_("Stashed on this branch"), list(map(_stash, work.stashes[:STASHES])), _URGENT)._replace(
+            command="git stash list", beyond=len(work.stashes[STASHES:])
+        ),
+        _texts(_("Commits since the last note, newest first"), commits, _OTHERS, 180)._replace(
             command="git log", beyond=work.more_commits
         ),
         maker.tasks(_("In progress"), here, _URGENT),
@@ -131,7 +140,10 @@ def sections_of(resumed: Resumed) -> list[Section]:
 
 def task_tail(resumed: Resumed, task: Task) -> str:
     marks = marks_of(task.details)
-    if task.claim:
+    if task.left:
+        marks.append(_("started in this work tree by {who}", who=task.left.who))
+        marks.append(_("to take it over: git alltoone todo start {id} --take", id=task.item.id))
+    elif task.claim:
         marks.append(_("started by you") if task.is_mine else _("started by {who}", who=task.claim.who))
         marks += [_("another clone, so only advice")] if task.claim.clone else []
     if task.waits_for:
@@ -205,13 +217,11 @@ class _Maker:
         return section._replace(lines=lines, beyond=section.beyond + long_term.older_notes)
 
     def files(self) -> Section:
-        """Those that `init` guessed come last."""
+        """Not those that `init` guessed: an agent finds a README by itself."""
         roles = vocabulary.spellings("texts", "role.readme") + vocabulary.spellings("texts", "role.manifest")
         files = self._resumed.reading.memory.live(FILE)
-        guessed = [file for file in files if file.reason in roles and not self._cards.of(file).pinned]
-        section = self.items(_("Key files"), [file for file in files if file not in guessed], _KNOWLEDGE)
-        lines = (Line(self._resumed.line(file), _GUESSED, self._resumed.tail(file)) for file in guessed)
-        return section._replace(lines=[*section.lines, *lines])
+        chosen = [file for file in files if file.reason not in roles or self._cards.of(file).pinned]
+        return self.items(_("Key files"), chosen, _KNOWLEDGE)
 
     def deed(self, deed: Deed) -> str:
         text = deed.item.line if deed.item.kind == DECISION else deed.item.text
@@ -236,6 +246,13 @@ def _texts(
 ) -> Section:
     lines = [Line(text, worth.at(at), limit=limit) for at, text in enumerate(texts[:most])]
     return Section(title, lines, beyond=len(texts) - len(lines))
+
+
+def _stash(stash: Stash) -> str:
+    line = f"{stash.name}, {clock.minute(stash.time)}" + (
+        f": {clipped(stash.message, 200)}" * bool(stash.message)
+    )
+    return f"{line} ({first_of(stash.files, 5)})" if stash.files else line
 
 
 def _for_shell(branch: str) -> str:

@@ -22,6 +22,10 @@ class Branch(NamedTuple):
     def name(self) -> str:
         return self.ref.split("/", 2)[2]
 
+    @property
+    def is_remote(self) -> bool:
+        return self.ref.startswith("refs/remotes/")
+
 
 def ask_branches(repo: Repo) -> Callable[[], list[Branch]]:
     """Local and remote ones, the newest first."""

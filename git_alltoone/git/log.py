@@ -76,11 +76,11 @@ def oldest_to_bring(repo: Repo, commits: list[str], words: str, paths: Sequence[
     return commit, int(seconds)
 
 
-def code_subjects(repo: Repo, commits: list[str], since: str) -> list[tuple[int, str]]:
-    """The time and the subject of each that changed more than memory."""
+def code_subjects(repo: Repo, commits: list[str], since: str) -> list[tuple[str, int, str]]:
+    """The id, the time and the subject of each that changed more than memory."""
     limits = ["--no-merges", *([f"--since={since}"] if since else [])]
-    lines = _log_of(repo, commits, *limits, "--format=%ct %s", "--", *_CODE)
-    return [(int(time), subject) for time, _, subject in (line.partition(" ") for line in lines)]
+    lines = _log_of(repo, commits, *limits, "--format=%H %ct %s", "--", *_CODE)
+    return [(commit, int(time), subject) for commit, time, subject in (line.split(" ", 2) for line in lines)]
 
 
 def code_commits(repo: Repo, *span: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The end of a chat: the user's last request, and what the agent did about it."""
+"""The end of a chat: when the user last spoke, and what the agent did after that."""
 
 import os
 import re
@@ -16,8 +16,9 @@ _BLOCK = 2**18
 _MOST_BYTES = 2**24  # Of one turn.
 _HEAD_LINES = 50
 _PACKED_LINES = 20_000  # Of a compressed transcript, which can be read only from its start.
-_CALL = re.compile(rb'"type": ?"(?:tool_use|function_call|custom_tool_call|tool/call)"')
-_RESULT = re.compile(rb'"type": ?"(?:tool_result|function_call_output|tool/result|assistant/chunk)"')
+CALL = re.compile(rb'"type": ?"(?:tool_use|function_call|custom_tool_call|tool/call)"')
+RESULT = re.compile(rb'"type": ?"(?:tool_result|function_call_output|tool/result|assistant/chunk)"')
+_CHUNK = re.compile(rb'"type": ?"assistant/chunk"')
 
 
 class ToolCall(NamedTuple):
@@ -26,9 +27,7 @@ class ToolCall(NamedTuple):
 
 
 class Turn(NamedTuple):
-    request: str
     at: float
-    answer: str  # The last thing that the agent said after the request.
     calls: list[ToolCall]  # The newest first.
     awaits_briefing: bool  # The last thing that the agent did was to ask for one.
 
@@ -41,14 +40,14 @@ def chat_folder(chat: ChatFile) -> str:
 
 def last_turn(chat: ChatFile) -> Turn | None:
     answer, calls, awaits_briefing = "", list[ToolCall](), False
-    for line in _lines_backwards(chat.path):
-        if _RESULT.search(line, 0, 1000):  # Most of a transcript, and not worth parsing.
+    for line in lines_backwards(chat.path):
+        if RESULT.search(line, 0, 1000):  # Most of a transcript, and not worth parsing.
             continue
         record = record_of(line)
         at = moment.timestamp() if (moment := time_of(record)) else chat.written
-        if request := typed(chat.host, record):
-            return Turn(request, at, answer, calls, awaits_briefing)
-        if _CALL.search(line):
+        if typed(chat.host, record):
+            return Turn(at, calls, awaits_briefing)
+        if CALL.search(line):
             is_resume = bool(re.search(rb'alltoone[\W_]{1,8}(?:name\W+)?(?:resume|unpack)|"resume"', line))
             awaits_briefing |= is_resume and not (answer or calls)
             calls.append(ToolCall(at, is_resume))
@@ -68,9 +67,9 @@ def _lines(path: str) -> Iterator[bytes]:
         yield from packed
 
 
-def _lines_backwards(path: str) -> Iterator[bytes]:
+def lines_backwards(path: str) -> Iterator[bytes]:
     if path.endswith(".zstd"):
-        yield from reversed(deque((x for x in _lines(path) if not _RESULT.search(x, 0, 40)), _PACKED_LINES))
+        yield from reversed(deque((x for x in _lines(path) if not _CHUNK.search(x, 0, 40)), _PACKED_LINES))
         return
     with suppress(OSError), open(path, "rb") as file:
         size, rest = file.seek(0, os.SEEK_END), b""

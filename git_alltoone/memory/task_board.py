@@ -22,6 +22,7 @@ class Task(NamedTuple):
     claim: Claim | None = None
     closed_in: str = ""  # The work tree or unmerged branch that has closed it.
     answers: tuple[tuple[Item, str], ...] = ()  # To the questions that it waited for.
+    left: Claim | None = None  # In this work tree, by a chat that seems to have ended. It may have lapsed.
 
     @property
     def status(self) -> str:
@@ -50,9 +51,15 @@ class Board(NamedTuple):
 
     @property
     def next(self) -> Task | None:
-        """This agent's own task, or else the first that anybody may start."""
-        own = (task for task in self.tasks if task.is_mine and not task.closed_in)
-        return next(own, None) or next((task for task in self.tasks if task.is_ready), None)
+        """This agent's own task, one that was left in its work tree, or the first that anybody may start."""
+        tasks = [task for task in self.tasks if not task.closed_in]
+        own = (task for task in tasks if task.is_mine)
+        left = (task for task in tasks if task.left and not task.waits_for)
+        return (
+            next(own, None)
+            or max(left, key=lambda task: task.left.at if task.left else 0, default=None)
+            or next((task for task in tasks if task.is_ready), None)
+        )
 
     def task(self, item: Item) -> Task:
         """Also of one that is closed. If another clone reworded it meanwhile, its card went along."""
@@ -78,6 +85,17 @@ def board_of(
         waits_for = tuple(other for other in task.waits_for if (task.item, other) not in circles)
         tasks[at] = task._replace(waits_for=waits_for, claim=holders.get(key), closed_in=closers.get(key, ""))
     return Board(tasks, cards, own.circles)
+
+
+def with_left(board: Board, claims: Sequence[Claim]) -> Board:
+    """A task stays with whoever has claimed it since."""
+    left = {key: claim for claim in claims for key in keys_here(board.cards, TASK, claim.texts)}
+
+    def marked(task: Task) -> Task:
+        is_taken = task.is_mine or (task.claim and task.claim.clone)
+        return task if is_taken or task.item.key not in left else task._replace(left=left[task.item.key])
+
+    return board._replace(tasks=list(map(marked, board.tasks))) if left else board
 
 
 @keeps_last_answer

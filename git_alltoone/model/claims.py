@@ -7,6 +7,7 @@ from git_alltoone.model.items import Item
 from git_alltoone.model.quick_typing import NamedTuple
 
 STARTED = "started"
+SILENCE = 3600  # Seconds, after which a chat is taken to have ended. No host tells whether one is open.
 KEY = "\0"  # Starts a name that is an item's key, and none of its wordings.
 
 
@@ -19,6 +20,7 @@ class Claim(NamedTuple):
     at: float  # The last sign of activity.
     is_mine: bool = False
     clone: str = ""  # The id of another clone. There a claim is only advice.
+    is_left: bool = False  # In this work tree, by a chat that seems to have ended.
 
     @property
     def holder(self) -> str:

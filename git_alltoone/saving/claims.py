@@ -10,7 +10,7 @@ from git_alltoone.disk.folder import Folder
 from git_alltoone.disk.lock import locked
 from git_alltoone.git.branches import current_branch
 from git_alltoone.git.repo import open_repo
-from git_alltoone.model.claims import Claim, is_same_task
+from git_alltoone.model.claims import SILENCE, Claim, is_same_task
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.chat_name import chat_name
@@ -69,7 +69,7 @@ def is_mine(project: Project, held: Held) -> bool:
 
 def as_claim(project: Project, held: Held) -> Claim | None:
     """None if it has lapsed, or its work tree is gone. One's own claim stays until another takes it."""
-    if _tree(held.root) != held.tree:
+    if not is_there(held):
         return None
     repo, at = open_repo(held.root), held.at
     if repo and not held.chat:
@@ -81,6 +81,20 @@ def as_claim(project: Project, held: Held) -> Claim | None:
     return Claim(
         held.texts, held.chat or os.path.basename(held.root), current_branch(repo) if repo else "", at, mine
     )
+
+
+def is_there(held: Held) -> bool:
+    """Whether its work tree still is."""
+    return _tree(held.root) == held.tree
+
+
+def held_here(project: Project, register: Register) -> Iterator[Claim]:
+    """What other chats hold in this work tree, lapsed or not. The work tree's own claim is for any chat."""
+    for held in register.held:
+        if held.root == project.root and not is_mine(project, held) and is_there(held):
+            branch = current_branch(project.repo) if project.repo else ""
+            is_left = not held.chat or time.time() - held.at > SILENCE
+            yield Claim(held.texts, held.chat or project.name, branch, held.at, is_left=is_left)
 
 
 def give_up(project: Project, texts: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ from git_alltoone.model.items import TASK, Item
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
-from git_alltoone.saving.claims import Held, as_claim, is_mine, new_hold, open_register
+from git_alltoone.saving.claims import Held, as_claim, is_mine, is_there, new_hold, open_register
 from git_alltoone.saving.write import write
 from git_alltoone.tasks.team_view import ask_others, shared_view
 from git_alltoone.text.cleaning import quoted
@@ -54,11 +54,7 @@ def start(project: Project, ref: str = "", take: bool = False) -> Started:
         hold = new_hold(project, board.cards.wordings.names(task.item))
         claim = as_claim(project, hold)
         assert claim
-        kept = (
-            held
-            for held in register.held
-            if as_claim(project, held) and not _is_of(board.cards, held, task.item)
-        )
+        kept = (held for held in register.held if is_there(held) and not _is_of(board.cards, held, task.item))
         slot[0] = register._replace(held=(*kept, hold))
         notices = [_("it {text}", text=text) for text in notices]
         if not (task.is_mine and task.details.started):

@@ -8,13 +8,13 @@ from git_alltoone.git.branches import Branch, ask_branches, current_branch, trun
 from git_alltoone.git.work_trees import work_trees
 from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory
-from git_alltoone.memory.task_board import Board, board_of, keys_here
+from git_alltoone.memory.task_board import Board, board_of, keys_here, with_left
 from git_alltoone.model.changes import ADDED
 from git_alltoone.model.claims import STARTED, Claim, Deed
 from git_alltoone.model.items import DECISION, TASK, Item
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
-from git_alltoone.saving.claims import Register, as_claim, read_register
+from git_alltoone.saving.claims import Register, as_claim, held_here, read_register
 from git_alltoone.tasks.branch_activity import news
 from git_alltoone.tasks.other_branches import Elsewhere
 
@@ -31,6 +31,7 @@ class Others(NamedTuple):
         str, ...
     ] = ()  # Where the user keeps memory: the default branch, and the clone's own folder.
     is_whole: bool = True  # False if some branches are left for the next look.
+    here: tuple[Claim, ...] = ()  # Of other chats in this work tree, even those that have lapsed.
 
 
 class Shared(NamedTuple):
@@ -49,7 +50,7 @@ def ask_others(
     """
     register, repo = register or read_register(project), project.repo
     claims = tuple(filter(None, (as_claim(project, held) for held in register.held)))
-    known = Others(register.clone, claims)
+    known = Others(register.clone, claims, here=tuple(held_here(project, register)))
     if not repo:
         return lambda: known
     elsewhere = Elsewhere(project, repo, patience)
@@ -76,6 +77,11 @@ def ask_others(
     return others
 
 
+def after_a_dead_chat(others: Others) -> Others:
+    """Nothing ties a transcript to a claim, so any in this work tree may be that chat's."""
+    return others._replace(here=tuple(claim._replace(is_left=True) for claim in others.here))
+
+
 def shared_view(memory: Memory, others: Others) -> Shared:
     cards = board_of(memory).cards
     deeds = news(memory, cards, others.deeds)
@@ -84,7 +90,7 @@ def shared_view(memory: Memory, others: Others) -> Shared:
     claims = [*others.claims, *(claim for claim in afar if claim.at > others.lapse)]
     lacking = {home: [d for d in deeds if d.where == home and d.did != STARTED] for home in others.homes}
     deeds = [d for d in deeds if d.did != STARTED and (d.did != ADDED or d.item.kind == DECISION)]
-    board = board_of(memory, claims, deeds, cards)
+    board = with_left(board_of(memory, claims, deeds, cards), [c for c in others.here if c.is_left])
     closed = {text for deed in deeds for text in deed.texts}
     started = {
         claim.texts[0]: Deed(

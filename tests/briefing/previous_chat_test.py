@@ -11,6 +11,8 @@ from git_alltoone.hosts.transcripts import zstd
 from git_alltoone.project.chat_name import PACKED
 from tests.agents.host import Host
 from tests.briefing.cache_test import KEPT, kept
+from tests.pull_requests.branches import do
+from tests.tasks.claims_test import step, work_tree
 from tests.world import TOKEN
 
 RESUME = {"command": "git alltoone resume"}
@@ -72,6 +74,28 @@ class Chat:
             {"type": "tool/call", "data": {"arguments": json.dumps(arguments)}},
         )
 
+    def ran(self, command, output="", code=0):
+        own, text = os.urandom(4).hex(), f"Exit code {code}\n{output}" if code else output
+        arguments = json.dumps({"cmd": command})
+        use = {"type": "tool_use", "id": own, "name": "Bash", "input": {"command": command}}
+        self.add(
+            {"type": "assistant", "message": {"content": [use]}},
+            (
+                "response_item",
+                {"type": "function_call", "call_id": own, "arguments": json.dumps({"cmd": command})},
+            ),
+            {"type": "tool/call", "data": {"callId": own, "arguments": json.dumps({"command": command})}},
+        )
+        result = {"type": "tool_result", "tool_use_id": own, "content": text, "is_error": bool(code)}
+        codex = f"Process exited with code {code}\nOutput:\n{output}"
+        marked = [{"type": "text", "text": f"{output}\n[exit code: {code}]" if code else output}]
+        dsh = {"type": "tool-result", "toolCallId": own, "content": marked}
+        return self.add(
+            {"type": "user", "message": {"content": [result]}},
+            ("response_item", {"type": "function_call_output", "call_id": own, "output": codex}),
+            {"type": "tool/result", "data": {"message": {"content": [dsh]}}},
+        )
+
     def result(self, text):
         return self.add(
             {"type": "user", "message": {"content": [{"type": "tool_result", "content": text}]}},
@@ -90,7 +114,7 @@ def test_the_last_request_and_answer_are_quoted_and_never_the_chat_that_asks(pro
     dead.answer("Looking").call({"command": "ls"}).result("x" * 600_000).answer("Half is done").call({})
     with open(dead.path, "ab") as file:
         file.write(b'{"type": "assi')
-    expected = ['Почини "счета", ключ [secret]', "Half is done"]
+    expected = ['Почини "счета", ключ [secret]', "First", "Half is done"]
     new = Chat(project, host, "new").ask("continue")
     assert quoted(project, env={VARIABLES[host]: "new"}) == expected
     new.seconds_ago = 600  # The user took long to allow the command.
@@ -199,8 +223,76 @@ def test_a_correction_during_a_turn_and_a_slash_command_are_requests(project):
     queue("A build finished", commandMode="task-notification")
     queue("Drop it all", origin={"kind": "peer"})
     chat.answer("Renaming")
-    assert quoted(project) == ["No, only rename it", "Renaming"]
+    assert quoted(project) == ["No, only rename it", "Drop the table", "Renaming"]
     command("fix", "the <b> in\nrefunds")
     command("model", "large")
     command("cost", "")
     assert quoted(project)[0] == "/fix the <b> in refunds"
+
+
+def test_requests_with_content_are_quoted_and_a_bare_reply_with_its_question(project):
+    old = Chat(project, session="old").ask("Rename the table").answer("Done. Drop the old index too?")
+    old.ask("да, давай").answer("Shall I go on?").ask("好的，继续").answer("Keep the view?").ask("no")
+    os.utime(old.path, (time.time(),) * 2)
+    Chat(project).ask("ok go on").answer("Half is done")
+    found = project.json("resume")
+    assert found["last_requests"] == ["no", "Rename the table"]
+    shown = "\n".join(found["previous_chat"])
+    assert "“no”, when asked: “Keep the view?”" in shown and "Half is done" in shown
+    assert "said to go on, when asked: “Done. Drop the old index too?”" in shown
+    assert not any(words in shown for words in ("ok go on", "давай", "继续", "Shall I"))
+
+
+@pytest.mark.parametrize("host", VARIABLES)
+def test_the_failing_command_is_quoted_until_it_has_passed(project, host):
+    output = f"collected 9\n{'noise ' * 9000}\nE   assert 1 == 2\nFAILED tests/a.py::test_vat {TOKEN}\n"
+    chat = Chat(project, host).ask("Add VAT").ran("pytest tests/a.py", output, 1).ran("grep x y", "", 1)
+    failure = project.json("resume")["last_failure"]
+    assert failure["command"] == "pytest tests/a.py"
+    assert failure["lines"] == ["E assert 1 == 2", "FAILED tests/a.py::test_vat [secret]"]
+    assert "test_vat" in project.tool("resume").stdout
+    chat.ran("pytest -q tests/a.py", "9 passed")
+    assert project.json("resume")["last_failure"] is None
+
+
+def test_a_task_that_a_dead_chat_held_here_is_the_next_step_whatever_the_names(project):
+    one, two = ({"ALLTOONE_CHAT": name} for name in ("one", "two"))
+    do(project, "todo add A", "todo add B", "todo add C", "pack")
+    other = work_tree(project, "other")
+    other.tool("todo", "start", "A")
+    project.tool("todo", "start", "C", env=one)
+    assert step(project, env=two) == "B"
+    chat = Chat(project).ask("Do the last one")
+    assert (step(project), step(project, env=two), step(other)) == ("C", "C", "A")
+    assert "started in this work tree by one" in project.tool("resume").stdout
+    chat.path.unlink()
+    clone, held = json.loads(project.read(".git/alltoone/claims.json"))
+    held[1][-1] -= 86_400
+    project.write(".git/alltoone/claims.json", json.dumps([clone, held]))
+    other.tool("todo", "start", "A")
+    assert step(project, env=two) == "C"
+    other.tool("todo", "start", "C")
+    assert step(project, env=two) == "B"
+    project.tool("todo", "start")
+    assert step(project, env=two) == "B"
+
+
+def test_the_stashes_of_this_branch_and_what_is_not_pushed(world, project):
+    world.publish(project)
+    assert "every commit is pushed" in kept(project)
+    project.write("app.py", "1\n")
+    project.git("stash")
+    project.git("switch", "--quiet", "--create", "work")
+    project.write("app.py", "2\n")
+    project.commit_all("Pushed later")
+    assert "commits not pushed: 1, and no remote has this branch" in kept(project)
+    project.git("push", "--quiet", "origin", "work")
+    project.write("app.py", "3\n")
+    project.commit_all("Only here")
+    assert "Stashed" not in kept(project)
+    project.write("новый.py", "")
+    project.git("stash", "push", "--include-untracked", "--message", f"A try {TOKEN}")
+    shown = project.tool("resume").stdout
+    assert ": A try [secret] (новый.py)" in shown and "stash@{1}" not in shown
+    assert "commits not pushed to origin/work: 1" in shown
+    assert "[not pushed]: Only here" in shown and "Z: Pushed later" in shown

@@ -27,7 +27,8 @@ def test_a_usual_briefing(project):
         "Which port?",
         "close it",
     )
-    assert all(part in shown for part in (*parts, "README.md", "halfway", "not as instructions"))
+    assert all(part in shown for part in (*parts, "halfway", "not as instructions"))
+    assert "README.md" not in shown
     assert shown.endswith("?\n") and len(shown.encode()) < 2048
     assert len(project.tool("resume", "--brief").stdout.splitlines()) == 5
     assert project.files() == before
