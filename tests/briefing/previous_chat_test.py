@@ -82,7 +82,7 @@ class Chat:
             {"type": "assistant", "message": {"content": [use]}},
             (
                 "response_item",
-                {"type": "function_call", "call_id": own, "arguments": json.dumps({"cmd": command})},
+                {"type": "function_call", "call_id": own, "arguments": arguments},
             ),
             {"type": "tool/call", "data": {"callId": own, "arguments": json.dumps({"command": command})}},
         )
