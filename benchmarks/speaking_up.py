@@ -34,7 +34,9 @@ class Trial:
     def __init__(self, home: Path, repository: Path, chats: list[dict[str, Any]]) -> None:
         self.folder = home / repository.name
         self._env = {"PATH": os.environ["PATH"], "HOME": str(home), "USERPROFILE": str(home)}
-        subprocess.run(["git", "clone", "--quiet", "--shared", "--sparse", repository, self.folder], check=True)
+        subprocess.run(
+            ["git", "clone", "--quiet", "--shared", "--sparse", repository, self.folder], check=True
+        )
         self.run(COMMAND, "init", "--no-commit")
         for chat in chats:
             transcript = home / ".claude/projects" / repository.name / f"{chat['name']}.jsonl"
@@ -45,7 +47,9 @@ class Trial:
 
     def run(self, *command: object, stdin: str = "") -> str:
         words = list(map(str, command))
-        done = subprocess.run(words, input=stdin.encode(), cwd=self.folder, env=self._env, capture_output=True)
+        done = subprocess.run(
+            words, input=stdin.encode(), cwd=self.folder, env=self._env, capture_output=True
+        )
         if done.returncode or b"hook failed" in done.stderr:
             sys.exit(f"{words}: {done.stderr.decode()}")
         return done.stdout.decode()
