@@ -20,9 +20,7 @@ from git_alltoone.project.project import Project
 _CACHE = "work.json"
 _LOOK_BACK = 200  # Commits.
 _SUBJECTS = 20
-_OUR_SUBJECT = (
-    r"(?:^| )ctx: (?:(?:changes after )?v\d+\b|optimize \(|(?:keep|turn|remove) th\w+ (?:me|branch))"
-)
+
 
 
 class Work(NamedTuple):
@@ -96,7 +94,7 @@ def _of_history(project: Project, repo: Repo, head: str, default: Branch | None,
     recent = repo.text("rev-list", f"--max-count={_LOOK_BACK}", head, "--").split()
     noted, seconds = _commit_of_note(repo, recent, at or plain_run(note))
     lines = (line.partition(" ") for line in _code_subjects(repo, recent, noted, "" if noted else at))
-    subjects = [(int(when), subject) for when, _, subject in lines if not _is_ours(subject)]
+    subjects = [(int(when), subject) for when, _, subject in lines if not names.is_our_subject(subject)]
     ahead, behind = map(int, ((counts and counts()) or b"0 0").split())
     noted_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)) if noted and note else ""
     name = default.name if default else ""
@@ -104,11 +102,6 @@ def _of_history(project: Project, repo: Repo, head: str, default: Branch | None,
     with suppress(OSError):
         project.local.write(_CACHE, json.dumps([key, found]).encode())
     return found
-
-
-def _is_ours(subject: str) -> bool:
-    """Our commits also change files beside memory, such as AGENTS.md. The user may have set a prefix."""
-    return "ctx: " in subject and bool(re.search(_OUR_SUBJECT, subject))
 
 
 def _commit_of_note(repo: Repo, recent: list[str], words: str) -> tuple[str, int]:

@@ -1,5 +1,6 @@
 """The files that hold memory, by their paths from the project's root."""
 
+import re
 from collections.abc import Mapping
 
 HANDOFF = "handoff.md"
@@ -44,6 +45,12 @@ def looks_ours(name: str, data: bytes) -> bool:
     """Other tools have a handoff.md or a context/state.json too."""
     is_marked = b'"resume_log"' in data or b"\nchat_ref:" in data[:2000]
     return name == DECISIONS or (name in (HANDOFF, HANDOFF_IN_CAPITALS, STATE) and is_marked)
+
+
+def is_our_subject(subject: str) -> bool:
+    """Our commits also change files beside memory, such as AGENTS.md. The user may have set a prefix."""
+    ours = r"(?:changes after )?v\d+\b|optimize \(|(?:keep|turn|remove) th\w+ (?:me|branch)"
+    return "ctx: " in subject and bool(re.search(rf"(?:^| )ctx: (?:{ours})", subject))
 
 
 def is_notes(path: str) -> bool:

@@ -23,7 +23,7 @@ from git_alltoone.text.secrets import mask
 Progress = Callable[[int, int], None]  # Bytes done, and in all.
 
 # Raise it with any change to the tables, the terms or a parser: older indexes are then rebuilt.
-VERSION = 3
+VERSION = 4
 _SIGNATURE = b"A2o1"
 STORED = ", ".join(Document._fields)
 _SCHEMA = f"""

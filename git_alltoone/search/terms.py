@@ -75,7 +75,7 @@ def _ends(at: int, length: int) -> range:
 
 @cache
 def _stemmer(language: str) -> Callable[[str], str]:
-    import snowballstemmer  # type: ignore[import-untyped]
+    import Stemmer  # type: ignore[import-not-found]
 
     # A stemmer keeps the word it is working on, so threads can't share one.
-    return lambda word: str(snowballstemmer.stemmer(language).stemWord(word))
+    return lambda word: str(Stemmer.Stemmer(language, 0).stemWord(word))

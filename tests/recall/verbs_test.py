@@ -196,7 +196,7 @@ def test_the_quick_verbs_load_no_database_or_stemmer(project, command):
     project.tool("todo", "add", "Add retries")
     imports = project.tool(*command, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "git_alltoone" in imports
-    assert not [name for name in ("sqlite3", "snowballstemmer", "dataclasses") if name in imports]
+    assert not [name for name in ("sqlite3", "Stemmer", "dataclasses") if name in imports]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

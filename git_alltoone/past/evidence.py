@@ -1,0 +1,130 @@
+"""How clearly a passage bears on a request. Pure.
+
+BM25 ranks well, but a long prompt that merely shares words scores as high as a short one that is apt. So this
+asks how much of one stretch of the request the passage covers, how much of its title the request covers, and
+whether it gives a reason at all. Whatever makes a chance match likelier counts against it.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from math import log
+
+from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.past.common_words import SETTLES
+from git_alltoone.past.passage import CHAT, COMMIT, Entry
+from git_alltoone.past.request import COMMON, Request
+
+_SHORTEST, _LONGEST = 4, 24  # Terms in a stretch.
+_PLACES = (1, 0.85, 0.6)  # What a match is worth in the title, the body and the code.
+_NEARBY = 0.7
+_USUAL_LENGTH = 25  # Terms. A longer text holds more words by chance.
+_TELLING = 3.5  # Beyond this weight, another shared word says more than a rarer one.
+_DOUBT = 5  # Joins each total, so that a few words all matched say less than many.
+
+
+class Evidence(NamedTuple):
+    shared: float  # The terms in common with the best stretch of the request.
+    elsewhere: float  # The telling ones outside it.
+    rarest: float
+    covered: float  # Their share of that stretch.
+    title: float  # The share of the passage's title that the request has.
+    explains: float  # It is more than a title.
+    settles: float  # It has the words of a reason or a rule.
+    deliberate: float  # It is a revert or was reverted, or somebody chose to record it.
+    is_vague: float  # The request has only common words.
+    # Logarithms.
+    passage_length: float
+    request_length: float
+    passages: float
+
+    @property
+    def strength(self) -> float:
+        """It clearly bears on the request from 0 up."""
+        return _BASE + sum(value * worth for value, worth in zip(self, _WORTH, strict=True))
+
+
+# Log-odds, fitted to benchmarks/requests/tuning and rounded.
+_WORTH = Evidence(0.57, 0.2, 0.38, 7.2, 4.6, 1.1, 2.0, 1.6, -1.4, -0.38, -1.45, -0.4)
+_BASE = -1.4
+
+
+class Found(NamedTuple):
+    entry: Entry
+    related: Sequence[Entry]  # Its reverts, or the turns around it.
+    strength: float
+    matched: tuple[str, ...]  # The request's words in it.
+    coverage: float  # Their share of the whole request.
+    by_meaning: float | None = None  # Its share of the match, where a model had a say.
+
+
+def stretches(request: Request) -> Iterator[set[str]]:
+    """Each sentence, alone and with the next few. One that runs on is cut up."""
+    parts = [
+        sentence[at : at + _LONGEST]
+        for sentence in request.wording.sentences
+        for at in range(0, max(len(sentence) - _LONGEST // 2, 1), _LONGEST // 2)
+    ]
+    for start in range(len(parts)):
+        stretch: set[str] = set()
+        for part in parts[start : start + 4]:
+            if stretch and len(stretch) + len(part) > _LONGEST:
+                break
+            if len(stretch := stretch.union(part)) >= _SHORTEST:
+                yield stretch
+    if len(request.weights) <= _LONGEST:
+        yield set(request.weights)
+
+
+class Judge:
+    def __init__(self, request: Request, title_weights: Mapping[str, float], passages: int) -> None:
+        self._request, self._title_weights, self._passages = request, title_weights, passages
+        weights = request.weights
+        self._stretches = [(terms, sum(weights[t] for t in terms) + _DOUBT) for terms in stretches(request)]
+        self._whole = sum(weights.values())
+        self._is_vague = max(weights.values(), default=0) <= COMMON
+
+    def __call__(self, entry: Entry, related: Sequence[Entry] = ()) -> Found:
+        request, own = self._request, self._held(entry, 1, 0)
+        held, around = dict(own), sum(text.count(" ") for other in related for text in other.terms)
+        for other in related:
+            for term, weight in self._held(other, _NEARBY, around).items():
+                held[term] = max(held.get(term, 0), weight)
+        matched = tuple(word for term, word in request.wording.words.items() if term in own)
+        coverage = sum(request.weights[term] for term in own) / (self._whole or 1)
+        return Found(entry, related, self._evidence(entry, related, held).strength, matched, coverage)
+
+    def _evidence(self, entry: Entry, related: Sequence[Entry], held: Mapping[str, float]) -> Evidence:
+        sums = ((sum(held[t] for t in held.keys() & terms), whole, terms) for terms, whole in self._stretches)
+        inside, whole, best = max(sums, key=lambda it: it[0] * (1 + 10 / it[1]), default=(0, 1, set()))
+        matches, title, kind = self._request.matches, set(entry.terms.title.split()), entry.passage.kind
+        in_title = sum(max(weight for _, weight in matches[term]) for term in title & matches.keys())
+        length = entry.terms.body.count(" ")
+        return Evidence(
+            shared=sum(min(weight, _TELLING) for term, weight in held.items() if term in best),
+            elsewhere=min(sum(w for term, w in held.items() if term not in best and w > _TELLING), 20),
+            rarest=max(held.values(), default=0),
+            covered=inside / whole,
+            title=in_title / (sum(self._title_weights[term] for term in title) + _DOUBT),
+            explains=length > 3 or kind != COMMIT,
+            settles=any(settles(one.passage.text) for one in (entry, *(related if kind == CHAT else ()))),
+            deliberate=bool(related) if kind == COMMIT else kind != CHAT,
+            is_vague=self._is_vague,
+            passage_length=log(length + 10),
+            request_length=log(self._whole + 15),
+            passages=log(self._passages + 50),
+        )
+
+    def _held(self, entry: Entry, share: float, length: int) -> dict[str, float]:
+        """The request's terms in it, each with what that match is worth."""
+        matches, held = self._request.matches, dict[str, float]()
+        for text, worth in zip(entry.terms, _PLACES, strict=True):
+            terms = set(text.split())
+            by_chance = log(max(len(terms), length, _USUAL_LENGTH) / _USUAL_LENGTH)
+            for form in terms & matches.keys():
+                for term, weight in matches[form]:
+                    held[term] = max(held.get(term, 0), share * worth * (weight - by_chance))
+        return held
+
+
+def settles(text: str) -> bool:
+    return bool(re.search(SETTLES, text[:2000].lower()))
