@@ -4,11 +4,10 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 
-from git_alltoone import wording
-from git_alltoone.changes.diff import compare
+from git_alltoone.changes.diff import diff
 from git_alltoone.changes.overlay import memory_with
 from git_alltoone.changes.waiting import Queue
-from git_alltoone.formats import json_text, notes
+from git_alltoone.formats import json_text, notes, vocabulary
 from git_alltoone.formats.archive import Archive
 from git_alltoone.formats.config import read_settings, settings_in
 from git_alltoone.formats.decoding import BOM
@@ -44,7 +43,7 @@ from git_alltoone.model.items import (
 )
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT
-from git_alltoone.model.settings import LANGUAGES, WORKFLOW
+from git_alltoone.model.settings import WORKFLOW
 
 _WORKFLOW = Item(SETTING, WORKFLOW).key
 
@@ -74,7 +73,7 @@ def as_changes(
         if edited.get(names.RECORDS) != base.get(names.RECORDS)
         else {}
     )
-    found = compare(base, edited)
+    found = diff(base, edited)
     for name in {file_of(change) for change in found if not is_for_memory(change)}:
         own = [change for change in found if not is_for_memory(change) and file_of(change) == name]
         if _says_it_all(name, own, base.get(name, b"").decode(), edited.get(name, b"").decode()):
@@ -122,7 +121,7 @@ def _without_items(
         _texts(new._replace(records=old.records, spent=old.spent), before, lang),
         _texts(_in_place_of(old, after), after, lang),
     )
-    pointers = {wording.phrase(other, "backlog_pointer") for other in LANGUAGES}
+    pointers = set(vocabulary.spellings("texts", "backlog_pointer"))
     files: dict[str, str | None] = {}
     for name in (*names.HOT, names.BACKLOG, names.ARCHIVE, names.LESSONS, names.DETAILS):
         text, was = after.texts.get(name, ""), before.texts.get(name, "")

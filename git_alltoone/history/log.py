@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from git_alltoone.changes.diff import compare, readable_header
+from git_alltoone.changes.diff import diff, readable_header
 from git_alltoone.git.history import History, open_history
 from git_alltoone.git.history_objects import Commit, Missing
 from git_alltoone.git.repo import Repo
+from git_alltoone.history.json_keys import with_json_keys
+from git_alltoone.locale import N_, _
 from git_alltoone.memory.parsed_files import if_readable
 from git_alltoone.model import names
 from git_alltoone.model.changes import Change, Field
@@ -20,7 +22,7 @@ from git_alltoone.saving.draft import finish, open_shared
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.text.secrets import mask
 
-SHALLOW = "this shallow clone has no history before this commit; to get it: git fetch --unshallow"
+SHALLOW = N_("this shallow clone has no history before this commit; to get it: git fetch --unshallow")
 SHALLOW_FIX = "git fetch --unshallow"
 
 
@@ -67,7 +69,7 @@ def versions(history: History, tip: str, known: dict[Commit, Version] | None = N
             return
 
 
-def diff(project: Project, old: str = "", new: str = "") -> list[Change]:
+def diff_of(project: Project, old: str = "", new: str = "") -> list[Change]:
     """Each end is a commit or a version such as v7. They default to HEAD and the work tree."""
     repo = need_repo(project)
     if ".." in old and not new:
@@ -77,7 +79,7 @@ def diff(project: Project, old: str = "", new: str = "") -> list[Change]:
             old = repo.text("merge-base", "--end-of-options", old, new) or old + dots + new
     with open_history(repo) as history:
         before = _files_at(repo, history, old or "HEAD") if old or repo.head() else {}
-        return compare(before, _files_at(repo, history, new) if new else _work_tree(project))
+        return _differences(before, _files_at(repo, history, new) if new else _work_tree(project))
 
 
 def is_shallow(repo: Repo) -> bool:
@@ -129,12 +131,16 @@ def shown_fields(change: Change) -> list[Field]:
     return [Field(name, " ".join(old.split()), " ".join(new.split())) for name, old, new in change.fields]
 
 
+def _differences(before: Files, after: Files) -> list[Change]:
+    return with_json_keys(diff(before, after), before, after)
+
+
 def _described(history: History, version: Version) -> Version:
     commit = version.commit
     files = history.files(commit.id)
     header = readable_header(files)
     parents = [_last_readable(history, parent) for parent in commit.parents] or [{}]
-    first, *others = (compare(parent, files) for parent in parents)
+    first, *others = (_differences(parent, files) for parent in parents)
     is_own = set(first).intersection(*others)
     # The header names the last chat that changed a hot file, which says nothing of who added a note.
     is_stamped = all(files.get(names.STATE) != parent.get(names.STATE) for parent in parents)
@@ -143,7 +149,7 @@ def _described(history: History, version: Version) -> Version:
         chat=mask(header.chat_ref) if is_stamped and not version.is_merge else "",
         changes=tuple(change for change in first if change in is_own),
         merged=tuple(change for change in first if change not in is_own),
-        missing=SHALLOW if commit.is_cut_off else "",
+        missing=_(SHALLOW) if commit.is_cut_off else "",
     )
 
 
@@ -171,15 +177,15 @@ def _files_at(repo: Repo, history: History, name: str) -> Files:
     number = re.fullmatch(r"[vV](\d{1,9})|(\d{1,3})", name)
     commit = _commit_of(repo, history, int(number[1] or number[2])) if number else ""
     if not (commit := commit or repo.commit_id(name)):
-        fix = "give a commit or a version from: git alltoone log"
+        fix = _("give a commit or a version from: git alltoone log")
         if is_shallow(repo):
-            fix += f"; this clone is shallow, and gets older ones with: {SHALLOW_FIX}"
-        raise Refusal(f"{quoted(name)} is no commit or version in this clone", fix)
+            fix = _("{fix}; this clone is shallow, and gets older ones with: git fetch --unshallow", fix=fix)
+        raise Refusal(_("{name} is no commit or version in this clone", name=quoted(name)), fix)
     try:
         readable_header(files := history.files(commit))
     except Unreadable as error:
-        message = f"memory is broken in {quoted(name)}: {error.message}"
-        raise Refusal(message, "choose another commit from: git alltoone log") from None
+        message = _("memory is broken in {name}: {cause}", name=quoted(name), cause=error.message)
+        raise Refusal(message, _("choose another commit from: git alltoone log")) from None
     return files
 
 
@@ -199,7 +205,8 @@ def _commit_of(repo: Repo, history: History, number: int) -> str:
             found.append(commit.id)
     if len(found) > 1:
         choices = ", ".join(commit[:10] for commit in found[:10])
-        raise Refusal(f"several clones made a v{number}", f"give one of these commits: {choices}")
+        message = _("several clones made a v{number}", number=number)
+        raise Refusal(message, _("give one of these commits: {choices}", choices=choices))
     return "".join(found)
 
 

@@ -9,6 +9,7 @@ from git_alltoone.importers.adopt import Adopted, adopt
 from git_alltoone.importers.finding import FORMATS, find_place, read_place, set_aside, shown, source_of
 from git_alltoone.importers.found import LIVE, Found
 from git_alltoone.importers.vetting import vetted
+from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, LATER, Change, note_change
 from git_alltoone.model.errors import Refusal
@@ -26,8 +27,7 @@ from git_alltoone.recall.notes import new_notes
 from git_alltoone.records.new_record import successor_of
 from git_alltoone.saving.commit import commit, memory_paths, refuse_mid_operation
 from git_alltoone.saving.draft import Draft, finish, open_shared
-from git_alltoone.saving.save import Prepared, prepare, save
-from git_alltoone.saving.workflow import open_draft
+from git_alltoone.saving.transaction import Transaction
 from git_alltoone.saving.write import autocommit
 from git_alltoone.setup import init
 from git_alltoone.setup.files_in_the_way import refuse_foreign_files
@@ -65,7 +65,8 @@ def import_memory(
     else:
         sources, where = [source_of("stdin", stdin, "stdin")], "stdin"
     if format_name != "opencode" and not any(source.text.strip() for source in sources):
-        raise Refusal(f"{where} is empty, so there is nothing to import", "give the file that has the text")
+        message = _("{where} is empty, so there is nothing to import", where=where)
+        raise Refusal(message, _("give the file that has the text"))
     found = vetted(FORMATS[format_name].read(sources), where)
     done = import_found(project, format_name, where, found, dry_run, yes)
     notices += _doubts(found.doubts) + done.notices
@@ -137,31 +138,30 @@ class _Import:
         )
 
     def _write(self) -> Imported:
-        prepared, done = self._plan()
-        save(self.project, prepared)
+        transaction, done = self._plan()
+        transaction.save()
         return done
 
-    def _plan(self, files: Files | None = None) -> tuple[Prepared, Imported]:
+    def _plan(self, files: Files | None = None) -> tuple[Transaction, Imported]:
         """`files` stands in for the work tree's. Notes alone need no hot files."""
         project, forgotten = self.project, forgotten_marks(self.project)
         found = _without_lessons(self.found, forgotten)
         changes = [Change(lesson, ADDED, place=LATER) for lesson in found.lessons]
-        draft, written, notes, notices = None, None, list(found.records), []
+        transaction, written, notes, notices = Transaction(project), None, list(found.records), []
         if not self.is_global and (found.entries or found.notes or changes or self.converts):
-            opened = open_shared(project, files, after_merge=True) if files else open_draft(project)
-            draft, adopted = self._adopted(opened, found)
+            draft, adopted = self._adopted(transaction.open(files, after_merge=True), found)
             changes, notes, notices = changes + adopted.changes, notes + adopted.notes, adopted.notices
             if changes or self.converts:
                 written = finish(draft, changes, packing=self.converts)
                 notices += written.notices
-            else:
-                draft = None
         notes = [note for note in new_notes(project, notes) if mark_of(note.text) not in forgotten]
-        prepared = prepare(project, [*changes, *map(note_change, notes)], draft, written)
+        transaction.stage([*changes, *map(note_change, notes)], written)
         backlog = by_key(written.memory.backlog if written else ())
         shown = [c._replace(item=successor_of(c, c.item)) if c.did == REWORDED else c for c in changes]
         waiting = sum(change.item.key in backlog for change in shown)
-        return prepared, Imported(self.source, self.is_new, shown, notes, waiting, self.new_name, "", notices)
+        return transaction, Imported(
+            self.source, self.is_new, shown, notes, waiting, self.new_name, "", notices
+        )
 
     def _adopted(self, draft: Draft, found: Found) -> tuple[Draft, Adopted]:
         memory, project = draft.memory, self.project
@@ -202,6 +202,9 @@ def _without_lessons(found: Found, forgotten: set[str]) -> Found:
 
 
 def _doubts(doubts: list[str]) -> list[str]:
-    named = [f"kept as a note, since it may be open or finished: {quoted(d)}" for d in doubts[:_NAMED_DOUBTS]]
+    named = [
+        _("kept as a note, since it may be open or finished: {name}", name=quoted(d))
+        for d in doubts[:_NAMED_DOUBTS]
+    ]
     rest = len(doubts) - _NAMED_DOUBTS
-    return named + ([f"and {rest} more like that"] if rest > 0 else [])
+    return named + ([_("and {rest} more like that", rest=rest)] if rest > 0 else [])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from git_alltoone.changes.diff import compare
+from git_alltoone.changes.diff import diff
 from git_alltoone.memory.details import Cards
 from git_alltoone.memory.refs import find_closed
 from git_alltoone.model import names
@@ -15,7 +15,7 @@ from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
 from git_alltoone.records.item_fields import changed
 from tests.formats.memories import memory_of, write
 from tests.formats.texts import FUZZ
-from tests.records.replicas import State, change, entry, goal, set_field, task, tasks_in
+from tests.records.replicas import TIGHT, State, change, entry, goal, set_field, task, tasks_in, view
 
 WORDS = ("Dig", "Сеять", "浇水", "Reap")
 
@@ -224,6 +224,12 @@ def test_every_pair_of_actions_ends_alike_under_both_workflows(base, name):
         assert theirs.gathered().merged(ours, base).views() == (direct, direct), other
 
 
+@pytest.mark.parametrize("name", ACTIONS)
+def test_applying_the_diff_of_two_states_to_the_first_gives_the_second(base, name):
+    after = played(base, ACTIONS[name], 20).direct
+    assert view(write(base.direct, lambda _: diff(base.direct, after), 40, TIGHT)) == view(after)
+
+
 def test_the_task_that_was_closed_last_is_reopened_wherever_it_stood():
     dig, first = task("Dig"), change(task("Dig"), "added", place="first")
     plans = [change(dig, "added"), change(dig, "done"), first, set_field(dig, "owner", "Ann")]
@@ -239,7 +245,7 @@ def test_a_closed_task_is_found_though_a_merge_took_its_line_out_of_the_archive(
 def test_a_wording_that_gives_way_to_its_rival_is_not_told_as_removed():
     start = played(State.empty(), [change(task("Dig"), "added")], 1)
     ours, theirs = (start.after(change(task("Dig"), "reworded", f"Dig {n}"), n) for n in (2, 3))
-    assert {told.did for told in compare(ours.direct, ours.merged(theirs, start).direct)} == {
+    assert {told.did for told in diff(ours.direct, ours.merged(theirs, start).direct)} == {
         "added",
         "reworded",
     }
