@@ -43,7 +43,7 @@ class Trial:
             transcript.parent.mkdir(parents=True, exist_ok=True)
             transcript.write_text("".join(json.dumps(line) + "\n" for line in self._lines(chat)))
         self.run(COMMAND, "ingest", "--days", "3650")
-        self.run(COMMAND, "optimize", "--index")
+        self.run(COMMAND, "optimize")
 
     def run(self, *command: object, stdin: str = "") -> str:
         words = list(map(str, command))

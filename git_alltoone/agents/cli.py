@@ -5,11 +5,16 @@ from unicodedata import east_asian_width
 
 from git_alltoone.agents import add_remove
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import show, show_json, tell_all
+from git_alltoone.cli.terminal import confirm, show, show_json, tell, tell_all
+from git_alltoone.history.cli_index import catch_up
 from git_alltoone.hosts.table import HOSTS, Host, host_named
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import term
-from git_alltoone.project.project import is_initialised, locate
+from git_alltoone.model.quick_typing import TYPE_CHECKING
+from git_alltoone.project.project import Project, is_initialised, locate
+
+if TYPE_CHECKING:
+    from git_alltoone.agents.ingest import Ingested
 
 
 @verb(
@@ -29,6 +34,9 @@ def add(call: Call) -> None:
             show(_("Next, in {title}: {next_step}", title=host.title, next_step=_(host.next_step)))
     if not all(map(os.path.isabs, done.written)):
         show(_("Commit these files to wire every clone. The hooks do nothing without the tool"))
+    if project:
+        _offer_chats(project, hosts)
+        catch_up(project)
 
 
 @verb("agents remove HOST... [--global]", "Take out what agents add wrote, and nothing else")
@@ -80,6 +88,31 @@ def _show_row(*cells: str) -> None:
     show("".join(map(str.__add__, cells, gaps)).rstrip())
 
 
+def _offer_chats(project: Project, hosts: list[Host]) -> None:
+    """Chats are private, so only the user's own answer turns it on, and --yes doesn't."""
+    from git_alltoone.agents.ingest import ALL_DAYS, ingest
+    from git_alltoone.hosts.transcripts import PLACES
+    from git_alltoone.settings.config import set_setting
+
+    if project.settings["auto_ingest"] or project.is_paused or not any(host.name in PLACES for host in hosts):
+        return
+    if confirm(_("Make this project's old chats searchable? They stay in this clone, with secrets masked.")):
+        set_setting(project, "auto_ingest", "true")
+        _show_ingested(ingest(project, ALL_DAYS))
+    else:
+        show(_("To search this project's old chats too, privately: git alltoone config auto_ingest true"))
+
+
+def _show_ingested(done: "Ingested") -> None:
+    tell_all(done.notices)
+    message = _(
+        "New messages in the private log: {messages}. Chats found for this project: {chats}",
+        messages=done.messages,
+        chats=done.chats,
+    )
+    show(message)
+
+
 def _hosts(call: Call) -> list[Host]:
     typed = [name for word in call.values("HOST") for name in word.split(",") if name.strip()] or [""]
     return list({host.name: host for host in map(host_named, typed)}.values())
@@ -96,17 +129,17 @@ def _show(done: add_remove.Rewired, otherwise: str) -> None:
 
 @verb(
     "ingest [--days N]",
-    "Take your messages of the last two days from Claude Code, Codex and DSH into the private local log",
+    "Take your chats of the last two days from Claude Code, Codex and DSH into the private local log",
 )
 def run_ingest(call: Call) -> None:
-    from git_alltoone.agents.ingest import DAYS, ingest
+    from git_alltoone.agents.ingest import ALL_DAYS, DAYS, has_older, ingest
 
-    days = call.number("--days", DAYS, least=1, most=36500)
-    done = ingest(call.project(), days)
-    tell_all(done.notices)
-    message = _(
-        "New messages in the private log: {messages}. Chats found for this project: {chats}",
-        messages=done.messages,
-        chats=done.chats,
-    )
-    show(message)
+    project = call.project()
+    days = call.number("--days", ALL_DAYS if project.settings["auto_ingest"] else DAYS, 1, ALL_DAYS)
+    _show_ingested(done := ingest(project, days))
+    if not call.flag("--days") and has_older(project, days):
+        tell(
+            _("older chats were left out; to take them too: git alltoone ingest --days {days}", days=ALL_DAYS)
+        )
+    if done.messages:
+        catch_up(project, even_if_small=True)

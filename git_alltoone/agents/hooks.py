@@ -9,11 +9,11 @@ from contextlib import suppress
 
 from git_alltoone.agents import edit_note, meter, reminder, subagents
 from git_alltoone.agents.meter import level_in_message
-from git_alltoone.agents.said_once import open_chat, read_chat
 from git_alltoone.briefing.layout import CAP
 from git_alltoone.briefing.opening import ON_START, for_a_chat, opening
 from git_alltoone.briefing.resume import resume
 from git_alltoone.git.status import read_status
+from git_alltoone.hints.said_once import line_mark, open_chat, read_chat
 from git_alltoone.hosts.calls import Call, hears_at_prompt
 from git_alltoone.hosts.table import COMPACT, EDIT, END, NO_COUNT, PROMPT, START, STATUS, STOP, SUBAGENT, Host
 from git_alltoone.locale import N_, _, speaking
@@ -31,6 +31,7 @@ from git_alltoone.text.secrets import mask
 _LONGEST_TRIGGER = 200
 _WORTH_A_TURN = 85  # Percent. Below it the meter waits for the user's next message.
 _INGEST_STAMP, _INGEST_EVERY = "auto-ingested", 600  # Seconds.
+_FOR_INGEST = 1.0
 
 # The hints that follow a briefing.
 _TRIGGERED = N_(
@@ -75,6 +76,10 @@ def _answer(project: Project, host: Host, event: str, call: Call) -> str:
     if event in (START, COMPACT, STOP, END):
         with suppress(Refusal, OSError):
             _ingest_if_due(project, is_last_chance=event == END)
+    if event in (START, STOP):
+        from git_alltoone.hints.speaking import index_some_more
+
+        index_some_more(project)
     return _EVENTS[event](project, host, call)
 
 
@@ -99,7 +104,7 @@ def _start(project: Project, host: Host, call: Call) -> str:
         if only_opening and not is_new:
             chat.briefed = ""
         if call.source in ("compact", "clear"):
-            chat.used, chat.said, chat.files = 0, 0, ""
+            chat.used, chat.said, chat.files, chat.told = 0, 0, "", ""
         if not (call.source == "compact" and chat.memory):
             reminder.mark_start(project, chat)
     if call.source == "compact":
@@ -126,6 +131,10 @@ def _prompt(project: Project, host: Host, call: Call) -> str:
     # In a chat that has the briefing, "continue" is the answer to "Shall we go on?".
     if not _is_briefed(project, call) and _is_trigger(project, call.prompt):
         said.insert(0, _briefing(project, call, [_TRIGGERED], once=True))
+    elif call.prompt:
+        from git_alltoone.hints.speaking import on_request
+
+        said.append(on_request(project, call.prompt, call.session))
     return "\n".join(filter(None, said))
 
 
@@ -144,7 +153,7 @@ def _subagent(project: Project, host: Host, call: Call) -> str:
 def _compact(project: Project, host: Host, call: Call) -> str:
     if call.is_manual or not (host.hooks and host.hooks.cries_compaction):
         with suppress(Refusal, OSError), open_chat(project, call.session) as chat:
-            chat.briefed = chat.files = ""
+            chat.briefed = chat.files = chat.told = ""
     return _snapshot(project, host, call)
 
 
@@ -217,11 +226,13 @@ def _briefing(project: Project, call: Call, hints: list[str], once: bool, only_o
         return "\n".join(map(printable, f"AllToOne: {causes}\n{advice}".split("\n")))
     if only_opening:
         return opening(project, resumed)
+    text = for_a_chat(project, resumed, hints).text
     with suppress(Refusal, OSError), open_chat(project, call.session) as chat:
         if once and _is_briefed(project, call):
             return ""
         chat.briefed = str(count_pauses(project))
-    return for_a_chat(project, resumed, hints).text
+        chat.told = " ".join(dict.fromkeys([*chat.told.split(), *map(line_mark, text.split("\n"))]))
+    return text
 
 
 def _ingest_if_due(project: Project, is_last_chance: bool) -> None:
@@ -231,11 +242,17 @@ def _ingest_if_due(project: Project, is_last_chance: bool) -> None:
     is_fresh = os.path.exists(stamp) and abs(time.time() - os.path.getmtime(stamp)) < _INGEST_EVERY
     if is_fresh and not is_last_chance:
         return
-    from git_alltoone.agents.ingest import ingest  # Slow to import, and off by default.
+    from git_alltoone.agents.ingest import ALL_DAYS, DAYS, ingest  # Slow to import, and off by default.
 
-    project.shared.write(_INGEST_STAMP, b"")
+    # The stamp says when the log was last whole. Until it has been, each event goes further back.
+    whole = project.shared.read(_INGEST_STAMP) or b""
+    days = DAYS + int(max(time.time() - int(whole), 0)) // 86400 if whole.isdigit() else ALL_DAYS
+    project.shared.write(_INGEST_STAMP, whole)
     with project.locked(patience=2):
-        ingest(project)
+        if ingest(project, days, _FOR_INGEST).is_whole:
+            project.shared.write(_INGEST_STAMP, b"%d" % time.time())
+        else:
+            os.utime(stamp, (0, 0))
 
 
 def _is_trigger(project: Project, prompt: str) -> bool:

@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from http import HTTPStatus
 
-from git_alltoone.agents.said_once import Chat, latest_chat
+from git_alltoone.hints.said_once import Chat, latest_chat
 from git_alltoone.hosts.calls import Call
 from git_alltoone.hosts.table import NO_COUNT, Host
 from git_alltoone.hosts.tokens import Fill, last_fill

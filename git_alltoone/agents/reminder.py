@@ -4,9 +4,9 @@ import os
 import zlib
 from collections.abc import Iterable
 
-from git_alltoone.agents.said_once import Chat
 from git_alltoone.audit.recent_history import recent_history
 from git_alltoone.git.status import Status, read_status
+from git_alltoone.hints.said_once import Chat
 from git_alltoone.hosts.table import HOSTS
 from git_alltoone.model import names
 from git_alltoone.project.project import Project

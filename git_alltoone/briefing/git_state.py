@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -20,7 +19,6 @@ from git_alltoone.project.project import Project
 _CACHE = "work.json"
 _LOOK_BACK = 200  # Commits.
 _SUBJECTS = 20
-
 
 
 class Work(NamedTuple):

@@ -39,7 +39,9 @@ def walk(repo: Repo, starts: Sequence[str], count: int) -> list[RawCommit] | Non
     """The newest commits that these reach. Fewer if their messages are huge, and None if git can't."""
     options = ("--no-commit-header", "--encoding=UTF-8", "--format=%x00%H %P%x00%at %as %an <%ae>%x00%B")
     stdin = "".join(f"{start}\n" for start in starts).encode()
-    answer = repo.ask("rev-list", f"-{count}", *options, "--stdin", stdin=stdin, env=_OFFLINE, most=_MOST_BYTES)
+    answer = repo.ask(
+        "rev-list", f"-{count}", *options, "--stdin", stdin=stdin, env=_OFFLINE, most=_MOST_BYTES
+    )
     if (out := answer()) is None:
         return None
     fields = out.decode(errors="replace").split("\0")[1:]
@@ -100,7 +102,14 @@ def changed_paths(repo: Repo, commits: Sequence[str]) -> dict[str, list[str]]:
 
 def patches(repo: Repo, commits: Sequence[str]) -> dict[str, str]:
     """With no context, and without data files and large ones. Of as many as one answer holds."""
-    options = ("--patch", "--unified=0", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules")
+    options = (
+        "--patch",
+        "--unified=0",
+        "--no-ext-diff",
+        "--no-textconv",
+        "--no-color",
+        "--ignore-submodules",
+    )
     but = (f":(exclude)*.{ending}" for ending in _NO_CODE)
     out = _ask_of(repo, commits, "-c", "core.bigFileThreshold=300k", *_DIFF, *options, "--", *but)
     parts = re.split(rf"\n({_HEADER})(?=\n)", f"\n{out}")

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 
-from git_alltoone.past.passage import CHAT, COMMIT
+from git_alltoone.hints.said_once import line_mark
+from git_alltoone.model.notes import CHAT, COMMIT
 from git_alltoone.past.quotes import Quote
 from git_alltoone.past.request import Wording, is_everyday
 
@@ -46,11 +47,3 @@ def marks_of(quote: Quote) -> list[str]:
     if quote.passage.kind == COMMIT:
         return [quote.entries[0].passage.id[:12]]
     return [line_mark(quote.passage.text.partition("\n")[0])]
-
-
-def line_mark(line: str) -> str:
-    """The same for an item, and for its line in a briefing, which has labels around it."""
-    import zlib
-
-    bare = re.sub(r"[\W_]", "", re.split(r" [—→] | [\[(#]", re.sub(r"^(?:- )?(?:\[[^]]*] )*", "", line))[0])
-    return f"{zlib.crc32(bare[:80].encode(errors='replace')):x}"

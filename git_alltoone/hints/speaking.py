@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from git_alltoone.hints import choosing
-from git_alltoone.hints.said_once import open_chat, read_chat
+from git_alltoone.hints.said_once import open_chat
 from git_alltoone.hosts.recent_chats import CHAT_VARIABLES
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import PRIVATE
@@ -21,19 +21,20 @@ def on_request(project: Project, request: str, session: str, reader: str = PRIVA
     # Many prompts ask for nothing, and need no index.
     from git_alltoone.hints.composing import compose
     from git_alltoone.hints.recorded import recorded_on
-    from git_alltoone.past.past import AT_A_PROMPT, Past, Results
+    from git_alltoone.past.past import AT_A_PROMPT, Results
     from git_alltoone.recall.library import Library
 
     past, recorded = Results([], [], {}), []
-    with suppress(Refusal, OSError), Past(project, reader == PRIVATE, AT_A_PROMPT) as source:
-        past = source.search(wording, session)
-    with suppress(Refusal, OSError), Library(project, reader, patience=AT_A_PROMPT.lock) as library:
-        recorded = recorded_on(library, wording, past.weights)
+    with Library(project, reader, waiting=AT_A_PROMPT) as library:
+        with suppress(Refusal, OSError):  # A busy index or a full disk is not worth a word at every prompt.
+            past = library.past.search(wording, session) if library.past else past
+        with suppress(Refusal, OSError):
+            recorded = recorded_on(library, wording, past.weights)
     quotes = choosing.bearing(recorded, past.chats, past.commits)
-    if not session or not choosing.untold(quotes, read_chat(project, session).told.split()):
-        return "" if session else compose(quotes, wording.sought)[0]
+    if not (quotes and session):
+        return compose(quotes, wording.sought)[0]
     with suppress(Refusal, OSError):
-        with open_chat(project, session) as chat:  # A call at the same moment may have got there first.
+        with open_chat(project, session) as chat:
             text, told = compose(choosing.untold(quotes, marks := chat.told.split()), wording.sought)
             marks += (mark for quote in told for mark in choosing.marks_of(quote))
             chat.told = " ".join(marks[-_MOST_MARKS:])
@@ -44,3 +45,12 @@ def on_request(project: Project, request: str, session: str, reader: str = PRIVA
 def on_task(project: Project, text: str, description: str, reader: str = PRIVATE) -> str:
     session = next(filter(None, map(os.environ.get, CHAT_VARIABLES)), "")
     return on_request(project, f"{text}\n{description}", session, reader)
+
+
+def index_some_more(project: Project) -> None:
+    """For the events at which nobody is waiting for an answer to start."""
+    if project.settings["speak_up"]:
+        from git_alltoone.past.past import BETWEEN_PROMPTS, Past
+
+        with suppress(Refusal, OSError), Past(project, True, BETWEEN_PROMPTS) as past:
+            past.update()

@@ -9,7 +9,7 @@ from git_alltoone.cli.pager import paged
 from git_alltoone.cli.terminal import show, show_json
 from git_alltoone.git.history_objects import Commit, in_local_zone
 from git_alltoone.history.log import Version, change_json, diff_of, log, shown_fields, version_json
-from git_alltoone.history.why import Decision, Reason, reason_json, why
+from git_alltoone.history.why import Decision, Reason, why, why_json
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import counted, first_of, term
 from git_alltoone.model.changes import ADDED, KEY, SESSION, SETTING, Change
@@ -47,14 +47,25 @@ def run_diff(call: Call) -> None:
         _show(_changes(changes) or [_("No item differs")])
 
 
-@verb("why TEXT... [--json]", "Find a decision: its reason, what it replaced, and its commit and code")
+@verb(
+    "why TEXT... [--json]",
+    "Find a decision with its reason, commit and code, or else the commits that say why",
+)
 def run_why(call: Call) -> None:
+    from git_alltoone.history.cli_index import waiting  # The other verbs need no index.
+    from git_alltoone.past.quotes import commit_title
+
     words = call.values("TEXT")
-    reasons = why(call.project(), call.text("TEXT") if len(words) == 1 else " ".join(words))
+    found = why(call.project(), call.text("TEXT") if len(words) == 1 else " ".join(words), waiting())
     if call.flag("--json"):
-        show_json({"decisions": list(map(reason_json, reasons))})
+        show_json(why_json(found))
+    elif found.reasons:
+        _show([line for reason in found.reasons for line in ("", *_reason(reason))][1:])
     else:
-        _show([line for reason in reasons for line in ("", *_reason(reason))][1:])
+        show(_("No recorded decision matches. From the history:"))
+        for commit, revert in (pair for quote in found.commits for pair in quote.with_reverts()):
+            lines = (f"  > {line}".rstrip() for line in commit.text.split("\n"))
+            _show(["", commit_title(commit, revert), *lines])
 
 
 def show_changes(changes: Sequence[Change]) -> None:

@@ -19,5 +19,5 @@ class Tools(BaseTools):
         return {"changes": list(map(log.change_json, log.diff_of(self.project(), old, new)))}
 
     def why(self, text: str) -> Answer:
-        """Find a decision: its reason, what it replaced, and the commit and code that came with it."""
-        return {"decisions": list(map(why.reason_json, why.why(self.project(), text)))}
+        """Find a decision: its reason, what it replaced, its commit and code; or else commits that say why."""
+        return why.why_json(why.why(self.project(), text))

@@ -13,7 +13,7 @@ from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, REMOVED
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import DECISION, REOPENED, Item
-from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.project.names_a_file import Naming
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
@@ -23,8 +23,13 @@ from git_alltoone.text.cleaning import quoted
 from git_alltoone.text.fragments import has_fragment
 from git_alltoone.text.secrets import mask
 
+if TYPE_CHECKING:
+    from git_alltoone.past.past import Waiting
+    from git_alltoone.past.quotes import Quote
+
 IN_FORCE = "in force"
 MOST_MATCHES = 5
+_MOST_COMMITS = 3
 _MOST_CODE_COMMITS = 50
 _MOST_FILES = 20  # A commit of more is about many things.
 _MOST_NAMED = 500  # Of one commit's files, which are read to see what they define.
@@ -54,15 +59,43 @@ class Reason(NamedTuple):
     missing: str = ""  # Why there is no commit, or what history the clone lacks.
 
 
-def why(project: Project, text: str) -> list[Reason]:
-    """The best matches, those in force first."""
+class Why(NamedTuple):
+    reasons: list[Reason]
+    commits: "list[Quote]"  # Where no decision matches.
+
+
+def why(project: Project, text: str, waiting: "Waiting | None" = None) -> Why:
+    reasons, gap = _reasons(project, text)
+    if reasons:
+        return Why(reasons, [])
+    from git_alltoone.past.past import FOR_A_PROGRAM, Past  # A recorded decision needs no index.
+
+    with Past(project, False, waiting or FOR_A_PROGRAM) as past:
+        if commits := past.look_up(text).commits[:_MOST_COMMITS]:
+            return Why([], commits)
+        gap = "; ".join(filter(None, (gap, past.gap and _("left out: {problem}", problem=past.gap))))
+    message = "; ".join(filter(None, (_("no decision or commit matches {text}", text=quoted(text)), gap)))
+    raise Refusal(message, _("try other words, or see the decisions in force with: git alltoone resume"))
+
+
+def why_json(found: Why) -> dict[str, object]:
+    commits = [
+        {"commit": commit.id, "date": commit.day, "message": commit.text, "reverted_by": revert}
+        for quote in found.commits
+        for commit, revert in quote.with_reverts()
+    ]
+    return {"decisions": list(map(reason_json, found.reasons)), "commits": commits}
+
+
+def _reasons(project: Project, text: str) -> tuple[list[Reason], str]:
+    """The best matches, those in force first, and what history the clone lacks."""
     known = _decisions(read(project).memory)
     found = _matching(known.values(), text)
     head = project.repo.commit_id("HEAD") if project.repo else ""
     if not (project.repo and head):
         gap = _("it is not committed yet") if project.repo else _("this folder has no git history")
         reasons = [_reason(known, decision)._replace(missing=gap) for decision in found]
-        return reasons or _refuse(text, "")
+        return reasons, ""
     with open_history(project.repo) as history:
         origins, forgotten, gap = _search(history, head, {decision.item.key for decision in found})
         naming = Naming(project)
@@ -73,7 +106,7 @@ def why(project: Project, text: str) -> list[Reason]:
             )
             for decision in found
         ]
-    return reasons or _refuse(text, gap)
+    return reasons, gap
 
 
 def chains(project: Project) -> list[list[Decision]]:
@@ -251,8 +284,3 @@ def _code_before(history: History, commit: Commit) -> tuple[Commit, ...]:
 
 def _key(line: str) -> str:
     return Item(DECISION, line).key
-
-
-def _refuse(text: str, gap: str) -> list[Reason]:
-    fix = _("try other words, or see those in force with: git alltoone resume")
-    raise Refusal("; ".join(filter(None, (_("no decision matches {text}", text=quoted(text)), gap))), fix)

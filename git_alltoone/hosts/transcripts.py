@@ -1,4 +1,4 @@
-"""What the user typed, in the transcripts of Claude Code, Codex and DSH."""
+"""What the user typed and the agent answered, in the transcripts of Claude Code, Codex and DSH."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from git_alltoone.hosts.loose_json import record_of
-from git_alltoone.hosts.messages import folder_of, time_of, typed
+from git_alltoone.hosts.messages import answered, folder_of, time_of, typed
 from git_alltoone.hosts.table import HOSTS
 
 if sys.version_info >= (3, 14):
@@ -20,9 +20,10 @@ else:
     from backports import zstd
 
 DAMAGE = (OSError, EOFError, zstd.ZstdError)
+_SHORT_ANSWER = 1500  # Characters.
 
 # Where each host keeps transcripts, from its home folder.
-_PLACES = {
+PLACES = {
     "claude": "projects/*/*.jsonl",
     "codex": "sessions/**/rollout-*.jsonl",
     "dsh": "sessions/*/*/session*.jsonl*",
@@ -32,6 +33,7 @@ _PLACES = {
 class Message(NamedTuple):
     text: str
     at: datetime
+    is_answer: bool = False
 
 
 class Transcript(NamedTuple):
@@ -39,6 +41,7 @@ class Transcript(NamedTuple):
     path: str
     session: str
     size: int
+    written: float
 
 
 class Reading(NamedTuple):
@@ -48,19 +51,16 @@ class Reading(NamedTuple):
     fault: str = ""
 
 
-def recent_transcripts(root: str, since: datetime) -> Iterator[Transcript]:
+def transcripts_of(root: str, since: float) -> Iterator[Transcript]:
     """Of chats held in `root` or below, and written to after `since`."""
-    for host, pattern in _PLACES.items():
+    for host, pattern in PLACES.items():
         paths = glob(os.path.join(escape(HOSTS[host].folder()), pattern), recursive=True)
         for path in _newest_versions(paths) if host == "dsh" else sorted(paths):
             try:
-                if (
-                    os.path.isfile(path)
-                    and os.path.getmtime(path) >= since.timestamp()
-                    and _is_of(root, path)
-                ):
+                if os.path.isfile(path) and os.path.getmtime(path) >= since and _is_of(root, path):
                     name = os.path.basename(os.path.dirname(path) if host == "dsh" else path)
-                    yield Transcript(host, path, name.removesuffix(".jsonl")[-36:], os.path.getsize(path))
+                    session, found = name.removesuffix(".jsonl")[-36:], os.stat(path)
+                    yield Transcript(host, path, session, found.st_size, found.st_mtime)
             except DAMAGE:
                 continue  # With no readable head, there is no telling whose it is.
 
@@ -78,6 +78,9 @@ def read_messages(transcript: Transcript, start: int) -> Reading:
                 damaged += not record and bool(line.strip())
                 if (text := typed(transcript.host, record)) and (at := time_of(record)):
                     messages.append(Message(text, at))
+                elif (text := answered(transcript.host, record)) and (at := time_of(record)):
+                    before = messages.pop().text if messages and messages[-1].is_answer else ""
+                    messages.append(Message(_joined(before, text), at, is_answer=True))
     except EOFError:
         pass  # The host is still writing the last frame.
     except (OSError, zstd.ZstdError) as error:
@@ -87,6 +90,13 @@ def read_messages(transcript: Transcript, start: int) -> Reading:
 
 def open_transcript(path: str) -> BufferedIOBase:
     return zstd.ZstdFile(path) if path.endswith(".zstd") else open(path, "rb")
+
+
+def _joined(before: str, text: str) -> str:
+    """An agent speaks between its tool calls, and sums up last. Codex records each text twice."""
+    if before.endswith(text):
+        return before
+    return f"{before}\n\n{text}".strip() if len(before) + len(text) < _SHORT_ANSWER else text
 
 
 def _newest_versions(paths: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ TERMS = {
     N_("goal"), N_("task"), N_("decision"), N_("question"), N_("file"), N_("lesson"), N_("log"), N_("role"),
     N_("note"), N_("session"), N_("setting"), N_("fact"), N_("event"), N_("convention"), N_("preference"),
     N_("quote"), N_("feeling"), N_("self"), N_("guide"), N_("outcome"), N_("remark"),
+    N_("commit"), N_("chat"), N_("reverted"), N_("past"),
     N_("work"), N_("group"), N_("private"), N_("project"), N_("global"), N_("error"), N_("warning"),
     N_("added"), N_("removed"), N_("changed"), N_("unchanged"), N_("moved first"), N_("failed"), N_("done"),
     N_("dropped"), N_("reworded"), N_("revoked"), N_("superseded"), N_("replaced"), N_("reopened"),

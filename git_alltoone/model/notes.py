@@ -5,6 +5,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 
 FACT, EVENT, CONVENTION, SELF = "fact", "event", "convention", "self"
 KINDS = (FACT, EVENT, CONVENTION, "preference", "quote", "feeling", SELF, "lesson")
+COMMIT, CHAT = "commit", "chat"  # What recall quotes from the past. Neither is a note.
 WORK, GROUP, PRIVATE = SCOPES = ("work", "group", "private")
 MOODS = range(-2, 3)
 SUPERSEDED_BY = "(superseded by "  # Starts an imported note that its source had replaced.

@@ -7,13 +7,15 @@ import zlib
 from collections.abc import Sequence
 
 from git_alltoone.formats import notes
+from git_alltoone.hosts.table import HOSTS
+from git_alltoone.model.notes import CHAT
 from git_alltoone.past import index
-from git_alltoone.past.passage import CHAT, Entry, Passage, terms_of, visible
+from git_alltoone.past.passage import Entry, Passage, terms_of, visible
 from git_alltoone.text.dates import seconds
 
 _TABLES = """
     CREATE INDEX by_id ON passages (id);
-    CREATE INDEX by_thread ON passages (thread, time) WHERE refers_to = '';
+    CREATE INDEX by_thread ON passages (thread, time);
     CREATE TABLE files (path BLOB PRIMARY KEY, stamp, size, crc)
 """
 _BATCH = 60_000  # Bytes.
@@ -23,7 +25,7 @@ class Chats:
     def __init__(self, db: sqlite3.Connection, paths: Sequence[str]) -> None:
         """Where a turn has left its file the index counts as damaged, so that nothing of that turn stays."""
         index.prepare(db, _TABLES)
-        self.db = db
+        self.db, self._left_out = db, set[int]()
         stamps = {os.fsencode(path): _stamp(path) for path in paths}
         known = {path: rest for path, *rest in db.execute("SELECT path, stamp, size, crc FROM files")}
         self._behind = {path: stamp for path, stamp in stamps.items() if known.get(path, [""])[0] != stamp}
@@ -36,7 +38,18 @@ class Chats:
         return not self._behind
 
     def has(self, row: int) -> bool:
-        return True
+        return row not in self._left_out
+
+    def leave_out(self, session: str) -> None:
+        threads = [f"{host}:{session[-36:]}".encode(errors="replace").decode() for host in HOSTS]
+        rows = f"SELECT row FROM passages WHERE thread IN ({', '.join('?' * len(threads))})"
+        self._left_out = {row for (row,) in self.db.execute(rows, threads)}
+
+    def openings(self, most: int) -> list[Entry]:
+        """The first message of each chat, the latest chat first."""
+        return index.select(
+            self.db, f"refers_to = '' GROUP BY thread HAVING min(time) ORDER BY time DESC LIMIT {most}"
+        )
 
     def take_turns(self, deadline: float) -> None:
         """The newest month first."""
@@ -51,11 +64,15 @@ class Chats:
 
     def around(self, entry: Entry, before: int, after: int) -> list[Entry]:
         """Its exchange, with so many on each side. An exchange is a user's message and the answer to it."""
-        found = index.select(self.db, "id = ?", [entry.passage.refers_to]) if entry.passage.refers_to else [entry]
+        found = (
+            index.select(self.db, "id = ?", [entry.passage.refers_to]) if entry.passage.refers_to else [entry]
+        )
         if not found:
             return []
         where, values = "refers_to = '' AND thread = ? AND (time, row)", _place(found[0])
-        earlier = index.select(self.db, f"{where} < (?, ?) ORDER BY time DESC, row DESC LIMIT {before}", values)
+        earlier = index.select(
+            self.db, f"{where} < (?, ?) ORDER BY time DESC, row DESC LIMIT {before}", values
+        )
         later = index.select(self.db, f"{where} > (?, ?) ORDER BY time, row LIMIT {after}", values)
         answers = "refers_to != '' AND refers_to = ? ORDER BY time DESC, row DESC LIMIT 2"
         return [

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from git_alltoone.git.commit_texts import RawCommit
 from git_alltoone.model import names
-from git_alltoone.past.passage import COMMIT, Passage, compounds, telling_terms, visible
+from git_alltoone.model.notes import COMMIT
+from git_alltoone.past.passage import Passage, compounds, telling_terms, visible
 from git_alltoone.text.secrets import mask
 
 LONGEST = 6000  # Characters of a message.

@@ -7,6 +7,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 from git_alltoone.git import commit_texts
 from git_alltoone.git.commit_texts import RawCommit
@@ -75,7 +76,9 @@ class Commits:
         """The paths and symbols. In a partial clone, only what can be had without a fetch."""
         waiting = "SELECT id, row FROM commits WHERE lacks_code AND row > ? ORDER BY row LIMIT ?"
         held, after, done = None, 0, 0
-        while time.monotonic() < deadline and (rows := self.db.execute(waiting, (after, _CODE_BATCH)).fetchall()):
+        while time.monotonic() < deadline and (
+            rows := self.db.execute(waiting, (after, _CODE_BATCH)).fetchall()
+        ):
             held = held or commit_texts.held(self._repo)
             if not held.trees:
                 return
@@ -96,6 +99,11 @@ class Commits:
                 near = (*self._reverted_by(link), *self._reverts_of(link))
                 chain += [other for other in near if self.has(other.row) and other not in chain]
         return chain[1:_LONGEST_CHAIN]
+
+    def newest(self, most: int) -> list[Entry]:
+        rows = (row for (row,) in self.db.execute("SELECT row FROM passages ORDER BY time DESC, row"))
+        entries = index.by_rows(self.db, islice(filter(self.has, rows), most))
+        return sorted(entries, key=lambda entry: (-entry.passage.time, entry.row))
 
     def named(self, start: str) -> list[Entry]:
         """By the start of its id."""

@@ -112,9 +112,9 @@ SAME = """
     база бд, дубль дубликат дважды, ограничение лимит, 删除 移除 去掉, 配置 设置, 目录 件夹, 重复 两次, 崩溃 闪退
 """
 
-# What is said where something is settled, or a reason is given.
+# What is said where something is settled, or a reason is given. In lower case.
 SETTLES = (
-    r"(?i)\b(?:because|since|otherwise|so that|instead|never|always|must|only|rule|policy|from now on|agreed"
+    r"\b(?:because|since|otherwise|so that|instead|never|always|must|only|rule|policy|from now on|agreed"
     r"|decided?|settled?|exception|intention\w*|deliberate\w*|on purpose|no longer|any ?more|avoid\w*|don['’]t"
     r"|do not|can['’]t|cannot|won['’]t|doesn['’]t|let['’]s|make it|at most|at least|unless|scrap|actually|causes?d?"
     r"|breaks?|broke|workaround|revert\w*|потому|поскольку|иначе|чтобы|вместо|никогда|никак\w+|всегда|только"

@@ -9,9 +9,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from math import log
 
+from git_alltoone.model.notes import CHAT, COMMIT
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.past.common_words import SETTLES
-from git_alltoone.past.passage import CHAT, COMMIT, Entry
+from git_alltoone.past.passage import Entry
 from git_alltoone.past.request import COMMON, Request
 
 _SHORTEST, _LONGEST = 4, 24  # Terms in a stretch.

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from heapq import nlargest
 from math import log
 
@@ -27,11 +27,18 @@ def waiting(db: sqlite3.Connection, model: Model) -> list[int]:
     return [row for (row,) in db.execute(_WAITING, [model.id])]
 
 
-def add_vectors(db: sqlite3.Connection, model: Model, rows: Sequence[int], deadline: float) -> None:
+def add_vectors(
+    db: sqlite3.Connection,
+    model: Model,
+    rows: Sequence[int],
+    deadline: float,
+    report: Callable[[int], None] = lambda _: None,
+) -> None:
     lacks_one = "row NOT IN (SELECT row FROM vectors WHERE model = ?)"
     for start in range(0, len(rows), _BATCH):
         if time.monotonic() > deadline:
             return
+        report(start)
         listed = ", ".join(map(str, rows[start : start + _BATCH]))
         if entries := index.select(db, f"row IN ({listed}) AND {lacks_one}", [model.id]):
             vectors = model.vectors([entry.passage.text[:_START] for entry in entries])

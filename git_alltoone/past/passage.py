@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
+from git_alltoone.model.notes import COMMIT
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.search.terms import is_unspaced, stem, words
 from git_alltoone.search.words import FILLERS
 
-COMMIT, CHAT = "commit", "chat"
 SHORT_ID = 8
 
 _COMPOUND = re.compile(r"(?<![A-Za-z0-9])[A-Za-z][A-Za-z0-9]*+(?:(?:_++|[-.]|::)[A-Za-z0-9]++)++")

@@ -1,46 +1,57 @@
 """A project's past as one reader may search it. Its indexes are caches, and no caller waits longer than it says."""
 
 import os
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from math import inf
 
+from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
-from git_alltoone.model.quick_typing import NamedTuple, TypeVar
+from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple, TypeVar
 from git_alltoone.past import index, ranking
 from git_alltoone.past.chats import Chats
 from git_alltoone.past.commits import Commits
 from git_alltoone.past.evidence import Found, settles
 from git_alltoone.past.quotes import Quote, commit_quotes
-from git_alltoone.past.request import Wording, read_wording
+from git_alltoone.past.request import Request, Wording, read_wording
 from git_alltoone.project.note_files import private_note_files
 from git_alltoone.project.private_notes import ANSWERS, CHAT_INDEX, LOG
 from git_alltoone.project.project import Project
-from git_alltoone.search.database import Database
-from git_alltoone.search.vectors import Model
+from git_alltoone.search.database import PATIENCE, Database
+
+if TYPE_CHECKING:
+    from git_alltoone.search.vectors import Model
 
 T = TypeVar("T")
-Report = Callable[[int, bool], None]  # How many commits are done, and whether it has got to their changes.
+Report = Callable[[str, int], None]  # A stage, and how much of it is done. With no stage, that is all.
+MESSAGES, CODE, VECTORS = "messages", "code", "vectors"
 
 _COMMIT_INDEX = "history.db"
 _CANDIDATES, _TURNS = 50, 24
 _BEFORE, _AFTER = 2, 5  # Exchanges around a match.
-_AMENDS = -3.5  # A later chat needs less strength than this of its own, since it leans on the one that it amends.
+_AMENDS = (
+    -3.5
+)  # A later chat needs less strength than this of its own, since it leans on the one that it amends.
+_SURE, _WORTH_A_LOOK = 20, -3  # Strengths.
+_ENOUGH = 0.55  # The share of a query.
 _BY_MODEL, _FOR_VECTORS = 20, 1.0  # Candidates, and seconds.
 
 
-class Budget(NamedTuple):
-    """Seconds that may go into the index."""
+class Waiting(NamedTuple):
+    """The seconds that a caller may give to the index."""
 
-    messages: float
-    code: float  # For the paths and symbols, which take ten times as long.
-    lock: float = 0.3
+    for_messages: float
+    for_code: float  # The paths and symbols, which take ten times as long.
+    for_a_lock: float
+    report: Report = lambda stage, done: None
 
 
-AT_A_PROMPT, BETWEEN_PROMPTS = Budget(0.7, 0), Budget(0.7, 0.5)
-FOR_A_PROGRAM, FOR_A_PERSON = Budget(8, 4, 10), Budget(inf, inf, 60)
+AT_A_PROMPT, BETWEEN_PROMPTS = Waiting(0.7, 0, 0.3), Waiting(0.7, 0.4, 0.3)
+FOR_A_PROGRAM, TO_THE_END = Waiting(8, 4, PATIENCE), Waiting(inf, inf, PATIENCE)
 
 
 class Results(NamedTuple):
@@ -52,35 +63,49 @@ class Results(NamedTuple):
 class Past:
     """Use it in a `with` block, in one thread. Chats are private, and have an index of their own."""
 
-    def __init__(self, project: Project, with_chats: bool, budget: Budget, report: Report | None = None):
-        self._project, self._budget, self._report = project, budget, report or (lambda *_: None)
+    def __init__(self, project: Project, with_chats: bool, waiting: Waiting):
+        self._project, self._waiting = project, waiting
         # Where .git is read-only, the work tree's spare folder stands in.
         folder = project.shared if project.private is project.shared else project.local
-        self._commit_db = Database(folder.path(_COMMIT_INDEX), budget.lock)
-        self._chat_db = Database(folder.path(CHAT_INDEX), budget.lock)
+        self._commit_db = Database(folder.path(_COMMIT_INDEX), waiting.for_a_lock)
+        self._chat_db = Database(folder.path(CHAT_INDEX), waiting.for_a_lock)
         self._with_chats = with_chats
         self._commits: Commits | None = None
         self._chats: Chats | None = None
-        self.lacks = False  # Whether some commits or turns are not in the index yet.
+        self._is_whole = True
 
     def __enter__(self) -> "Past":
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *__: object) -> None:
         self._commit_db.close()
         self._chat_db.close()
 
-    def update(self, model: Model | None = None) -> None:
+    @property
+    def gap(self) -> str:
+        """What the searches had to leave out."""
+        return "" if self._is_whole else _("older commits or chats, which are not in the index yet")
+
+    def update(self, model: "Model | None" = None) -> None:
         def work(source: ranking.Source) -> None:
             if model:
                 from git_alltoone.past import meaning
 
-                meaning.add_vectors(source.db, model, meaning.waiting(source.db, model), inf)
+                meaning.add_vectors(
+                    source.db,
+                    model,
+                    meaning.waiting(source.db, model),
+                    inf,
+                    partial(self._waiting.report, VECTORS),
+                )
 
         self._in_commits(work)
         self._in_chats(work)
+        self._waiting.report("", 0)
 
-    def search(self, wording: Wording, but_chat: str = "", model: Model | None = None, most: int = 0) -> Results:
+    def search(
+        self, wording: Wording, but_chat: str = "", model: "Model | None" = None, most: int = 0
+    ) -> Results:
         """`but_chat` names the chat that is asking, which knows what it has said."""
         weights: dict[str, float] = {}
 
@@ -91,10 +116,10 @@ class Past:
             return list(commit_quotes(_judged(commits, request, rows, model)))
 
         def in_chats(chats: Chats) -> list[Quote]:
-            def find(asked: Wording, model: Model | None) -> list[Found]:
+            def find(asked: Wording, model: "Model | None") -> list[Found]:
                 request = ranking.request_for(chats, asked, weights)
                 rows = ranking.candidates(chats, request, _TURNS + most)
-                return [one for one in _judged(chats, request, rows, model) if one.related or one.matched]
+                return _judged(chats, request, rows, model)
 
             chats.leave_out(but_chat)
             quotes = _by_chat(chats, find(wording, model))
@@ -105,21 +130,23 @@ class Past:
 
         return Results(self._in_commits(in_commits) or [], self._in_chats(in_chats) or [], weights)
 
-    def named(self, start: str) -> list[Quote]:
-        """The commits whose ids start so."""
+    def look_up(self, query: str, model: "Model | None" = None, most: int = 0) -> Results:
+        """Somebody asked, so less will do than for speaking up, though not one word of many."""
+        found = self.search(read_wording(query, with_talk=True), "", model, most)
 
-        def work(commits: Commits) -> list[Quote]:
-            found = (Found(entry, commits.related(entry), 20, (start,), 1) for entry in commits.named(start))
-            return list(commit_quotes(found))
+        def by_id(commits: Commits) -> list[Quote]:
+            named = commits.named(query.lower()) if re.fullmatch("[0-9a-fA-F]{7,64}", query) else []
+            return list(commit_quotes(Found(one, commits.related(one), _SURE, (query,), 1) for one in named))
 
-        return self._in_commits(work) or []
+        def answers(quote: Quote) -> bool:
+            return quote.found.coverage >= _ENOUGH or quote.found.strength >= _WORTH_A_LOOK
+
+        commits = [*(self._in_commits(by_id) or ()), *filter(answers, found.commits)]
+        return found._replace(commits=commits, chats=list(filter(answers, found.chats)))
 
     def newest_commits(self, most: int) -> list[Quote]:
         def work(commits: Commits) -> list[Quote]:
-            rows = commits.db.execute("SELECT row FROM passages ORDER BY time DESC, row")
-            reached = [row for _, row in zip(range(most), filter(commits.has, (r for (r,) in rows)), strict=False)]
-            entries = {entry.row: entry for entry in index.by_rows(commits.db, reached)}
-            return [Quote(Found(entries[row], (), 0, (), 1), [entries[row]]) for row in reached]
+            return [Quote(Found(entry, (), 0, (), 1), [entry]) for entry in commits.newest(most)]
 
         return self._in_commits(work) or []
 
@@ -135,9 +162,12 @@ class Past:
             if not self._commits or self._commits.db is not db:
                 self._commits = commits = Commits(db, repo)
                 with _unless_busy():
-                    commits.take_messages(_after(self._budget.messages), lambda n: self._report(n, False))
-                    commits.take_code(_after(self._budget.code), lambda n: self._report(n, True))
-                self.lacks |= not commits.is_whole
+                    commits.take_messages(
+                        _after(self._waiting.for_messages), partial(self._waiting.report, MESSAGES)
+                    )
+                    commits.take_code(_after(self._waiting.for_code), partial(self._waiting.report, CODE))
+                self._waiting.report("", 0)
+                self._is_whole &= commits.is_whole
             return work(self._commits)
 
         return self._commit_db.run(fresh) if (repo := self._project.repo) else None
@@ -147,8 +177,8 @@ class Past:
             if not self._chats or self._chats.db is not db:
                 self._chats = chats = Chats(db, paths)
                 with _unless_busy():
-                    chats.take_turns(_after(self._budget.messages))
-                self.lacks |= not chats.is_whole
+                    chats.take_turns(_after(self._waiting.for_messages))
+                self._is_whole &= chats.is_whole
             return work(self._chats)
 
         paths = []
@@ -158,7 +188,7 @@ class Past:
         return self._chat_db.run(fresh) if (paths := list(filter(os.path.isfile, paths))) else None
 
 
-def _judged(source: ranking.Source, request: ranking.Request, rows: list[int], model: Model | None) -> list[Found]:
+def _judged(source: ranking.Source, request: Request, rows: list[int], model: "Model | None") -> list[Found]:
     found = ranking.judged(source, request, index.by_rows(source.db, rows))
     if not model:
         return found
@@ -196,10 +226,14 @@ def _gist(quote: Quote) -> Iterator[str]:
 def _latest_first(quotes: list[Quote], on_its_subject: list[Quote]) -> list[Quote]:
     """A later chat may amend the best one in words that the request doesn't have, but that chat does."""
     best = quotes[0]
-    later = [q for q in quotes if q.found.strength > _AMENDS] + [q for q in on_its_subject if q.found.strength > 0]
+    later = [q for q in quotes if q.found.strength > _AMENDS] + [
+        q for q in on_its_subject if q.found.strength > 0
+    ]
     bearing = {quote.passage.thread: quote for quote in quotes if quote.found.strength >= 0}
     for quote in later:
-        if quote.passage.time > best.passage.time and any(settles(turn.passage.text) for turn in quote.entries):
+        if quote.passage.time > best.passage.time and any(
+            settles(turn.passage.text) for turn in quote.entries
+        ):
             lent = quote.found._replace(strength=best.found.strength)
             bearing.setdefault(quote.passage.thread, quote._replace(found=lent))
     close = [quote for quote in bearing.values() if quote.found.strength > best.found.strength - 6]

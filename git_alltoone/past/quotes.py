@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from git_alltoone.locale import _
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.past.commit_text import subject_of
 from git_alltoone.past.evidence import Found, settles
 from git_alltoone.past.passage import SHORT_ID, Entry, Passage, sentences, telling_terms
 
 _USERS_TURN, _AGENTS_TURN = 700, 450  # Bytes.
-_LABEL = 12
+_LABEL = 8
 _GAP = "…"
 
 
@@ -22,6 +23,11 @@ class Quote(NamedTuple):
     def passage(self) -> Passage:
         return self.found.entry.passage
 
+    def with_reverts(self) -> list[tuple[Passage, str]]:
+        """Each commit, with the short id of the one that reverts it."""
+        chain = [entry.passage for entry in self.entries]
+        return [(one, next((c.id[:SHORT_ID] for c in chain if _reverts(c, one)), "")) for one in chain]
+
 
 def commit_quotes(found: Iterable[Found]) -> Iterator[Quote]:
     """A cherry-pick, and a merge that repeats its commit, are given once."""
@@ -34,9 +40,13 @@ def commit_quotes(found: Iterable[Found]) -> Iterator[Quote]:
             yield Quote(one, chain)
 
 
-def reverted_by(passage: Passage, chain: Iterable[Passage]) -> str:
-    """The short id of the one among them that reverts it."""
-    return next((other.id[:SHORT_ID] for other in chain if _reverts(other, passage)), "")
+def commit_title(commit: Passage, revert: str) -> str:
+    title = _("commit {id} ({date})", id=commit.id[:SHORT_ID], date=commit.day)
+    return _("{commit}, reverted by {id}", commit=title, id=revert) if revert else title
+
+
+def speaker(turn: Passage) -> str:
+    return _("agent") if turn.refers_to else _("user")
 
 
 def turns_that_settle(quote: Quote, sought: Collection[str], room: int) -> list[tuple[Passage, str]]:
@@ -50,13 +60,15 @@ def turns_that_settle(quote: Quote, sought: Collection[str], room: int) -> list[
         own = 3 * settles(turn.passage.text) + 1.5 * (not turn.passage.refers_to) + min(shared, 3)
         return own + 9 * (after == 0) - (0.3 * after if after > 0 else -0.6 * after)
 
-    chosen = {}
+    chosen: dict[int, tuple[Passage, str]] = {}
     for at in sorted(range(len(turns)), key=worth, reverse=True):
         passage = turns[at].passage
-        text = excerpt(passage.text, sought, min(_AGENTS_TURN if passage.refers_to else _USERS_TURN, room))
-        if worth(at) > -1.5 and (size := len(text.encode()) + _LABEL) <= room + _LABEL * (not chosen):
+        text = excerpt(
+            passage.text, sought, min(_AGENTS_TURN if passage.refers_to else _USERS_TURN, room - 40)
+        )
+        if worth(at) > -1.5 and (size := len(f"{speaker(passage)}{text}".encode()) + _LABEL) <= room:
             chosen[at], room = (passage, text), room - size
-        if room < 60:
+        if room < 100:
             break
     return [chosen[at] for at in sorted(chosen)]
 

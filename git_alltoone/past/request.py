@@ -11,23 +11,24 @@ from git_alltoone.past import common_words
 from git_alltoone.past.passage import compounds, sentences, telling_words
 from git_alltoone.search.terms import is_unspaced, stem
 
-RARE = 5.0  # A weight is in nats: a word of this weight is in one passage of about 150.
-
 _START, _END = 4000, 2000  # Characters of a long prompt. Its middle is a pasted log.
 _MOST_WORDS = 400
-_EVERYDAY, _COMMON, _RAREST = 2.0, 4.2, 7.5
+# The most that a word weighs, in nats. A word of weight 7 is in one passage of about 1,000.
+_EVERYDAY, COMMON, _RAREST = 2.0, 3.8, 7.5
 _UNSEEN = 150  # Passages that a small history is taken to have besides its own.
 _PAIR = 0.6  # Pairs of characters overlap, and half of them are no words.
 _SYNONYM, _JOINED = 0.7, 0.8
 _PART = 0.7  # Of a name, which counts as well.
-_NAME = re.compile(r"(?a)\b(?:[A-Za-z]\w*?[a-z][A-Z]\w*|_*[A-Za-z][A-Za-z0-9]*+(?:(?:_++|\.|::)[A-Za-z0-9]++)++)")
+_NAME = re.compile(
+    r"(?a)\b(?:[A-Za-z]\w*?[a-z][A-Z]\w*|_*[A-Za-z][A-Za-z0-9]*+(?:(?:_++|\.|::)[A-Za-z0-9]++)++)"
+)
 
 
 class Wording(NamedTuple):
+    text: str
     sentences: list[list[str]]  # The terms of each, in order.
     words: dict[str, str]  # Each term as it was typed.
-    names: frozenset[str]  # Those that are written like code.
-    parts: frozenset[str]  # Those that stand only inside such a name.
+    parts: frozenset[str]  # Those that stand only inside a name from code.
     forms: dict[str, dict[str, float]]  # For each, the terms that match it, and how well.
 
     @property
@@ -43,6 +44,7 @@ class Request(NamedTuple):
 
 
 def read_wording(text: str, with_talk: bool = False) -> Wording:
+    text = text.encode(errors="replace").decode()
     if len(text) > _START + _END:
         text = f"{text[:_START]}\n{text[-_END:]}"
     talk = frozenset() if with_talk else _listed(common_words.TALK)
@@ -60,14 +62,17 @@ def read_wording(text: str, with_talk: bool = False) -> Wording:
     same = _synonyms()
     forms = {t: dict.fromkeys(same.get(t, ()), _SYNONYM) | joined.get(t, {}) | {t: 1} for t in words}
     alone = set(map(stem, telling_words(_NAME.sub(" ", text))))
-    names = {stem(re.sub(r"[\W_]", "", name).lower()): name for name in _NAME.findall(text)}
-    return Wording(parts, words, frozenset(names), frozenset(words.keys() - alone - names.keys()), forms)
+    whole_names = {stem(re.sub(r"[\W_]", "", name).lower()) for name in _NAME.findall(text)}
+    return Wording(text, parts, words, frozenset(words.keys() - alone - whole_names), forms)
 
 
-def weigh(wording: Wording, frequencies: Mapping[str, int], size: int) -> Request:
-    """`frequencies` says how many of `size` passages hold each term."""
+def weigh(
+    wording: Wording, frequencies: Mapping[str, int], size: int, ceilings: Mapping[str, float]
+) -> Request:
+    """`frequencies` says how many of `size` passages hold each term. `ceilings` are its weights elsewhere."""
     weights = {term: weight(term, frequencies.get(term, 0), size) for term in wording.words}
     weights |= {term: _PART * weights[term] for term in wording.parts}
+    weights = {term: min(value, ceilings.get(term, value)) for term, value in weights.items()}
     matches: dict[str, list[tuple[str, float]]] = {}
     for term, forms in wording.forms.items():
         for form, share in forms.items():
@@ -83,7 +88,7 @@ def weight(term: str, holders: int, size: int) -> float:
     if term in _listed(common_words.EVERYDAY) or (term.isdigit() and len(term) < 3):
         most = _EVERYDAY
     elif term in _listed(common_words.COMMON) or term.isdigit():
-        most = _COMMON
+        most = COMMON
     found = min(most, log((size + _UNSEEN) / (holders - 1))) if holders > 1 else most
     return found * (_PAIR if holders else _PAIR / 2) if is_unspaced(term) else found
 

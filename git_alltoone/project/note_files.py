@@ -12,7 +12,7 @@ from git_alltoone.model.changes import REMOVED, Change
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import CONVENTION, FACT, PRIVATE
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.project.private_notes import LOG, PRIVATE_NOTES, months, write_private
+from git_alltoone.project.private_notes import PRIVATE_NOTES, ROOMS, months, write_private
 from git_alltoone.project.project import Project
 from git_alltoone.project.with_changes import shown
 
@@ -23,7 +23,7 @@ class NoteFile(NamedTuple):
 
     @property
     def is_private(self) -> bool:
-        return self.name.startswith((f"{PRIVATE_NOTES}/", f"{LOG}/"))
+        return self.name.partition("/")[0] in ROOMS
 
     @property
     def usual_kind(self) -> str:
@@ -56,7 +56,7 @@ def private_note_files(project: Project, room: str = PRIVATE_NOTES) -> list[Note
 def note_file_of(project: Project, change: Change) -> NoteFile | None:
     """The private file that a change goes to, if it is not for a tracked one."""
     note, room = change.note, change.place.partition("/")[0]
-    if not note or not (room in (PRIVATE_NOTES, LOG) if room else note.scope == PRIVATE):
+    if not note or not (room in ROOMS if room else note.scope == PRIVATE):
         return None
     if change.did == REMOVED:
         return next(file for file in private_note_files(project, room) if file.name == change.place)

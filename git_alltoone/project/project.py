@@ -250,7 +250,7 @@ class Project:
 
     def shelter_private_notes(self) -> None:
         """Moves them out of `git clean`'s way, if it can. Until then they are read where they are."""
-        for room in (private_notes.PRIVATE_NOTES, private_notes.LOG) if self.repo else ():
+        for room in private_notes.ROOMS if self.repo else ():
             with suppress(OSError, Refusal):
                 if (
                     self.repo

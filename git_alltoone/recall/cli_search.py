@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import complain, show, show_json, tell, tell_all
 from git_alltoone.cli.usage import WrongUsage
+from git_alltoone.history.cli_index import waiting
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import all_of, term
 from git_alltoone.model import bounds
@@ -28,7 +29,7 @@ _SECONDS_BETWEEN_LINES = 15
 @verb(
     f"recall [QUERY...] [--or TEXT]... [--stdin] [--limit N] {_READER} [--kind K] [--mood N] [--hops 0|1]"
     " [--why] [--json]",
-    "Search all that the project and the global memory hold. --or adds a phrasing, --stdin takes a query"
+    "Search memory, commits and old chats. --or adds a phrasing, --stdin takes a query"
     " a line, and --kind alone lists that kind",
 )
 def recall(call: Call) -> None:
@@ -154,10 +155,12 @@ def _library(call: Call) -> Iterator[Library]:
             fix=absence.fix,
         )
         tell(message)
-    with Library(project, call.value("--scope", PRIVATE), _progress) as library:
+    with Library(project, call.value("--scope", PRIVATE), _progress, waiting=waiting()) as library:
         yield library
     for problem in library.problems:
         fix = "git alltoone config db PATH" if problem in library.ignored else "git alltoone check"
+        if library.past and problem == library.past.gap:
+            fix = "git alltoone optimize"
         if problem == library.words_alone:
             complain(problem, level=WARNING)
         else:

@@ -15,6 +15,7 @@ from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import DECISION, FOLDED, Item, by_key
 from git_alltoone.model.notes import GLOBAL, PRIVATE, PROJECT
+from git_alltoone.past.past import FOR_A_PROGRAM, Past, Waiting
 from git_alltoone.project.global_memory import GlobalMemory, cache_folder, open_global
 from git_alltoone.project.note_files import NoteFile, private_note_files, tracked_note_files
 from git_alltoone.project.private_notes import LOG
@@ -56,6 +57,7 @@ class Library:
         reader: str = PRIVATE,
         progress: Progress | None = None,
         only_private: bool = False,
+        waiting: Waiting = FOR_A_PROGRAM,
     ):
         """With no project, it holds the global memory alone."""
         self.project = None if isinstance(project, GlobalMemory) else project
@@ -78,13 +80,18 @@ class Library:
             progress,
             self._committed_with,
             only_private,
+            waiting.for_a_lock,
         )
+        self.only_private = only_private
+        self.past = Past(self.project, reader == PRIVATE, waiting) if self.project else None
 
     def __enter__(self) -> "Library":
         return self
 
     def __exit__(self, *__: object) -> None:
         self.engine.__exit__()
+        if self.past:
+            self.past.__exit__()
 
     @property
     def problems(self) -> list[str]:
@@ -93,7 +100,7 @@ class Library:
             *self.ignored,
             *dict.fromkeys(self._unlisted),
             *self.engine.problems,
-            *filter(None, [self.words_alone]),
+            *filter(None, [self.words_alone, self.past.gap if self.past else ""]),
         ]
 
     def owner_of(self, document: Document) -> Project:

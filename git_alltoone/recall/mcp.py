@@ -28,7 +28,7 @@ class Tools(BaseTools):
         kind: str = "",
         hops: Annotated[int, Field(ge=0, le=1)] = 0,
     ) -> Answer:
-        """Search all that this project and the global memory have learnt: notes, lessons, decisions, tasks.
+        """Search this project's and the global notes, lessons, decisions and tasks, commits and old chats.
         A note may use other words than your query, so give synonyms and translations (English, Russian,
         Chinese) in also. kind alone lists the newest. hops=1 adds linked items."""
         with self._library() as library:

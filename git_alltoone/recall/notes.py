@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from git_alltoone.formats import notes as note_lines
 from git_alltoone.locale import N_, _
@@ -15,7 +16,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
 from git_alltoone.project.global_memory import GlobalMemory
 from git_alltoone.project.note_files import NoteFile, note_file_of, private_note_files, tracked_note_files
-from git_alltoone.project.private_notes import LOG
+from git_alltoone.project.private_notes import ANSWERS, LOG
 from git_alltoone.project.project import Project
 from git_alltoone.project.with_changes import shown
 from git_alltoone.saving.write import write_beside
@@ -24,6 +25,7 @@ from git_alltoone.text.dates import instant
 from git_alltoone.text.secrets import mask, refuse_secrets
 
 _FEW = 20  # For this many notes, searching a file for their text is quicker than parsing it.
+_ANSWER = 3000  # Characters of an agent's answer that the log keeps.
 
 
 class Remembered(NamedTuple):
@@ -69,23 +71,51 @@ def add_notes(project: Project, notes: Iterable[Note]) -> list[Note]:
     return new
 
 
-def add_to_log(project: Project, messages: Iterable[Note]) -> list[Note]:
-    """Adds to this clone's private log, which recall searches, and gives what was new.
+def as_logged(message: Note) -> Note | None:
+    """Nobody can reword what is already said, so its secrets are masked and a long one is cut."""
+    text = mask(message.text, is_chat=True)
+    if message.ref and len(text) > _ANSWER:
+        text = mask(f"{text[: _ANSWER // 2]} … {text[-_ANSWER // 2 :]}", is_chat=True)
+    text = text[: bounds.ITEM_CHARACTERS].strip().encode(errors="replace").decode()
+    with suppress(Refusal):  # One that is empty, or still looks like a secret, must not stop the others.
+        return checked(message._replace(text=text, scope=PRIVATE))
+    return None
 
-    Nobody can reword a message that is already said, so its secrets are masked and a long one is cut.
+
+def add_to_log(project: Project, turns: Sequence[Note]) -> list[Note]:
+    """Adds to this clone's private log, and gives the user's messages that were new.
+
+    The turns are `as_logged`. One with a `ref` is the answer to that message, and is kept only beside it.
     """
-    cut = (
-        m._replace(text=mask(m.text, is_chat=True)[: bounds.ITEM_CHARACTERS].strip(), scope=PRIVATE)
-        for m in messages
-    )
-    notes = [checked(m._replace(text=m.text.encode(errors="replace").decode())) for m in cut if m.text]
+    messages, answers = ([turn for turn in turns if bool(turn.ref) == side] for side in (False, True))
     project.refuse_if_paused()
     with project.locked():
-        # A forked chat repeats its past under another name, and the clock's zone may have changed.
-        known = {(old.text, instant(old.at)) for old in _held(private_note_files(project, LOG), notes)}
-        new = [note for note in _missing(notes, ()) if (note.text, instant(note.at)) not in known]
-        write_beside(project, [note_change(note, place=LOG) for note in new])
+        new = _unlogged(project, LOG, messages)
+        earlier = {answer.ref for answer in answers} - {message.id for message in new}
+        lost = earlier - {old.id for old in _logged_since(project, answers)} if earlier else earlier
+        kept = _unlogged(project, ANSWERS, [answer for answer in answers if answer.ref not in lost])
+        write_beside(
+            project, [note_change(turn, place=ANSWERS if turn.ref else LOG) for turn in (*new, *kept)]
+        )
     return new
+
+
+def _unlogged(project: Project, room: str, turns: Sequence[Note]) -> list[Note]:
+    """A forked chat repeats its past under another name, and the clock's zone may have changed."""
+    held = _held(_months_since(project, room, turns), turns)
+    known = {(old.text, instant(old.at)) for old in held}
+    return [turn for turn in _missing(turns, ()) if (turn.text, instant(turn.at)) not in known]
+
+
+def _logged_since(project: Project, turns: Sequence[Note]) -> Iterable[Note]:
+    return (old for month in _months_since(project, LOG, turns) for old in note_lines.parse(month.body()))
+
+
+def _months_since(project: Project, room: str, turns: Sequence[Note]) -> list[NoteFile]:
+    """From the one before that of the earliest turn."""
+    first = min((turn.at[:7] for turn in turns), default="")
+    months = sorted(private_note_files(project, room), key=lambda file: file.month)
+    return months[max(sum(file.month < first for file in months) - 1, 0) :]
 
 
 def local_time() -> str:

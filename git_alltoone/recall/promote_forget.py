@@ -1,5 +1,8 @@
 """Carrying a note or a lesson to the global memory, correcting a note, and removing one for good."""
 
+import os
+from contextlib import suppress
+
 from git_alltoone.formats import notes
 from git_alltoone.formats.archive import plain_run
 from git_alltoone.locale import N_, _
@@ -15,6 +18,8 @@ from git_alltoone.model.notes import CONVENTION, GLOBAL, PRIVATE, PROJECT, Note
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.forgotten import mark_in_this_clone
 from git_alltoone.project.global_memory import GlobalMemory, lessons_in, set_up_global
+from git_alltoone.project.note_files import private_note_files
+from git_alltoone.project.private_notes import ANSWERS, CHAT_INDEX, LOG
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.project.with_changes import shown
@@ -87,6 +92,9 @@ def correct(library: Library, ref: str, text: str) -> list[str]:
 def _remove_all(library: Library, copies: list[Document]) -> list[str]:
     notices = [notice for copy in copies for notice in _remove(library, copy)]
     library.engine.scrub()
+    for folder in (library.project.shared, library.project.local) if library.project else ():
+        with suppress(FileNotFoundError):  # Windows can't delete a file that another process has open.
+            os.truncate(folder.path(CHAT_INDEX), 0)
     return notices
 
 
@@ -104,7 +112,7 @@ def _remove(library: Library, document: Document) -> list[str]:
             removals = [
                 note_change(note, REMOVED, name)._replace(is_committed=is_committed) for note in found
             ]
-            return write_beside(owner, removals)[1]
+            return write_beside(owner, [*removals, *_answers_to(owner, name, document.id)])[1]
         mark_in_this_clone(owner, document.id)
         if isinstance(owner, GlobalMemory):
             return write_beside(owner, _removals(lessons_in(owner), document.id))[1]
@@ -116,6 +124,17 @@ def _remove(library: Library, document: Document) -> list[str]:
             ]
 
         return write(owner, plan).notices
+
+
+def _answers_to(project: Project, name: str, message_id: str) -> list[Change]:
+    """An agent repeats what it was told."""
+    return [
+        note_change(answer, REMOVED, month.name)
+        for month in (private_note_files(project, ANSWERS) if name.startswith(f"{LOG}/") else ())
+        if message_id in (text := month.body())
+        for answer in notes.parse(text)
+        if answer.ref == message_id
+    ]
 
 
 def _is_committed(project: Project, name: str, text: str) -> bool:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
-from functools import partial
 from math import inf
 
 from git_alltoone.locale import _
@@ -13,8 +12,9 @@ from git_alltoone.model.stale_marks import claims_of
 from git_alltoone.project.reading import read
 from git_alltoone.recall import semantic_model
 from git_alltoone.recall.library import Library
+from git_alltoone.recall.past_hits import with_past
 from git_alltoone.search.dates import find_period
-from git_alltoone.search.documents import SEARCHED_KINDS, Document
+from git_alltoone.search.documents import PAST_KINDS, SEARCHED_KINDS, Document
 from git_alltoone.search.engine import Tidied
 from git_alltoone.search.index import Progress
 from git_alltoone.search.ranking import Hit
@@ -51,24 +51,29 @@ def recall(
     if len(other_phrasings) > MOST_PHRASINGS:
         message = _("there are {count} other phrasings", count=len(other_phrasings))
         raise Refusal(message, _("give at most {limit}", limit=MOST_PHRASINGS))
-    search = partial(
-        library.engine.search, query, max(limit, 0), kinds, moods, hops, freshen, other_phrasings
-    )
+    texts = list(dict.fromkeys(filter(None, map(str.strip, (query, *other_phrasings)))))
+
+    def search(meaning: Meaning | None) -> list[Hit]:
+        own = [kind for kind in kinds if kind not in PAST_KINDS]
+        asked = (query, max(limit, 0), own, moods, hops, freshen, other_phrasings, meaning)
+        recorded = library.engine.search(*asked) if own or not kinds else []
+        wanted = [kind for kind in PAST_KINDS if not moods and (kind in kinds or (texts and not kinds))]
+        return with_past(library, recorded, texts, wanted, limit, meaning.model if meaning else None)
+
     try:
-        if "".join((query, *other_phrasings)).strip() and (chosen := semantic_model.choice()):
+        if texts and (chosen := semantic_model.choice()):
             return search(Meaning(semantic_model.load(chosen), inf if progress else _PATIENCE, progress))
     except ModelFailed as failure:
-        fix = failure.fix or _("run: git alltoone model get")
-        library.words_alone = _(
-            "searched by words alone, since {cause}; {fix}", cause=failure.message, fix=fix
-        )
-    return search()
+        fix = failure.fix or "run: git alltoone model get"
+        library.words_alone = f"searched by words alone, since {failure.message}; {fix}"
+    return search(None)
 
 
 def stale_among(library: Library, hits: Sequence[Hit]) -> dict[str, str]:
-    """By id: why a hit may be out of date. What has ended, or is global, says nothing of today's code."""
+    """By id: why a hit may be out of date. What is past, or global, says nothing of today's code."""
     project = library.project
     own = [d for d in (hit.document for hit in hits) if d.level == PROJECT and not d.status]
+    own = [document for document in own if document.kind not in PAST_KINDS]
     own = [document for document in own if paths_in(document.text) or symbols_in(document.text)]
     if not (own and project and project.repo):
         return {}

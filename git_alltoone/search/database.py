@@ -11,14 +11,14 @@ from git_alltoone.text.fragments import has_fragment, starts_id
 
 T = TypeVar("T")
 
-_WAIT_SECONDS = 300  # Another process may be in the middle of a full build.
+PATIENCE = 300  # Seconds. Another process may be in the middle of a full build.
 _READ_ONLY = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
 _NOT_DAMAGE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 class Database:
-    def __init__(self, path: str) -> None:
-        self._path = path
+    def __init__(self, path: str, patience: float = PATIENCE) -> None:
+        self._path, self._patience = path, patience
         self._db: sqlite3.Connection | None = None
 
     def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
@@ -48,7 +48,7 @@ class Database:
             if self._path != ":memory:" and not os.path.exists(self._path):
                 os.makedirs(os.path.dirname(self._path), exist_ok=True)
                 os.close(os.open(self._path, os.O_CREAT | os.O_WRONLY, 0o600))  # It holds private notes.
-            self._db = sqlite3.connect(self._path, timeout=_WAIT_SECONDS, isolation_level=None)
+            self._db = sqlite3.connect(self._path, timeout=self._patience, isolation_level=None)
             self._db.execute("PRAGMA secure_delete = ON")
             self._db.create_function("casefold", 1, str.casefold, deterministic=True)
             for test in (has_fragment, starts_id):

@@ -23,11 +23,22 @@ from git_alltoone.model.items import (
     Item,
     by_key,
 )
-from git_alltoone.model.notes import CONVENTION, FACT, KINDS, PRIVATE, PROJECT, SUPERSEDED_BY, WORK
+from git_alltoone.model.notes import (
+    CHAT,
+    COMMIT,
+    CONVENTION,
+    FACT,
+    KINDS,
+    PRIVATE,
+    PROJECT,
+    SUPERSEDED_BY,
+    WORK,
+)
 from git_alltoone.text.dates import iso_date
 
 GUIDE, REMARK, OUTCOME = "guide", "remark", "outcome"
-SEARCHED_KINDS = (*KINDS, DECISION, TASK, QUESTION, GOAL, FILE, LOG, GUIDE, REMARK, OUTCOME)
+PAST_KINDS = (COMMIT, CHAT)  # They have indexes of their own.
+SEARCHED_KINDS = (*KINDS, DECISION, TASK, QUESTION, GOAL, FILE, LOG, GUIDE, REMARK, OUTCOME, *PAST_KINDS)
 
 
 class Document(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self, TypeVar
 
 from git_alltoone.model.notes import PRIVATE, SCOPES, WORK
 from git_alltoone.search import index, lookup, vectors
-from git_alltoone.search.database import Database
+from git_alltoone.search.database import PATIENCE, Database
 from git_alltoone.search.documents import Document, Source
 from git_alltoone.search.hops import CommittedWith
 from git_alltoone.search.lookup import Filter
@@ -49,11 +49,12 @@ class Engine:
         progress: index.Progress | None = None,
         committed_with: CommittedWith = lambda _: (),
         only_private: bool = False,
+        patience: float = PATIENCE,
     ) -> None:
         if reader not in SCOPES:
             raise ValueError(reader)
         self._with_private = reader == PRIVATE
-        self._database = Database(index_path if self._with_private else f"{index_path}.shared")
+        self._database = Database(index_path if self._with_private else f"{index_path}.shared", patience)
         self._marks = Marks(marks_path)
         self._sources = sources
         self._readable = Filter(scopes=(WORK,) if reader == WORK else (PRIVATE,) if only_private else ())
@@ -106,6 +107,17 @@ class Engine:
                 {id_: clock.freshened(max(at, known.get(id_, Mark()).time)) for id_, at in recalled.items()}
             )
         return hits
+
+    def glance(self, work: Callable[[sqlite3.Connection, Filter], T], wanted: Filter) -> T:
+        """For a hook, which can't wait for a large file to be indexed, and so goes without it."""
+        sources = [source for source in self._sources() if self._with_private or not source.is_private]
+        scopes = [scope for scope in wanted.scopes if scope in (self._readable.scopes or SCOPES)]
+
+        def fresh(db: sqlite3.Connection) -> T:
+            behind = index.refresh(db, sources, self._with_private, None, is_hurried=True)
+            return work(db, wanted._replace(scopes=scopes, but_files=behind))
+
+        return self._database.run(fresh)
 
     def story(self, day: str) -> list[Document]:
         """The day's notes in order, after what has a date but no time."""

@@ -8,6 +8,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import accumulate
 from typing import NamedTuple
 
 from git_alltoone.formats.decoding import BOM, decode_merged
@@ -58,13 +59,21 @@ class _Known(NamedTuple):
 
 
 def refresh(
-    db: sqlite3.Connection, sources: Sequence[Source], with_private: bool, progress: Progress | None
-) -> None:
-    """Brings the index up to date with the files, in one transaction."""
+    db: sqlite3.Connection,
+    sources: Sequence[Source],
+    with_private: bool,
+    progress: Progress | None,
+    is_hurried: bool = False,
+) -> list[int]:
+    """Brings the index up to date with the files, in one transaction. Gives those that haste left behind."""
     stats = {os.fsencode(s.path): (s, found) for s in sources if (found := _stats(s))}
     stamps = {path: _stamp(source, found) for path, (source, found) in stats.items()}
-    if _version(db) == VERSION and stamps == {path: known.stamp for path, known in _known(db).items()}:
-        return
+    known = _known(db) if _version(db) == VERSION else {}
+    stale = [path for path in stats if path not in known or known[path].stamp != stamps[path]]
+    skipped = _too_much({path: stats[path] for path in stale}, known) if is_hurried else set()
+    behind = [known[path].file for path in skipped if path in known]
+    if _version(db) == VERSION and skipped.issuperset(stale) and known.keys() <= stats.keys():
+        return behind
     with db:
         db.execute("BEGIN IMMEDIATE")
         if _version(db) == 0:
@@ -74,6 +83,7 @@ def refresh(
             raise sqlite3.DatabaseError("the index is of another version")
         known = _known(db)  # Another process may have done the work while this one waited.
         stale = [path for path in stats if path not in known or known[path].stamp != stamps[path]]
+        stale = [path for path in stale if path not in skipped]
         writer = _Writer(db, with_private, progress, sum(stats[path][1][0].st_size for path in stale))
         for path in known.keys() - stats.keys():
             writer.replace(known[path].file, [])
@@ -83,6 +93,7 @@ def refresh(
             settled = all(abs(time.time_ns() - stat.st_mtime_ns) > _RACY_NS for stat in found)
             writer.take(source, known.get(path), stamps[path] if settled else "")
         writer.finish()
+    return behind
 
 
 def is_index(path: str) -> bool:
@@ -97,6 +108,21 @@ def is_index(path: str) -> bool:
 def problems(db: sqlite3.Connection) -> list[str]:
     """The files that could not be read, each with its cause."""
     return [problem for (problem,) in db.execute("SELECT problem FROM files WHERE problem != ''")]
+
+
+def _too_much(
+    stale: dict[bytes, tuple[Source, list[os.stat_result]]], known: dict[bytes, _Known]
+) -> set[bytes]:
+    """The largest changes. What is live is always taken, since a briefing reads it too."""
+
+    def new_bytes(path: bytes) -> int:
+        source, (stat, *_) = stale[path]
+        has_grown = source.is_log and path in known and stat.st_size >= known[path].size
+        return 0 if source.also_reads else stat.st_size - (known[path].size if has_grown else 0)
+
+    paths = sorted((path for path in stale if not stale[path][0].is_private), key=new_bytes)
+    totals = zip(paths, accumulate(map(new_bytes, paths)), strict=True)
+    return stale.keys() - {path for path, total in totals if total <= _SLOW_BYTES}
 
 
 def _version(db: sqlite3.Connection) -> int:

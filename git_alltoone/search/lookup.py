@@ -1,7 +1,7 @@
 """Reading the index. Each search touches a bounded number of rows, however much is remembered."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from git_alltoone.search.documents import Document
@@ -20,15 +20,17 @@ class Filter(NamedTuple):
     scopes: Sequence[str] = ()
     kinds: Sequence[str] = ()
     moods: Sequence[int] = ()
+    but_files: Sequence[int] = ()  # Of the index, whose rows are out of date. Only `sql` knows of them.
 
     def admits(self, entry: IndexedDocument) -> bool:
         values = (entry.document.scope, entry.document.kind, entry.document.mood)
-        return all(not allowed or value in allowed for allowed, value in zip(self, values, strict=True))
+        return all(not allowed or value in allowed for allowed, value in zip(self[:3], values, strict=True))
 
     def sql(self) -> tuple[str, list[object]]:
-        columns = zip(("scope", "kind", "mood"), self, strict=True)
+        columns = zip(("scope", "kind", "mood"), self[:3], strict=True)
         tests = "".join(f" AND {column} IN ({_marks(allowed)})" for column, allowed in columns if allowed)
-        return tests, [*self.scopes, *self.kinds, *self.moods]
+        tests += f" AND file NOT IN ({_marks(self.but_files)})" if self.but_files else ""
+        return tests, [*self.scopes, *self.kinds, *self.moods, *self.but_files]
 
 
 def select(db: sqlite3.Connection, where: str, values: Sequence[object] = ()) -> list[IndexedDocument]:
@@ -96,6 +98,23 @@ def likeliest(db: sqlite3.Connection, terms: Iterable[str]) -> list[IndexedDocum
         if (docs := frequency(db, term))
     ]
     return by_rows(db, _best_rows(db, known, Filter(), 10))
+
+
+def sharing_most(
+    db: sqlite3.Connection, counts: Mapping[str, int], wanted: Filter, most: int
+) -> list[IndexedDocument]:
+    """With the terms that `counts` has the frequencies of."""
+    known = [Term(term, (), docs, True) for term, docs in counts.items()]
+    return by_rows(db, _best_rows(db, known, wanted, most)[: 2 * most])
+
+
+def size(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT total(count) FROM files").fetchone()[0])
+
+
+def frequencies(db: sqlite3.Connection, terms: Iterable[str]) -> dict[str, int]:
+    listed = ", ".join(f"'{term}'" for term in terms)  # Letters and digits only.
+    return dict(db.execute(f"SELECT term, docs FROM vocabulary WHERE term IN ({listed})"))
 
 
 def terms_starting(db: sqlite3.Connection, start: str) -> list[str]:

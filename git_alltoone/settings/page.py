@@ -20,7 +20,7 @@ from git_alltoone.web.visit import Done, page, visit
 pages = Blueprint("settings", __name__)
 
 GROUPS = {
-    "agent": ("lang", TRIGGERS, "session_start", "autocommit", "auto_snapshot", "previous_chat"),
+    "agent": ("lang", TRIGGERS, "session_start", "speak_up", "autocommit", "auto_snapshot", "previous_chat"),
     "team": (WORKFLOW, "claim_minutes"),
     "recall": ("half_life_days", "stale_days", "auto_ingest"),
     "limits": tuple(key for key in SETTINGS if key.startswith("limits.")),

@@ -3,6 +3,7 @@
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import report, show, tell_all
 from git_alltoone.git.driver_config import ask_config
+from git_alltoone.history.cli_index import catch_up
 from git_alltoone.locale import _, language
 from git_alltoone.locale.terms import all_of
 from git_alltoone.model.settings import DIRECT, PULL_REQUESTS
@@ -56,6 +57,7 @@ def run_init(call: Call) -> None:
         _name_other_memory(project)
     tell_all(done.notices)
     _report_absences(project)
+    catch_up(project)
 
 
 @verb(

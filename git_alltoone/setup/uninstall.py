@@ -23,7 +23,7 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
 from git_alltoone.project.install_hooks import remove_from_clone
-from git_alltoone.project.private_notes import LOG, PRIVATE_NOTES
+from git_alltoone.project.private_notes import ROOMS
 from git_alltoone.project.project import Project, is_initialised
 from git_alltoone.project.staging import COPIES
 from git_alltoone.project.uncommitted import UNPACKED
@@ -194,7 +194,7 @@ def _out_of_reach(project: Project, repo: Repo) -> list[str]:
 
 def _tidy(project: Project, jobs: list[str]) -> list[str]:
     """Removes the caches and the empty folders. Private notes and replaced files stay: git lacks them."""
-    kept = [room for room in (PRIVATE_NOTES, LOG) if project.shared.names(room)]
+    kept = [room for room in ROOMS if project.shared.names(room)]
     # If git refused the commit, HEAD still has memory, and the mark must keep the hooks from coming back.
     for folder in () if is_initialised(project) else (project.local, project.shared):
         for name in folder.names():

@@ -30,14 +30,16 @@ def todo_add(call: Call) -> None:
     "Claim a task, by default the first that is ready. --take takes it over",
 )
 def todo_start(call: Call) -> None:
+    from git_alltoone.hints.speaking import on_task
     from git_alltoone.tasks import claiming  # It looks at other branches, and a plain write doesn't.
     from git_alltoone.tasks.listing import Shown
 
-    task, notices = claiming.start(call.project(), call.value("REF"), call.flag("--take"))
+    task, notices = claiming.start(project := call.project(), call.value("REF"), call.flag("--take"))
+    hints = on_task(project, task.item.text, task.details.description)
     if call.flag("--json"):
-        show_json(Shown(task).as_json())
+        show_json(Shown(task).as_json() | {"hints": hints})
     else:
-        show(Shown(task).text())
+        show(f"{Shown(task).text()}\n\n{hints}".rstrip())
     tell_all(notices)
 
 

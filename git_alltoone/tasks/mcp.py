@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from git_alltoone.hints.speaking import on_task
 from git_alltoone.locale import _
 from git_alltoone.mcp_server.tools import BaseTools, Ref
 from git_alltoone.tasks import claiming, listing
@@ -56,7 +57,8 @@ class Tools(BaseTools):
         ref, outcome = (ref, text) if ref else (text, "")
         if action == "start":
             task, notices = claiming.start(project, ref, take)
-            return self.answer(listing.Shown(task).text(), *notices)
+            hints = on_task(project, task.item.text, task.details.description, self.reader)
+            return f"{self.answer(listing.Shown(task).text(), *notices)}\n\n{hints}".rstrip()
         if action == "stop":
             stopped = claiming.stop(project, ref)
             return self.answer(stopped.text(), *stopped.notices)

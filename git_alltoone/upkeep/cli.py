@@ -1,8 +1,13 @@
 """Keeping memory small, and switching it off."""
 
+from contextlib import suppress
+
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import show, show_json, tell_all, with_fix
+from git_alltoone.history.cli_index import finish
 from git_alltoone.locale import _, ngettext
+from git_alltoone.model.errors import ModelFailed
+from git_alltoone.project.project import Project
 from git_alltoone.text.secrets import mask
 
 
@@ -15,6 +20,8 @@ def run_optimize(call: Call) -> None:
 
     done = optimize(call.project(), call.flag("--dry-run"))
     tell_all(done.notices)
+    if not call.flag("--dry-run"):
+        _finish_the_index(call.project())
     if call.flag("--json"):
         show_json(as_json(done))
         return
@@ -33,6 +40,17 @@ def run_optimize(call: Call) -> None:
         )
     else:
         show(_("Nothing was changed") if done.cleanups else _("Nothing to clean up"))
+
+
+def _finish_the_index(project: Project) -> None:
+    from git_alltoone.recall import semantic_model
+
+    model = None
+    with suppress(ModelFailed):  # The next `recall` says what is wrong with it.
+        chosen = semantic_model.choice()
+        model = semantic_model.load(chosen) if chosen else None
+    with suppress(ModelFailed):
+        finish(project, model)
 
 
 def _section(title: str, entries: list[str]) -> None:

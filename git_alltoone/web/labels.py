@@ -80,6 +80,7 @@ LABELS = {
         "half_life_days": N_("Half-life, in days"),
         "stale_days": N_("Stale after, in days"),
         "previous_chat": N_("Quote the previous chat"),
+        "speak_up": N_("Speak up"),
         "auto_ingest": N_("Automatic ingest"),
         "limits.handoff_bytes": N_("handoff.md, bytes"),
         "limits.handoff_lines": N_("handoff.md, lines"),
@@ -109,7 +110,8 @@ LABELS = {
             "If a chat ends without a pack, the next briefing on this machine quotes its last request and "
             "answer."
         ),
-        "auto_ingest": N_("The hooks take your own messages into a private log that recall searches."),
+        "speak_up": N_("A prompt or a started task brings what memory, history and old chats hold on it."),
+        "auto_ingest": N_("The hooks take your chats into a private log that recall searches."),
         "workflow": N_(
             "With pull requests, a write adds a change file, so they merge by the button. Switching back "
             "gathers and commits."

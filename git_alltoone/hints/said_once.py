@@ -1,6 +1,8 @@
 """What the hooks remember of the latest chats, so that each thing is said once. It never leaves the clone."""
 
 import json
+import re
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -21,6 +23,7 @@ class Chat:
     has_stopped = False  # A turn has ended.
     briefed = ""  # The clone's count of pauses when the chat got the briefing. Empty while it has none.
     files = ""  # A mark for each file that the chat or a subagent has edited, and so has heard about.
+    told = ""  # A mark for each line of its briefing, and for each quotation that it was given since.
     # The code and the memory as they were at the chat's start, or when memory last changed.
     head = ""
     edits = ""
@@ -51,6 +54,13 @@ def read_chat(project: Project, session: str) -> Chat:
 
 def latest_chat(project: Project) -> Chat:
     return Chat(next(reversed(_read(project).values()), None))
+
+
+def line_mark(line: str) -> str:
+    """The same for an item and for its line in a briefing, which has labels around it."""
+    text = re.split(r" [—→] | [\[(#]", re.sub(r"^(?:- )?(?:\[[^]]*] )*", "", line))[0]
+    letters = re.sub(r"[\W_]", "", text)[:80]
+    return f"{zlib.crc32(letters.encode(errors='replace')):x}"
 
 
 def _read(project: Project) -> dict[str, Any]:
