@@ -57,7 +57,8 @@ class Trial:
     def told(self, prompt: str) -> str:
         sent = {"session_id": os.urandom(8).hex(), "cwd": str(self.folder), "prompt": prompt}
         reply = self.run(COMMAND, "agent-hook", "claude", "prompt", stdin=json.dumps(sent))
-        return json.loads(reply)["hookSpecificOutput"]["additionalContext"] if reply else ""
+        text = json.loads(reply)["hookSpecificOutput"]["additionalContext"] if reply else ""
+        return text if "\n  > " in text else ""  # A trigger phrase gets the briefing, which is no hint.
 
     def _lines(self, chat: dict[str, Any]) -> list[dict[str, Any]]:
         start = datetime.now(UTC) - timedelta(days=chat["days_ago"])

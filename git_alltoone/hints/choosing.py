@@ -31,7 +31,7 @@ def bearing(recorded: Sequence[Quote], chats: Sequence[Quote], commits: Sequence
     own = max((quote.found.strength for quote in commits), default=0)
     return [
         *[quote for quote in recorded if quote.found.strength >= 0][:_MOST_RECORDED],
-        *[quote for quote in chats if quote.found.strength >= min(bar, 0)][: _MOST[CHAT]],
+        *[quote for quote in chats if quote.found.strength >= min(max(bar, -1), 0)][: _MOST[CHAT]],
         *[q for q in commits if q.found.strength >= min(bar, max(own - 1, 0))][: _MOST[COMMIT]],
     ]
 

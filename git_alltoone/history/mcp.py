@@ -19,5 +19,5 @@ class Tools(BaseTools):
         return {"changes": list(map(log.change_json, log.diff_of(self.project(), old, new)))}
 
     def why(self, text: str) -> Answer:
-        """Find a decision: its reason, what it replaced, its commit and code; or else commits that say why."""
+        """A decision with its reason, what it replaced, its commit and code; or else commits that say why."""
         return why.why_json(why.why(self.project(), text))

@@ -31,7 +31,8 @@ _REVERTS = re.compile(
 _REVERTED_SUBJECT = re.compile(r'(?i)revert:? "(.+)"(?: \(#\d+\))?')
 _DEFINED = re.compile(
     r"(?m)^(?:[-+]|@@ [^@\n]* @@ )[ \t]*+(?:"
-    r"(?:\w++(?:\(\w+\))? ){0,4}?(?:def|class|fn|func|fun|function|struct|enum|trait|interface|type|module|impl)"
+    r"(?:\w++(?:\(\w+\))? ){0,4}?"
+    r"(?:def|class|fn|func|fun|function|struct|enum|trait|interface|type|module|impl)"
     r" (?:\([^)\n]{0,80}\) )?(\w++)"
     r"|(?:export |pub )?(?:#define |const |static )?([A-Z][A-Z0-9]*+_[A-Z0-9_]++)(?= ?[=:]| \S)"
     r"|(?:export const|public|private|protected) [^(=\n]{0,80}?(\w++)(?:\(| = ))"

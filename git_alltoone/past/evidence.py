@@ -11,15 +11,16 @@ from math import log
 
 from git_alltoone.model.notes import CHAT, COMMIT
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.past.common_words import SETTLES
+from git_alltoone.past.common_words import ASKS_WHY, CHORE, LEAD, NEW_WORK, SETTLES
 from git_alltoone.past.passage import Entry
-from git_alltoone.past.request import COMMON, Request
+from git_alltoone.past.request import COMMON, RAREST, Request
 
 _SHORTEST, _LONGEST = 4, 24  # Terms in a stretch.
 _PLACES = (1, 0.85, 0.6)  # What a match is worth in the title, the body and the code.
-_NEARBY = 0.7
+_NEARBY, _DWELT_ON = 0.7, 1.2  # In a related passage alone, and in a turn and one beside it.
 _USUAL_LENGTH = 25  # Terms. A longer text holds more words by chance.
 _TELLING = 3.5  # Beyond this weight, another shared word says more than a rarer one.
+_LARGE = 2000  # Passages.
 _DOUBT = 5  # Joins each total, so that a few words all matched say less than many.
 
 
@@ -33,6 +34,9 @@ class Evidence(NamedTuple):
     settles: float  # It has the words of a reason or a rule.
     deliberate: float  # It is a revert or was reverted, or somebody chose to record it.
     is_vague: float  # The request has only common words.
+    unheard_of: float  # The stretch has rare words that a large history never uses.
+    is_chore: float  # To run, show or explain something.
+    is_new_work: float  # Which old commits seldom decide, though a rule may.
     # Logarithms.
     passage_length: float
     request_length: float
@@ -45,8 +49,8 @@ class Evidence(NamedTuple):
 
 
 # Log-odds, fitted to benchmarks/requests/tuning and rounded.
-_WORTH = Evidence(0.57, 0.2, 0.38, 7.2, 4.6, 1.1, 2.0, 1.6, -1.4, -0.38, -1.45, -0.4)
-_BASE = -1.4
+_WORTH = Evidence(0.59, 0.13, 0.36, 5.3, 5, 1.1, 2, 1.6, -1.8, -0.65, -2.5, -1.3, -0.32, -1.8, -0.28)
+_BASE = -0.55
 
 
 class Found(NamedTuple):
@@ -83,13 +87,18 @@ class Judge:
         self._stretches = [(terms, sum(weights[t] for t in terms) + _DOUBT) for terms in stretches(request)]
         self._whole = sum(weights.values())
         self._is_vague = max(weights.values(), default=0) <= COMMON
+        self._unheard_of = {t for t in weights.keys() - request.matches.keys() if weights[t] >= RAREST}
+        text = request.wording.text.lower()
+        self._is_chore = bool(re.match(LEAD + CHORE, text)) and not re.search(ASKS_WHY, text)
+        self._is_new_work = bool(re.match(LEAD + NEW_WORK, text))
 
     def __call__(self, entry: Entry, related: Sequence[Entry] = ()) -> Found:
         request, own = self._request, self._held(entry, 1, 0)
         held, around = dict(own), sum(text.count(" ") for other in related for text in other.terms)
         for other in related:
             for term, weight in self._held(other, _NEARBY, around).items():
-                held[term] = max(held.get(term, 0), weight)
+                dwelt_on = _DWELT_ON * own.get(term, 0) if entry.passage.kind == CHAT else 0
+                held[term] = max(held.get(term, 0), weight, dwelt_on)
         matched = tuple(word for term, word in request.wording.words.items() if term in own)
         coverage = sum(request.weights[term] for term in own) / (self._whole or 1)
         return Found(entry, related, self._evidence(entry, related, held).strength, matched, coverage)
@@ -110,6 +119,9 @@ class Judge:
             settles=any(settles(one.passage.text) for one in (entry, *(related if kind == CHAT else ()))),
             deliberate=bool(related) if kind == COMMIT else kind != CHAT,
             is_vague=self._is_vague,
+            unheard_of=min(len(best & self._unheard_of), 3) * min(self._passages / _LARGE, 1),
+            is_chore=self._is_chore,
+            is_new_work=self._is_new_work and kind == COMMIT,
             passage_length=log(length + 10),
             request_length=log(self._whole + 15),
             passages=log(self._passages + 50),

@@ -1,4 +1,4 @@
-"""A project's past as one reader may search it. Its indexes are caches, and no caller waits longer than it says."""
+"""A project's past as one reader may search it. Each caller says how long it can wait for the indexes."""
 
 import os
 import re
@@ -33,9 +33,9 @@ MESSAGES, CODE, VECTORS = "messages", "code", "vectors"
 _COMMIT_INDEX = "history.db"
 _CANDIDATES, _TURNS = 50, 24
 _BEFORE, _AFTER = 2, 5  # Exchanges around a match.
-_AMENDS = (
-    -3.5
-)  # A later chat needs less strength than this of its own, since it leans on the one that it amends.
+# What a later chat needs from the request and the earlier chat together, and the least from the request.
+_AMENDS, _NO_WORDS = -4, -5
+_MOST_CHATS = 3
 _SURE, _WORTH_A_LOOK = 20, -3  # Strengths.
 _ENOUGH = 0.55  # The share of a query.
 _BY_MODEL, _FOR_VECTORS = 20, 1.0  # Candidates, and seconds.
@@ -225,20 +225,23 @@ def _gist(quote: Quote) -> Iterator[str]:
 
 def _latest_first(quotes: list[Quote], on_its_subject: list[Quote]) -> list[Quote]:
     """A later chat may amend the best one in words that the request doesn't have, but that chat does."""
-    best = quotes[0]
-    later = [q for q in quotes if q.found.strength > _AMENDS] + [
-        q for q in on_its_subject if q.found.strength > 0
-    ]
-    bearing = {quote.passage.thread: quote for quote in quotes if quote.found.strength >= 0}
-    for quote in later:
-        if quote.passage.time > best.passage.time and any(
-            settles(turn.passage.text) for turn in quote.entries
-        ):
-            lent = quote.found._replace(strength=best.found.strength)
-            bearing.setdefault(quote.passage.thread, quote._replace(found=lent))
-    close = [quote for quote in bearing.values() if quote.found.strength > best.found.strength - 6]
-    close.sort(key=lambda quote: -quote.passage.time)
-    return [*close, *(q for q in quotes if all(q.passage.thread != c.passage.thread for c in close))]
+    best, own = quotes[0].found, {quote.passage.thread: quote for quote in quotes}
+    bearing = {thread: q for thread, q in own.items() if q.found.strength >= max(best.strength - 5, 0)}
+    for alike in on_its_subject:
+        quote = own.get(thread := alike.passage.thread, alike)
+        by_request = max(quote.found.strength, _NO_WORDS) if thread in own else _NO_WORDS
+        is_later = alike.passage.time > best.entry.passage.time
+        if is_later and by_request + alike.found.strength > _AMENDS and _settles_anything(alike):
+            anchored = quote if quote.found.strength >= 0 else alike
+            bearing[thread] = anchored._replace(found=quote.found._replace(strength=best.strength))
+    first = sorted(bearing.values(), key=lambda quote: -quote.found.strength)[:_MOST_CHATS]
+    threads = {quote.passage.thread for quote in first}
+    rest = (quote for thread, quote in own.items() if thread not in threads)
+    return [*sorted(first, key=lambda quote: -quote.passage.time), *rest]
+
+
+def _settles_anything(quote: Quote) -> bool:
+    return any(settles(turn.passage.text) for turn in quote.entries)
 
 
 def _after(seconds: float) -> float:

@@ -9,7 +9,7 @@ from git_alltoone.disk.folder import Folder, write_whole
 from git_alltoone.formats.decoding import BOM, decode_merged
 from git_alltoone.model import names
 
-# Folders in `Project.shared`: private notes, the user's messages from the hosts' transcripts, and the answers.
+# Folders in `Project.shared`: private notes, the user's messages from transcripts, and the answers.
 PRIVATE_NOTES, LOG, ANSWERS = ROOMS = ("private", "log", "answers")
 CHAT_INDEX = "chats.db"  # A file beside them, with a copy of the last two.
 
