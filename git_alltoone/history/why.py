@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 IN_FORCE = "in force"
 MOST_MATCHES = 5
-_MOST_COMMITS = 3
 _MOST_CODE_COMMITS = 50
 _MOST_FILES = 20  # A commit of more is about many things.
 _MOST_NAMED = 500  # Of one commit's files, which are read to see what they define.
@@ -71,7 +70,7 @@ def why(project: Project, text: str, waiting: "Waiting | None" = None) -> Why:
     from git_alltoone.past.past import FOR_A_PROGRAM, Past  # A recorded decision needs no index.
 
     with Past(project, False, waiting or FOR_A_PROGRAM) as past:
-        if commits := past.look_up(text).commits[:_MOST_COMMITS]:
+        if commits := past.look_up(text).commits[:MOST_MATCHES]:
             return Why([], commits)
         gap = "; ".join(filter(None, (gap, past.gap and _("left out: {problem}", problem=past.gap))))
     message = "; ".join(filter(None, (_("no decision or commit matches {text}", text=quoted(text)), gap)))

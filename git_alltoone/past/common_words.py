@@ -144,8 +144,8 @@ SETTLES = (
 # How a request starts. In lower case.
 LEAD = r"(?:\W*(?:(?:please|now|ok|great|can you|could you|пожалуйста|теперь|давай)\b|请|帮我|现在))*\W*"
 CHORE = (
-    r"(?:(?:run|rerun|show me|explain|describe|summari[sz]e|translate|review|check that|read|walk|give me|list"
-    r"|where|which|what is|what's|what are|how do|how does|commit|push|squash|rebase|help me"
+    r"(?:(?:run|rerun|show me|explain|describe|summari[sz]e|translate|review|check that|read|walk|give me"
+    r"|list|where|which|what is|what's|what are|how do|how does|commit|push|squash|rebase|help me"
     r"|запусти|покажи|объясни|расскажи|переведи|где|закоммить|посоветуй)\b|运行|解释|翻译|总结|介绍)"
 )
 NEW_WORK = (

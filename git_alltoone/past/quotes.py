@@ -36,7 +36,7 @@ def commit_quotes(found: Iterable[Found]) -> Iterator[Quote]:
         if one.entry.row not in seen and (text := " ".join(one.entry.passage.text.split())) not in seen:
             chain = sorted((one.entry, *one.related), key=lambda entry: (-entry.passage.time, entry.row))
             chain.sort(key=lambda entry: -_depth(entry.passage, [other.passage for other in chain]))
-            seen.update((text, subject_of(one.entry.passage)), (entry.row for entry in chain))
+            seen.update([text], *((entry.row, subject_of(entry.passage)) for entry in chain))
             yield Quote(one, chain)
 
 
