@@ -1,6 +1,6 @@
 """How often the prompt hook gives the commit or chat that decides a request, and how often it keeps silent.
 
-    python benchmarks/speaking_up.py REQUESTS_FOLDER REPOSITORY... [--misses]
+    python benchmarks/speaking_up.py REQUESTS_FOLDER REPOSITORY... [--misses] [--recall]
 
 Each repository is cloned, and asked the prompts of the file NAME.toml that has its folder's name. Every
 prompt goes to Claude Code's hook as the first of a new chat. In the file, all model-labelled:
@@ -9,6 +9,9 @@ prompt goes to Claude Code's hook as the first of a new chat. In the file, all m
     [[request]]  a prompt, with `commits`, of which any one must be given, or with the `chat` that has the
                  last word and the pieces that it `says`, of which all must be given
     [[chat]]     a `name`, `days_ago`, and `turns`, of which the user has the first
+
+--recall asks `recall` for the commits instead. It uses the model that XDG_CONFIG_HOME and XDG_CACHE_HOME hold,
+if they are set and `model get` was run with them.
 """
 
 import argparse
@@ -25,6 +28,7 @@ from typing import Any
 
 COMMAND = Path(sys.executable).with_name("git-alltoone")
 GROUPS = ("commit given", "chat given", "short silent", "long silent")
+_FOR_THE_MODEL = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME")
 _LONG = 300  # Bytes.
 
 
@@ -34,6 +38,7 @@ class Trial:
     def __init__(self, home: Path, repository: Path, chats: list[dict[str, Any]]) -> None:
         self.folder = home / repository.name
         self._env = {"PATH": os.environ["PATH"], "HOME": str(home), "USERPROFILE": str(home)}
+        self._env |= {name: os.environ[name] for name in _FOR_THE_MODEL if name in os.environ}
         subprocess.run(
             ["git", "clone", "--quiet", "--shared", "--sparse", repository, self.folder], check=True
         )
@@ -59,6 +64,12 @@ class Trial:
         reply = self.run(COMMAND, "agent-hook", "claude", "prompt", stdin=json.dumps(sent))
         text = json.loads(reply)["hookSpecificOutput"]["additionalContext"] if reply else ""
         return text if "\n  > " in text else ""  # A trigger phrase gets the briefing, which is no hint.
+
+    def recalled(self, prompts: list[str]) -> list[list[str]]:
+        """For each, the ids of the commits that `recall` gives."""
+        asked = "".join(" ".join(prompt.split()) + "\n" for prompt in prompts)
+        answers = self.run(COMMAND, "recall", "--stdin", "--json", "--kind", "commit", stdin=asked)
+        return [[hit["ref"] for hit in json.loads(answer)["results"]] for answer in answers.splitlines()]
 
     def _lines(self, chat: dict[str, Any]) -> list[dict[str, Any]]:
         start = datetime.now(UTC) - timedelta(days=chat["days_ago"])
@@ -90,19 +101,32 @@ def report(name: str, counts: Counter[tuple[str, bool]]) -> None:
     print(f"{name:10}", *map(share, GROUPS), share(*GROUPS[:2]), share(*GROUPS[2:]), flush=True)
 
 
+def report_recall(name: str, trial: Trial, requests: list[dict[str, Any]]) -> None:
+    asked = [request for request in requests if "commits" in request]
+    answers = list(zip(asked, trial.recalled([request["prompt"] for request in asked]), strict=True))
+    for depth in (1, 3, 10):
+        found = sum(any(id_.startswith(tuple(one["commits"])) for id_ in ids[:depth]) for one, ids in answers)
+        print(f"{name:10} recall@{depth:<2} {found}/{len(asked)}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("requests", type=Path, metavar="REQUESTS_FOLDER")
     parser.add_argument("repositories", type=Path, nargs="+", metavar="REPOSITORY")
     parser.add_argument("--misses", action="store_true", help="list each failure, with what was given")
+    parser.add_argument("--recall", action="store_true", help="measure recall, and not the hook")
     arguments = parser.parse_args()
-    print(" " * 10, *(group.rjust(14) for group in (*GROUPS, "all given", "all silent")))
+    if not arguments.recall:
+        print(" " * 10, *(group.rjust(14) for group in (*GROUPS, "all given", "all silent")))
     total: Counter[tuple[str, bool]] = Counter()
     for repository in map(Path.resolve, arguments.repositories):
         cases = tomllib.loads((arguments.requests / f"{repository.name}.toml").read_text("utf-8"))
         counts: Counter[tuple[str, bool]] = Counter()
         with tempfile.TemporaryDirectory() as home:
             trial = Trial(Path(home).resolve(), repository, cases.get("chat", []))
+            if arguments.recall:
+                report_recall(repository.name, trial, cases["request"])
+                continue
             for case in (*cases["request"], *({"prompt": prompt} for prompt in cases["unrelated"])):
                 group, passed = judge(case, told := trial.told(case["prompt"]))
                 counts[group, passed] += 1
@@ -111,7 +135,8 @@ def main() -> None:
                     print(f"  not {group}: {case['prompt'][:200]!r}", *given, sep="\n      ")
         report(repository.name, counts)
         total += counts
-    report("all", total)
+    if total:
+        report("all", total)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from git_alltoone.past.passage import Entry, Passage, Terms
+from git_alltoone.search.terms import are_related
 
 # Raise it with any change to the tables, the terms or what counts as noise: older indexes are then rebuilt.
 VERSION = 1
@@ -72,6 +73,15 @@ def frequencies(db: sqlite3.Connection, terms: Collection[str]) -> dict[str, int
     """How many passages hold each of those that any does."""
     listed = ", ".join(f"'{term}'" for term in terms)  # Letters and digits only.
     return dict(db.execute(f"SELECT term, passages FROM vocabulary WHERE term IN ({listed})"))
+
+
+def relatives(db: sqlite3.Connection, term: str) -> list[str]:
+    """Forms of it that the stemmer leaves apart."""
+    start = term[: 5 if term.isascii() else 4]
+    alike = db.execute(
+        "SELECT term FROM vocabulary WHERE term >= ?1 AND term < ?1 || char(0x10FFFF) LIMIT 50", [start]
+    )
+    return [other for (other,) in alike if other.isalpha() and are_related(term, other)]
 
 
 def holders(db: sqlite3.Connection, terms: Iterable[str], most: int) -> list[int]:

@@ -12,7 +12,7 @@ from git_alltoone.past.ranking import Source, best_first
 from git_alltoone.search.vectors import Model
 
 _BATCH = 8
-_START = 500  # Characters of a passage that the model reads.
+_START = 400  # Characters of a passage that the model reads.
 _MOST_VECTORS = 5000  # Of the newest passages that are more than a title.
 _MOST_ALIKE = 20
 _WORTH = 2.0  # In strength, of one standard deviation of likeness.

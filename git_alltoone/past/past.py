@@ -38,7 +38,7 @@ _AMENDS, _NO_WORDS = -4, -5
 _MOST_CHATS = 3
 _SURE, _WORTH_A_LOOK = 20, -3  # Strengths.
 _ENOUGH = 0.55  # The share of a query.
-_BY_MODEL, _FOR_VECTORS = 20, 1.0  # Candidates, and seconds.
+_BY_MODEL, _FOR_VECTORS = 16, 0.5  # Candidates, and seconds.
 
 
 class Waiting(NamedTuple):
@@ -194,8 +194,9 @@ def _judged(source: ranking.Source, request: Request, rows: list[int], model: "M
         return found
     from git_alltoone.past import meaning  # A hook goes by words alone.
 
+    first = [one.entry.row for one in found[:_BY_MODEL]]
     with _unless_busy():
-        meaning.add_vectors(source.db, model, [one.entry.row for one in found[:_BY_MODEL]], inf)
+        meaning.add_vectors(source.db, model, first, _after(2 * _FOR_VECTORS))
         meaning.add_vectors(source.db, model, meaning.waiting(source.db, model), _after(_FOR_VECTORS))
     alike = meaning.likenesses(source, model, request.wording.text)
     more = index.by_rows(source.db, set(meaning.most_alike(alike)).difference(rows))

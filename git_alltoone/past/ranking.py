@@ -8,15 +8,20 @@ from git_alltoone.past.chats import Chats
 from git_alltoone.past.commits import Commits
 from git_alltoone.past.evidence import Found, Judge, stretches
 from git_alltoone.past.passage import Entry
-from git_alltoone.past.request import Request, Wording, weigh, weight
+from git_alltoone.past.request import Request, Wording, is_everyday, weigh, weight
 
 Source = Commits | Chats
 
 _MOST_POSTINGS = 5000
 _MOST_TOGETHER = 200
+_RELATIVE, _MOST_RESPELT = 0.7, 80
 
 
 def request_for(source: Source, wording: Wording, ceilings: Mapping[str, float]) -> Request:
+    forms = dict(wording.forms)
+    for term in [term for term in forms if len(term) > 4 and not is_everyday(term)][:_MOST_RESPELT]:
+        forms[term] = dict.fromkeys(index.relatives(source.db, term), _RELATIVE) | forms[term]
+    wording = wording._replace(forms=forms)
     return weigh(wording, index.frequencies(source.db, wording.sought), index.size(source.db), ceilings)
 
 

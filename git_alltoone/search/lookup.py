@@ -8,6 +8,7 @@ from git_alltoone.search.documents import Document
 from git_alltoone.search.index import STORED
 from git_alltoone.search.query import Query
 from git_alltoone.search.relevance import IndexedDocument, Pool, Term
+from git_alltoone.search.terms import are_related
 
 _CANDIDATES = 300
 _MOST_RANKED = 10_000  # FTS5 scores every row that matches, at a few microseconds each.
@@ -153,19 +154,9 @@ def find_term(db: sqlite3.Connection, stem: str, is_key: bool = True) -> Term:
             " AND term < :start || char(0x10FFFF) AND term NOT GLOB '*[0-9]*') LIMIT 500",
             {"short": stem[:4], "start": stem[: 4 if len(stem) < 7 else 5]},
         )
-        relatives = sorted((pair for pair in similar if _are_related(stem, pair[1])), reverse=True)
+        relatives = sorted((pair for pair in similar if are_related(stem, pair[1])), reverse=True)
         del relatives[_MOST_RELATIVES:]
     return Term(stem, tuple(term for _, term in relatives), docs + sum(n for n, _ in relatives) / 2, is_key)
-
-
-def _are_related(one: str, other: str) -> bool:
-    """Forms that the stemmer leaves apart: `postgr` and `postgresql`, not `data` and `database`."""
-    shorter, longer = sorted((len(one), len(other)))
-    shared = next((at for at in range(shorter) if one[at] != other[at]), shorter)
-    if shared == shorter:
-        return one != other and longer - shorter <= shared - 2
-    # Russian changes the end of a root as it inflects.
-    return shared >= (6 if one.isascii() else 4) and shorter - shared <= 2 and longer - shared <= 3
 
 
 def _best_rows(db: sqlite3.Connection, terms: list[Term], wanted: Filter, most: int) -> list[int]:

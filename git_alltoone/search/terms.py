@@ -50,6 +50,16 @@ def is_unspaced(term: str) -> bool:
     return "\u3040" <= term[0] <= "\u9fff" or term[0] >= "\U00020000"
 
 
+def are_related(one: str, other: str) -> bool:
+    """Forms that the stemmer leaves apart: `postgr` and `postgresql`, not `data` and `database`."""
+    shorter, longer = sorted((len(one), len(other)))
+    shared = next((at for at in range(shorter) if one[at] != other[at]), shorter)
+    if shared == shorter:
+        return one != other and longer - shorter <= shared - 2
+    # Russian changes the end of a root as it inflects.
+    return shared >= (6 if one.isascii() else 4) and shorter - shared <= 2 and longer - shared <= 3
+
+
 def _cased(word: str) -> list[str]:
     if not word.isascii() and max(word) < "\u0370":  # Latin, where people often leave the accents out.
         word = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
