@@ -20,7 +20,9 @@ from benchmarks.speed import Command, anew, compare, cost
 from git_alltoone.past.common_words import COMMON, EVERYDAY
 
 RANDOM = random.Random(1)
-MADE_UP = ["".join(RANDOM.choices("bdfgklmnprstvz", k=2) + RANDOM.choices("aeioulnr", k=5)) for _ in range(40_000)]
+MADE_UP = [
+    "".join(RANDOM.choices("bdfgklmnprstvz", k=2) + RANDOM.choices("aeioulnr", k=5)) for _ in range(40_000)
+]
 WORDS = [word for word in (EVERYDAY + COMMON).split() if word.isascii()] + MADE_UP
 ZIPF = list(accumulate(1 / (rank + 10) for rank in range(len(WORDS))))
 
@@ -74,7 +76,9 @@ def main() -> None:
             (index := folder / ".git/alltoone/history.db").unlink()
             built = cost(Command(folder, [TOOL, "optimize"]))
             each, size = 1000 * built.cpu / commits, index.stat().st_size / 2**20
-            print(f"{commits} commits: {each:.2f} ms of CPU each, {built.megabytes:.0f} MB; {size:.0f} MB on disk")
+            print(
+                f"{commits} commits: {each:.2f} ms of CPU each, {built.megabytes:.0f} MB; {size:.0f} MB on disk"
+            )
         apt = run(folder, "git", "log", "-1", "--format=%B", f"HEAD~{commits // 4 * 2 + 2}").decode()
         long = " ".join(sentence(12) for _ in range(25))
         for name, prompt, change in (
@@ -84,7 +88,9 @@ def main() -> None:
             ("a request, after a commit", apt, ["git", "commit", "--allow-empty", "--message"]),
             ("a request, after a new task", apt, [TOOL, "todo", "add"]),
         ):
-            compare(f"{name} / resume made anew", hook(folder, prompt, change), anew(folder), 2, arguments.pairs)
+            compare(
+                f"{name} / resume made anew", hook(folder, prompt, change), anew(folder), 2, arguments.pairs
+            )
 
 
 if __name__ == "__main__":

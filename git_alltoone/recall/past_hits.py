@@ -95,8 +95,13 @@ def _hits(quote: Quote, sought: set[str], match: float) -> Iterator[Hit]:
     for commit, revert in quote.with_reverts():
         subject, _, body = commit.text.partition("\n")
         text = f"{excerpt(subject, sought, _MESSAGE)}\n{excerpt(body, sought, _MESSAGE)}".strip()
-        document = Document(commit.id[:SHORT_ID], text, COMMIT, at=commit.day, ref=commit.id, source="git")
-        found = hit(document._replace(status=REVERTED if revert else "", successor=revert), commit.time)
+        document = Document(commit.id[:SHORT_ID], text, COMMIT, at=commit.day, ref=commit.id)
+        found = hit(
+            document._replace(
+                source=f"git show {document.id}", status=REVERTED if revert else "", successor=revert
+            ),
+            commit.time,
+        )
         if commit == passage:
             is_later = False
             yield found

@@ -154,6 +154,13 @@ def test_the_users_other_commands_still_run(cli):
     assert "On branch main" in cli.say("hello")
 
 
+def test_a_prompt_brings_the_commit_that_bears_on_it(cli, project):
+    reason = "It wrapped stdout and so broke piping, because the wrapper buffers."
+    project.git("commit", "--allow-empty", "--message", f"Drop colorama\n\n{reason}")
+    assert reason not in cli.say("hello")
+    assert reason in cli.say("Colours are missing on old Windows consoles. Wrap stdout with colorama.")
+
+
 def test_an_edit_brings_what_memory_has_on_the_file(cli, project):
     project.tool("decide", "Keep tax.py free of floats", "--why", "They round")
     cli.model.calls = [cli.create(project.path / "tax.py")]

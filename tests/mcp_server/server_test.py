@@ -203,3 +203,16 @@ def test_about_and_confirm(project):
 
     serve(project, talk, "--advanced", "--scope", "work")
     assert project.json("resume")["stale"] == []
+
+
+def test_recall_and_a_started_task_bring_commits(project):
+    project.git(
+        "commit", "--allow-empty", "--message", "Drop colorama\n\nIt broke piping because it buffers."
+    )
+
+    async def talk(chat):
+        assert json.loads(await chat("recall", query="colorama"))["results"][0]["kind"] == "commit"
+        await chat("todo", action="add", text="Use colorama when piping")
+        assert "because it buffers" in await chat("todo", action="start")
+
+    serve(project, talk)

@@ -220,3 +220,9 @@ def test_a_task_is_shown_with_the_answer_that_it_waited_for(project, serve):
     site, task = serve(project), project.json("resume")["next"]["id"]
     for page in (site.get(), site.get("/item", id=task)):
         assert re.search(r"The answer to\s+Keep py39\?\s+→\s+Do <not> drop it", page.text)
+
+
+def test_recall_shows_a_commit_as_text(project, serve):
+    project.git("commit", "--allow-empty", "--message", "Drop <script>colorama</script>")
+    page = serve(project).get("/recall?q=colorama")
+    assert project.head()[:8] in page.text and "<script>colorama" not in page.html
