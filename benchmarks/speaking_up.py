@@ -10,8 +10,8 @@ prompt goes to Claude Code's hook as the first of a new chat. In the file, all m
                  last word and the pieces that it `says`, of which all must be given
     [[chat]]     a `name`, `days_ago`, and `turns`, of which the user has the first
 
---recall asks `recall` for the commits instead. It uses the model that XDG_CONFIG_HOME and XDG_CACHE_HOME hold,
-if they are set and `model get` was run with them.
+--recall asks `recall` for the commits instead. To measure with a model, set XDG_CONFIG_HOME and
+XDG_CACHE_HOME, and run `model get` first.
 """
 
 import argparse

@@ -73,13 +73,13 @@ def _answer(project: Project, host: Host, event: str, call: Call) -> str:
         if event != PROMPT or not _is_trigger(project, call.prompt):
             return ""
         unpause(project)
-    if event in (START, COMPACT, STOP, END):
+    if event in (START, COMPACT, STOP, END) or (event == PROMPT and not project.shared.has(_INGEST_STAMP)):
         with suppress(Refusal, OSError):
             _ingest_if_due(project, is_last_chance=event == END)
     if event in (START, STOP):
         from git_alltoone.hints.speaking import index_some_more
 
-        index_some_more(project)
+        index_some_more(project, event == START)
     return _EVENTS[event](project, host, call)
 
 

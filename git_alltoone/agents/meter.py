@@ -124,7 +124,7 @@ def take_count(chat: Chat, host: Host, call: Call) -> None:
     chat.window = call.fill.window or (fill or Fill()).window or chat.window
     if fill is not None:
         if host.hooks and host.hooks.cries_compaction and fill.used < chat.used * _LEFT_BY_COMPACTION:
-            chat.briefed = chat.files = ""
+            chat.briefed = chat.files = chat.told = ""
         chat.used = fill.used
 
 

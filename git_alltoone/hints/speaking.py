@@ -47,10 +47,10 @@ def on_task(project: Project, text: str, description: str, reader: str = PRIVATE
     return on_request(project, f"{text}\n{description}", session, reader)
 
 
-def index_some_more(project: Project) -> None:
-    """For the events at which nobody is waiting for an answer to start."""
+def index_some_more(project: Project, is_start: bool) -> None:
+    """At a chat's start the user is waiting, as at a prompt. After a turn they are reading."""
     if project.settings["speak_up"]:
-        from git_alltoone.past.past import BETWEEN_PROMPTS, Past
+        from git_alltoone.past.past import AFTER_A_TURN, AT_A_PROMPT, Past
 
-        with suppress(Refusal, OSError), Past(project, True, BETWEEN_PROMPTS) as past:
+        with suppress(Refusal, OSError), Past(project, True, AT_A_PROMPT if is_start else AFTER_A_TURN) as past:
             past.update()

@@ -20,7 +20,7 @@ _OF_A_BOT = re.compile(r"(?i)[/ '](?:dependabot|renovate|pre-commit-ci)[-/]")
 _NO_PROSE = re.compile(
     r"(?im)^(?:[\w-]+-by|change-id|cc|git-svn-id|reviewed-on|[\w-]+-source-id|alltoone-[\w-]+): .*\n?"
     r"|^#? ?conflicts:\n(?:[# ].*\n?)*|^\(cherry picked from .*\n?|^see merge request .*\n?"
-    r"|^\W*generated with \[.*\n?|^-{3,}$"
+    r"|^.{0,3}generated with \[.*\n?|^-{3,}$"
 )
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")  # Left from a pull request's template.
 _MERGED_SUBJECTS = re.compile(r"(?m)^\* .*:(?: \(\d+ commits\))?\n(?:  .*\n?)+|^# (?:By|Via) .*\n?")

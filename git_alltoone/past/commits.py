@@ -21,7 +21,7 @@ _TABLES = """
     CREATE INDEX without_code ON commits (row) WHERE lacks_code;
     CREATE TABLE reaches (tree BLOB PRIMARY KEY, written, tip, cut_off, rows, frontier)
 """
-_FIRST_BATCH, _BATCH, _CODE_BATCH = 16, 1000, 60
+_FIRST_BATCH, _BATCH, _CODE_BATCH = 16, 500, 40
 _MOST_TREES = 20
 _LONGEST_CHAIN = 4  # Of reverts of reverts.
 
@@ -63,11 +63,13 @@ class Commits:
         return self._reach.tip == self._head and self._reach.has(row)
 
     def take_messages(self, deadline: float, report: Callable[[int], None]) -> None:
+        """One step at least, which follows HEAD."""
         batch = _FIRST_BATCH
         while not self.is_whole and (batch == _FIRST_BATCH or time.monotonic() < deadline):
             with index.writing(self.db):
                 self._reach = self._load()  # Another process may have gone on meanwhile.
-                self._step(batch, deadline)
+                if not (self.is_whole or self._step(batch, deadline)):
+                    return
                 self._save()
             batch = min(4 * batch, _BATCH)
             report(self.count)
@@ -128,21 +130,22 @@ class Commits:
         found = index.select(self.db, where, (f'"{subject}"', id_[:7], id_))
         return [other for other in found if entry in self._reverted_by(other)]
 
-    def _step(self, batch: int, deadline: float) -> None:
+    def _step(self, batch: int, deadline: float) -> bool:
+        """False if git can't read any further."""
         reach, has_moved = self._reach, self._reach.tip != self._head
         commits = commit_texts.walk(self._repo, [self._head] if has_moved else sorted(reach.frontier), batch)
+        if not commits:
+            return False
         if has_moved:
-            if reach.tip and not any(reach.tip in commit.parents for commit in commits or ()):
+            if reach.tip and not any(reach.tip in commit.parents for commit in commits):
                 reach = self._reach = self._without_what_is_left(max(deadline - time.monotonic(), 0.1))
             reach.tip = self._head
-        if not commits:  # The repository is damaged further down, and this is all that can be read of it.
-            reach.frontier.clear()
-            return
         for row in self._store(commits):
             reach.mark(row, True)
         ends = reach.frontier.union(*(commit.parents for commit in commits))
         ends.difference_update(commit.id for commit in commits)
         reach.frontier = ends.difference(id_ for id_, row in self._rows(ends).items() if reach.has(row))
+        return True
 
     def _without_what_is_left(self, seconds: float) -> _Reach:
         reach = self._reach

@@ -1,7 +1,7 @@
 """How clearly a passage bears on a request. Pure.
 
 BM25 ranks well, but a long prompt that merely shares words scores as high as a short one that is apt. So this
-asks how much of one stretch of the request the passage covers, how much of its title the request covers, and
+asks how much of one stretch of the request the passage covers, how much of its title that stretch covers, and
 whether it gives a reason at all. Whatever makes a chance match likelier counts against it.
 """
 
@@ -26,10 +26,10 @@ _DOUBT = 5  # Joins each total, so that a few words all matched say less than ma
 
 class Evidence(NamedTuple):
     shared: float  # The terms in common with the best stretch of the request.
-    elsewhere: float  # The telling ones outside it.
+    together: float  # Their share of all those in common. Chance scatters its matches.
     rarest: float
-    covered: float  # Their share of that stretch.
-    title: float  # The share of the passage's title that the request has.
+    covered: float  # The share of the stretch that the passage has.
+    title: float  # The share of the passage's title that the stretch has.
     explains: float  # It is more than a title.
     settles: float  # It has the words of a reason or a rule.
     deliberate: float  # It is a revert or was reverted, or somebody chose to record it.
@@ -49,8 +49,24 @@ class Evidence(NamedTuple):
 
 
 # Log-odds, fitted to benchmarks/requests/tuning and rounded.
-_WORTH = Evidence(0.59, 0.13, 0.36, 5.3, 5, 1.1, 2, 1.6, -1.8, -0.65, -2.5, -1.3, -0.32, -1.8, -0.28)
-_BASE = -0.55
+_WORTH = Evidence(
+    shared=0.54,
+    together=2.8,
+    rarest=0.37,
+    covered=6.2,
+    title=5.2,
+    explains=1.3,
+    settles=1.9,
+    deliberate=1.4,
+    is_vague=-2.1,
+    unheard_of=-0.65,
+    is_chore=-3,
+    is_new_work=-2,
+    passage_length=-0.24,
+    request_length=-2.2,
+    passages=-0.1,
+)
+_BASE = -3.3
 
 
 class Found(NamedTuple):
@@ -107,11 +123,11 @@ class Judge:
         sums = ((sum(held[t] for t in held.keys() & terms), whole, terms) for terms, whole in self._stretches)
         inside, whole, best = max(sums, key=lambda it: it[0] * (1 + 10 / it[1]), default=(0, 1, set()))
         matches, title, kind = self._request.matches, set(entry.terms.title.split()), entry.passage.kind
-        in_title = sum(max(weight for _, weight in matches[term]) for term in title & matches.keys())
+        in_title = sum(max(w * (term in best) for term, w in matches[form]) for form in title & matches.keys())
         length = entry.terms.body.count(" ")
         return Evidence(
             shared=sum(min(weight, _TELLING) for term, weight in held.items() if term in best),
-            elsewhere=min(sum(w for term, w in held.items() if term not in best and w > _TELLING), 20),
+            together=inside / (sum(held.values()) or 1),
             rarest=max(held.values(), default=0),
             covered=inside / whole,
             title=in_title / (sum(self._title_weights[term] for term in title) + _DOUBT),

@@ -18,8 +18,9 @@ from git_alltoone.past.commits import Commits
 from git_alltoone.past.evidence import Found, settles
 from git_alltoone.past.quotes import Quote, commit_quotes
 from git_alltoone.past.request import Request, Wording, read_wording
+from git_alltoone.project.global_memory import plain_cache
 from git_alltoone.project.note_files import private_note_files
-from git_alltoone.project.private_notes import ANSWERS, CHAT_INDEX, LOG
+from git_alltoone.project.private_notes import ANSWERS, LOG
 from git_alltoone.project.project import Project
 from git_alltoone.search.database import PATIENCE, Database
 
@@ -30,12 +31,13 @@ T = TypeVar("T")
 Report = Callable[[str, int], None]  # A stage, and how much of it is done. With no stage, that is all.
 MESSAGES, CODE, VECTORS = "messages", "code", "vectors"
 
-_COMMIT_INDEX = "history.db"
+_COMMIT_INDEX, _CHAT_INDEX = "history.db", "chats.db"
 _CANDIDATES, _TURNS = 50, 24
 _BEFORE, _AFTER = 2, 5  # Exchanges around a match.
 # What a later chat needs from the request and the earlier chat together, and the least from the request.
 _AMENDS, _NO_WORDS = -4, -5
 _MOST_CHATS = 3
+_MOMENT = 0.03  # Seconds.
 _SURE, _WORTH_A_LOOK = 20, -3  # Strengths.
 _ENOUGH = 0.55  # The share of a query.
 _BY_MODEL, _FOR_VECTORS = 16, 0.5  # Candidates, and seconds.
@@ -48,9 +50,10 @@ class Waiting(NamedTuple):
     for_code: float  # The paths and symbols, which take ten times as long.
     for_a_lock: float
     report: Report = lambda stage, done: None
+    enough: float = inf  # Once it has so many commits, it takes only a moment for more.
 
 
-AT_A_PROMPT, BETWEEN_PROMPTS = Waiting(0.7, 0, 0.3), Waiting(0.7, 0.4, 0.3)
+AT_A_PROMPT, AFTER_A_TURN = Waiting(0.7, 0, 0.3, enough=3000), Waiting(0.5, 0.5, 0.3)
 FOR_A_PROGRAM, TO_THE_END = Waiting(8, 4, PATIENCE), Waiting(inf, inf, PATIENCE)
 
 
@@ -65,10 +68,9 @@ class Past:
 
     def __init__(self, project: Project, with_chats: bool, waiting: Waiting):
         self._project, self._waiting = project, waiting
-        # Where .git is read-only, the work tree's spare folder stands in.
-        folder = project.shared if project.private is project.shared else project.local
-        self._commit_db = Database(folder.path(_COMMIT_INDEX), waiting.for_a_lock)
-        self._chat_db = Database(folder.path(CHAT_INDEX), waiting.for_a_lock)
+        folder = _folder(project)
+        self._commit_db = Database(os.path.join(folder, _COMMIT_INDEX), waiting.for_a_lock)
+        self._chat_db = Database(os.path.join(folder, _CHAT_INDEX), waiting.for_a_lock)
         self._with_chats = with_chats
         self._commits: Commits | None = None
         self._chats: Chats | None = None
@@ -85,6 +87,10 @@ class Past:
     def gap(self) -> str:
         """What the searches had to leave out."""
         return "" if self._is_whole else _("older commits or chats, which are not in the index yet")
+
+    def drop_chats(self) -> None:
+        """Their index, so that nothing of a forgotten turn stays in it."""
+        self._chat_db.empty()
 
     def update(self, model: "Model | None" = None) -> None:
         def work(source: ranking.Source) -> None:
@@ -161,9 +167,10 @@ class Past:
             assert repo
             if not self._commits or self._commits.db is not db:
                 self._commits = commits = Commits(db, repo)
+                seconds = self._waiting.for_messages if commits.count < self._waiting.enough else _MOMENT
                 with _unless_busy():
                     commits.take_messages(
-                        _after(self._waiting.for_messages), partial(self._waiting.report, MESSAGES)
+                        _after(seconds), partial(self._waiting.report, MESSAGES)
                     )
                     commits.take_code(_after(self._waiting.for_code), partial(self._waiting.report, CODE))
                 self._waiting.report("", 0)
@@ -181,11 +188,24 @@ class Past:
                 self._is_whole &= chats.is_whole
             return work(self._chats)
 
-        paths = []
-        with suppress(Refusal):  # Recall names a log that is reached through a link.
-            rooms = (LOG, ANSWERS) if self._with_chats else ()
-            paths = [f.folder.path(f.name) for room in rooms for f in private_note_files(self._project, room)]
-        return self._chat_db.run(fresh) if (paths := list(filter(os.path.isfile, paths))) else None
+        return self._chat_db.run(fresh) if (paths := _logs(self._project) if self._with_chats else []) else None
+
+
+def _folder(project: Project) -> str:
+    """Where .git is read-only, the work tree's spare folder stands in."""
+    if not project.repo:
+        return plain_cache(project)
+    project.local.drop_spare(_CHAT_INDEX)  # No later `forget` would reach a sandbox's copy.
+    return (project.shared if project.private is project.shared else project.local).path()
+
+
+def _logs(project: Project) -> list[str]:
+    """A log in the work tree came with the clone, unless .git is read-only, and is nobody's chat here."""
+    with suppress(Refusal):  # Recall names one that is reached through a link.
+        files = (file for room in (LOG, ANSWERS) for file in private_note_files(project, room))
+        own = (f for f in files if f.folder is project.shared or project.private is not project.shared)
+        return list(filter(os.path.isfile, (file.folder.path(file.name) for file in own)))
+    return []
 
 
 def _judged(source: ranking.Source, request: Request, rows: list[int], model: "Model | None") -> list[Found]:

@@ -82,6 +82,13 @@ def lessons_in(project: Project) -> Items:
     return read_lessons(decode_merged(names.LESSONS, shown(project).read(names.LESSONS) or b""))
 
 
+def plain_cache(project: Project) -> str:
+    """A folder without git gets copied about, so its indexes stay in the user's cache."""
+    import zlib
+
+    return os.path.join(cache_folder(), f"{project.name[:40]}-{zlib.crc32(os.fsencode(project.root)):08x}")
+
+
 def cache_folder() -> str:
     """For what can be made again and belongs to no repository."""
     base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"

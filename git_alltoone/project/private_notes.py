@@ -11,7 +11,7 @@ from git_alltoone.model import names
 
 # Folders in `Project.shared`: private notes, the user's messages from transcripts, and the answers.
 PRIVATE_NOTES, LOG, ANSWERS = ROOMS = ("private", "log", "answers")
-CHAT_INDEX = "chats.db"  # A file beside them, with a copy of the last two.
+
 
 
 def months(folder: Folder, room: str) -> list[str]:

@@ -16,7 +16,7 @@ from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import DECISION, FOLDED, Item, by_key
 from git_alltoone.model.notes import GLOBAL, PRIVATE, PROJECT
 from git_alltoone.past.past import FOR_A_PROGRAM, Past, Waiting
-from git_alltoone.project.global_memory import GlobalMemory, cache_folder, open_global
+from git_alltoone.project.global_memory import GlobalMemory, open_global, plain_cache
 from git_alltoone.project.note_files import NoteFile, private_note_files, tracked_note_files
 from git_alltoone.project.private_notes import LOG
 from git_alltoone.project.project import Project
@@ -188,8 +188,8 @@ class Library:
 
 
 def _state_folders(owner: Project) -> tuple[str, str]:
-    """For the index and the marks. A plain folder gets copied about, so its own stay in the user's cache."""
-    folder = os.path.join(cache_folder(), f"{owner.name[:40]}-{zlib.crc32(os.fsencode(owner.root)):08x}")
+    """For the index and the marks."""
+    folder = plain_cache(owner)
     if not owner.repo:
         return folder, folder
     if os.path.isdir(folder):  # From before `git init`. No later `forget` would reach its copies.

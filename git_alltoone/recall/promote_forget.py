@@ -19,7 +19,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.forgotten import mark_in_this_clone
 from git_alltoone.project.global_memory import GlobalMemory, lessons_in, set_up_global
 from git_alltoone.project.note_files import private_note_files
-from git_alltoone.project.private_notes import ANSWERS, CHAT_INDEX, LOG
+from git_alltoone.project.private_notes import ANSWERS, LOG
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.project.with_changes import shown
@@ -92,9 +92,8 @@ def correct(library: Library, ref: str, text: str) -> list[str]:
 def _remove_all(library: Library, copies: list[Document]) -> list[str]:
     notices = [notice for copy in copies for notice in _remove(library, copy)]
     library.engine.scrub()
-    for folder in (library.project.shared, library.project.local) if library.project else ():
-        with suppress(FileNotFoundError):  # Windows can't delete a file that another process has open.
-            os.truncate(folder.path(CHAT_INDEX), 0)
+    if library.past:
+        library.past.drop_chats()
     return notices
 
 

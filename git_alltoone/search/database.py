@@ -3,10 +3,11 @@
 import os
 import sqlite3
 from collections.abc import Callable
-from typing import TypeVar
+from contextlib import suppress
 
 from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
+from git_alltoone.model.quick_typing import TypeVar
 from git_alltoone.text.fragments import has_fragment, starts_id
 
 T = TypeVar("T")
@@ -35,8 +36,14 @@ class Database:
             if code in _READ_ONLY or isinstance(error, OSError):
                 self._path = ":memory:"  # Agents' sandboxes often make .git read-only.
             elif self._path != ":memory:":
-                os.truncate(self._path, 0)  # Windows can't delete a file that another process has open.
+                self.empty()
             return work(self._connect())
+
+    def empty(self) -> None:
+        """Windows can't delete a file that another process has open."""
+        self.close()
+        with suppress(FileNotFoundError):
+            os.truncate(self._path, 0)
 
     def close(self) -> None:
         if self._db:

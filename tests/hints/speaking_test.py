@@ -15,9 +15,9 @@ from tests.world import TOKEN
 REASON = "Drop colorama\n\nIt wrapped stdout and so broke piping, because the wrapper buffers."
 REQUEST = "Colours are missing on old Windows consoles. Wrap stdout with colorama."
 UNRELATED = (
-    "I'm wrapping presents for the office party, and the paper broke twice. We need a plan for the evening: a "
-    "quiz, a raffle and a short speech. Drop the karaoke, since nobody liked it. Please make a checklist with "
-    "an owner for each line, and a budget that leaves a buffer for taxis."
+    "I'm wrapping presents for the office party, and the paper broke twice. We need a plan for the evening: "
+    "a quiz, a raffle and a short speech. Drop the karaoke, since nobody liked it. Please make a checklist "
+    "with an owner for each line, and a budget that leaves a buffer for taxis."
 )
 
 

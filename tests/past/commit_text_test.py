@@ -68,7 +68,8 @@ def test_what_a_revert_names(message, reference):
 
 
 def test_code_gives_paths_and_symbols_but_no_values_and_no_memory():
-    patch = "@@ -1 +1 @@ def round_vat(x):\n+class Ledger:\n-func (s *S) Flush() {\n+MAX_TRIES = 'zebra'\n+  call(it)\n"
+    patch = "@@ -1 +1 @@ def round_vat(x):\n+class Ledger:\n-func (s *S) Flush() {\n"
+    patch += "+MAX_TRIES = 'zebra'\n+  call(it)\n"
     terms = set(code_terms(["src/billing.py", "context/lessons.md"], patch))
     assert {"bill", "vat", "roundvat", "ledger", "flush", "maxtri"} <= terms
     assert not terms & {"zebra", "call", "lesson"}
