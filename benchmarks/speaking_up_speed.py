@@ -76,9 +76,7 @@ def main() -> None:
             (index := folder / ".git/alltoone/history.db").unlink()
             built = cost(Command(folder, [TOOL, "optimize"]))
             each, size = 1000 * built.cpu / commits, index.stat().st_size / 2**20
-            print(
-                f"{commits}: {each:.2f} ms of CPU each, {built.megabytes:.0f} MB; file {size:.0f} MB"
-            )
+            print(f"{commits}: {each:.2f} ms of CPU each, {built.megabytes:.0f} MB; file {size:.0f} MB")
         apt = run(folder, "git", "log", "-1", "--format=%B", f"HEAD~{commits // 4 * 2 + 2}").decode()
         long = " ".join(sentence(12) for _ in range(25))
         for name, prompt, change in (

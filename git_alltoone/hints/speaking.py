@@ -52,5 +52,8 @@ def index_some_more(project: Project, is_start: bool) -> None:
     if project.settings["speak_up"]:
         from git_alltoone.past.past import AFTER_A_TURN, AT_A_PROMPT, Past
 
-        with suppress(Refusal, OSError), Past(project, True, AT_A_PROMPT if is_start else AFTER_A_TURN) as past:
+        with (
+            suppress(Refusal, OSError),
+            Past(project, True, AT_A_PROMPT if is_start else AFTER_A_TURN) as past,
+        ):
             past.update()

@@ -123,7 +123,9 @@ class Judge:
         sums = ((sum(held[t] for t in held.keys() & terms), whole, terms) for terms, whole in self._stretches)
         inside, whole, best = max(sums, key=lambda it: it[0] * (1 + 10 / it[1]), default=(0, 1, set()))
         matches, title, kind = self._request.matches, set(entry.terms.title.split()), entry.passage.kind
-        in_title = sum(max(w * (term in best) for term, w in matches[form]) for form in title & matches.keys())
+        in_title = sum(
+            max(w * (term in best) for term, w in matches[form]) for form in title & matches.keys()
+        )
         length = entry.terms.body.count(" ")
         return Evidence(
             shared=sum(min(weight, _TELLING) for term, weight in held.items() if term in best),

@@ -169,9 +169,7 @@ class Past:
                 self._commits = commits = Commits(db, repo)
                 seconds = self._waiting.for_messages if commits.count < self._waiting.enough else _MOMENT
                 with _unless_busy():
-                    commits.take_messages(
-                        _after(seconds), partial(self._waiting.report, MESSAGES)
-                    )
+                    commits.take_messages(_after(seconds), partial(self._waiting.report, MESSAGES))
                     commits.take_code(_after(self._waiting.for_code), partial(self._waiting.report, CODE))
                 self._waiting.report("", 0)
                 self._is_whole &= commits.is_whole
@@ -188,7 +186,9 @@ class Past:
                 self._is_whole &= chats.is_whole
             return work(self._chats)
 
-        return self._chat_db.run(fresh) if (paths := _logs(self._project) if self._with_chats else []) else None
+        return (
+            self._chat_db.run(fresh) if (paths := _logs(self._project) if self._with_chats else []) else None
+        )
 
 
 def _folder(project: Project) -> str:

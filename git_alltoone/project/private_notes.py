@@ -13,7 +13,6 @@ from git_alltoone.model import names
 PRIVATE_NOTES, LOG, ANSWERS = ROOMS = ("private", "log", "answers")
 
 
-
 def months(folder: Folder, room: str) -> list[str]:
     return [f"{room}/{name}" for name in folder.names(room) if names.is_notes(f"{names.NOTES}/{name}")]
 

@@ -13,7 +13,7 @@ from git_alltoone.locale import _
 from git_alltoone.locale.terms import all_of, term
 from git_alltoone.model import bounds
 from git_alltoone.model.findings import WARNING
-from git_alltoone.model.notes import GLOBAL, MOODS, PRIVATE, SCOPES, WORK
+from git_alltoone.model.notes import COMMIT, GLOBAL, MOODS, PRIVATE, SCOPES, WORK
 from git_alltoone.project.project import NoMemory
 from git_alltoone.recall import queries
 from git_alltoone.recall.library import Library
@@ -228,6 +228,8 @@ def _line(document: Document, when: str, *more: str) -> str:
         if document.successor
         else status
     )
+    if document.kind == COMMIT and document.successor:
+        status = _("reverted by {id}", id=document.successor)
     level = GLOBAL if document.level == GLOBAL else ""
     scope = "" if document.scope == WORK else document.scope
     label = " ".join(map(term, filter(None, (when, level, scope, document.kind, status, *more))))

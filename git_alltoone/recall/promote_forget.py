@@ -1,8 +1,5 @@
 """Carrying a note or a lesson to the global memory, correcting a note, and removing one for good."""
 
-import os
-from contextlib import suppress
-
 from git_alltoone.formats import notes
 from git_alltoone.formats.archive import plain_run
 from git_alltoone.locale import N_, _
