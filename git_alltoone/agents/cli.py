@@ -34,8 +34,9 @@ def add(call: Call) -> None:
             show(_("Next, in {title}: {next_step}", title=host.title, next_step=_(host.next_step)))
     if not all(map(os.path.isabs, done.written)):
         show(_("Commit these files to wire every clone. The hooks do nothing without the tool"))
-    if project:
+    if project and done.written:
         _offer_chats(project, hosts)
+    if project:
         catch_up(project)
 
 

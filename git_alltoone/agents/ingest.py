@@ -107,8 +107,9 @@ def _as_notes(
     for message in messages:
         at, ref = message.at.astimezone().isoformat(" ", "seconds"), asked if message.is_answer else ""
         is_wanted = message.at.timestamp() >= since and (ref or not message.is_answer)
-        note = as_logged(Note(message.text, "quote", PRIVATE, at, 0, thread, ref)) if is_wanted else None
-        turns += [(message, note)] if note else []
+        note = Note(message.text, "quote", PRIVATE, at, 0, thread, ref)
+        turns += [(message, note)] if is_wanted else []
         if not message.is_answer:
-            asked = note.id if note else ""
+            logged = as_logged(note) if is_wanted else None
+            asked = logged.id if logged else ""
     return turns, asked

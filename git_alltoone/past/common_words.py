@@ -103,6 +103,74 @@ COMMON = """
     会议 活动 邮件
 """
 
+# The rest of plain English, much of which programs borrow.
+FAMILIAR = """
+    abandon absolute abstract accident accurate achieve adapt adjust admin adopt advantage advertise agenda
+    agent air alert alive allocate alter amazing analyse analysis anchor angry animal announce annual
+    anxious apology appreciate approve april arrange array art artist assign assist attach attack attend
+    audience audit august authority average award baby backup bag balance ball bank bar bare batch battery
+    beach bear beat beautiful bed bedroom beginner belong bike bill bind bird birthday bite black blame
+    blank blind block blog blood blow blue boat bold bonus boot border boring borrow boss bottle bound boy
+    brain brand bread breakfast bridge bright broad brother browser budget buffer bump bunch bundle burn bus
+    button cake calculate calendar calm camera campaign cancel candidate cap capture car card career cast
+    cat category center centre chain chair challenge channel character charge chart chat checklist chicken
+    child circle city clarify classic click climb clock clothes cloud club coach coffee cold collection
+    college color colour column comfortable communicate community compete component compose computer concept
+    conference confident conflict connect constant construct consume contact contract contribute
+    conversation cook corner country crash credit critical cross crowd culture curious cycle damage dance
+    danger dark dashboard daughter dead deadline dear debate december declare decline decrease defend degree
+    delay deliver demand demo deny department deploy desk destroy detect device diagram die dinner dirty
+    disagree disappear discover dish distance distribute divide doctor dog dollar domain door dot double
+    download dozen drag draw dream dress drink drive dry dump duty earn earth eat economy edge education
+    efficient egg element email emergency employ encourage energy engine engineer enjoy equal escape essay
+    essential estimate evaluate evidence exam excellent exchange excite excuse execute exercise exit expand
+    expensive experiment expert explore export expose express extend external extract eye factor factory
+    fancy farm fashion father fault fear february fee feed fetch fight film filter finance finger fire firm
+    fish flag flexible flight flip float floor flow flower fly fold food foot force foreign frame frequent
+    fruit fun fund furniture gain game gap garden gate gather gentle gift girl glass global gold grab grade
+    grammar grant graph green grid ground guard guest guide habit hair hall hang harm header health heart
+    heat height hide highlight hill hint hire hobby holiday honest hook horse hospital host hot hotel human
+    hurry hurt husband ice icon ideal identify ill image impact implicit impossible impress incident income
+    independent index indicate individual industry influence inform inherit insert insight inspect instance
+    instruction insurance integrate intention interface interview invalid invent investigate invite involve
+    island isolate january journey judge july june junior kid kill king kitchen knock label lake land
+    landing laptop launch law lawyer layer layout lazy leader leak legal lesson lie lift light loan locate
+    lock lonely loop loose loud luck lunch mad magic mail maker manner map march margin market marry master
+    material maximum meal measure media medium memory menu mess metric migrate mile milk minimum mirror mix
+    mobile monitor mood mother motion mountain mouse movie music narrow nation native natural navigate
+    negative neighbor neighbour nest net network news newsletter node north notes notify november nurse
+    observe obtain october offline oil onboarding online operate opinion opportunity opposite organise
+    organize outline overwrite owe owner pace pack pad pain paint pair panel paragraph parent park parse
+    partial partner party patch patient pattern pause peak pen perfect perform period permanent permission
+    phase phone photo phrase physical picture pin pipe pitch plane plant plate platform pleasant plenty plot
+    plug pocket poem police policy polish polite pool poor pop popular port portion pose positive post pot
+    potential pour power practical precise predict preserve pressure preview price primary principle
+    priority private prize procedure professional profile profit progress promise promote prompt proof
+    property protect proud prove publish pure qualify quality quantity quarter query queue quiet quote race
+    radio rain random rank rate raw react reader realise realize recipe recognise recognize recover red
+    reflect refresh refuse regard region register reject relation relax reliable rely remind remote render
+    rent repair represent research reserve reset resolve resource respect responsible restart restaurant
+    restore restrict resume retain retrieve reuse reveal revenue reverse rewrite rich ride ring rise river
+    road roadmap rock role roll roof root rough route routine rush sad salary sale salt sample satisfy scale
+    scan scene schedule scheme school science scope score scratch scroll sea season seat secret secure seed
+    seek segment sell senior sensible sensitive sentence september sequence series serve session settle
+    shadow shake shall shape sharp sheet shelf shell shift shine shoe shoot shop shot shut sick sight signal
+    significant silent silly sing sink sister site sketch skill skin sky sleep slice slide slip slot slow
+    smart smell smile smooth snow social soft software son song south spare speech speed spell spin spirit
+    spot spread sprint square stable stack staff stage stair stale stamp star statement static station
+    steady steal stick stock stone storage storm strategy stream street stress stretch strict strike strip
+    strong struggle student study stupid submit subscribe subtle sudden suffer sugar suit sum sun supply
+    surface survey survive swap sweet swim symbol tab tail tall tap taste tax tea teach teacher tear
+    technical technique technology template temporary tend theme theory thick thin thread threat ticket tidy
+    tie tight timeline tiny tip tire token tone tooth tour tower town trace trade traffic trail train
+    transfer transform translate trap travel treat tree trend trial trick trigger trim trip trust truth tune
+    tutorial twice twist ugly unique unit universe unknown unusual upload upper upset urgent vacation van
+    vary vehicle vendor verify video village visible visit visual voice volume volunteer vote wake wall war
+    warm wash waste water wave weak wear weather web website wedding weekend weekly weight welcome west
+    wheel white width wife wild willing win wind window wine wing wipe wire wise woman wood worker workflow
+    workshop wrap yard yellow zero zone
+"""
+
 # A report names a thing in its own words. Each group is one thing.
 SAME = """
     remove drop delete eliminate rid, crash segfault segmentation panic sigsegv,

@@ -66,7 +66,7 @@ _WORTH = Evidence(
     request_length=-2.2,
     passages=-0.1,
 )
-_BASE = -3.3
+_BASE = -3.4
 
 
 class Found(NamedTuple):

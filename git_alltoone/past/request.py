@@ -14,7 +14,7 @@ from git_alltoone.search.terms import is_unspaced, stem
 _START, _END = 4000, 2000  # Characters of a long prompt. Its middle is a pasted log.
 _MOST_WORDS = 400
 # The most that a word weighs, in nats. A word of weight 7 is in one passage of about 1,000.
-_EVERYDAY, COMMON, RAREST = 2.0, 3.8, 7.5
+_EVERYDAY, COMMON, _FAMILIAR, RAREST = 2.0, 3.8, 5.2, 7.5
 _UNSEEN = 150  # Passages that a small history is taken to have besides its own.
 _PAIR, _UNSEEN_PAIR = 0.8, 0.25  # Pairs of characters overlap, and half of them are no words.
 _SYNONYM, _JOINED = 0.7, 0.8
@@ -89,6 +89,8 @@ def weight(term: str, holders: int, size: int) -> float:
         most = _EVERYDAY
     elif term in _listed(common_words.COMMON) or term.isdigit():
         most = COMMON
+    elif term in _listed(common_words.FAMILIAR):
+        most = _FAMILIAR
     found = min(most, log((size + _UNSEEN) / (holders - 1))) if holders > 1 else most
     return found * (_PAIR if holders else _UNSEEN_PAIR) if is_unspaced(term) else found
 

@@ -85,8 +85,9 @@ def as_logged(message: Note) -> Note | None:
 def add_to_log(project: Project, turns: Sequence[Note]) -> list[Note]:
     """Adds to this clone's private log, and gives the user's messages that were new.
 
-    The turns are `as_logged`. One with a `ref` is the answer to that message, and is kept only beside it.
+    A turn with a `ref` is the answer to the message that has that id `as_logged`, and is kept only beside it.
     """
+    turns = list(filter(None, map(as_logged, turns)))
     messages, answers = ([turn for turn in turns if bool(turn.ref) == side] for side in (False, True))
     project.refuse_if_paused()
     with project.locked():

@@ -62,7 +62,7 @@ def diff(clone, *ends):
 
 
 def reasons(clone, text):
-    return list(map(why.reason_json, why.why(find_project(clone.path), text)))
+    return list(map(why.reason_json, why.why(find_project(clone.path), text).reasons))
 
 
 def assert_whole_story(clone):

@@ -59,7 +59,12 @@ def test_gather_off_the_default_branch_goes_ahead_only_after_the_warning(team, s
 def test_the_workflow_is_switched_and_gather_does_what_its_preview_showed(project, serve):
     site = serve(project)
     saved = site.send(
-        site.get("/settings"), "settings", workflow="pull-requests", claim_minutes="15", auto_snapshot="true"
+        site.get("/settings"),
+        "settings",
+        workflow="pull-requests",
+        claim_minutes="15",
+        auto_snapshot="true",
+        speak_up="true",
     )
     assert [project.json("config")[key] for key in ("workflow", "claim_minutes")] == ["pull-requests", 15]
     added = site.send(site.get(), "add-task", text="Waits")

@@ -50,7 +50,7 @@ def test_a_form_still_works_when_something_else_has_changed(project, serve):
 
 def test_settings_save_only_what_was_edited_and_all_of_it_or_none(project, serve):
     site = serve(project)
-    ticked = {"auto_snapshot": "true", "previous_chat": "true"}
+    ticked = {"auto_snapshot": "true", "previous_chat": "true", "speak_up": "true"}
     form = site.get("/settings").hidden("/settings") | ticked | {"half_life_days": "30", "limits.tasks": "15"}
     project.tool("config", "half_life_days", "90")
     before = project.json("config")
@@ -224,5 +224,5 @@ def test_a_task_is_shown_with_the_answer_that_it_waited_for(project, serve):
 
 def test_recall_shows_a_commit_as_text(project, serve):
     project.git("commit", "--allow-empty", "--message", "Drop <script>colorama</script>")
-    page = serve(project).get("/recall?q=colorama")
+    page = serve(project).get("/recall", q="colorama")
     assert project.head()[:8] in page.text and "<script>colorama" not in page.html
