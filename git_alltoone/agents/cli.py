@@ -11,7 +11,8 @@ from git_alltoone.hosts.table import HOSTS, Host, host_named
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import term
 from git_alltoone.model.quick_typing import TYPE_CHECKING
-from git_alltoone.project.project import Project, is_initialised, locate
+from git_alltoone.project.finding import is_initialised, locate
+from git_alltoone.project.project import Project
 
 if TYPE_CHECKING:
     from git_alltoone.agents.ingest import Ingested

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from git_alltoone.audit.recent_history import RecentHistory, recent_history
 from git_alltoone.checks import files as content
 from git_alltoone.formats.decoding import size_limit
-from git_alltoone.git.driver_config import ask_config
+from git_alltoone.git.config import ask_config
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import Status, ask_status
 from git_alltoone.locale import _, ngettext
@@ -71,7 +71,7 @@ def check(project: Project, thorough: bool = False) -> Health:
         findings += _merge_findings(project, repo, history, size, thorough)
     findings += _git_findings(project, repo, status, history) + absences(project, repo, config)
     if uncommitted.places(project.local):
-        from git_alltoone.project.lost_files import lost_findings  # Most briefings meet no new file.
+        from git_alltoone.health.lost_files import lost_findings  # Most briefings meet no new file.
 
         findings += lost_findings(project, repo, status)
     if thorough:
@@ -216,7 +216,7 @@ def _git_findings(project: Project, repo: Repo, status: Status, history: RecentH
     found = []
     scratch = [state for path, state in status.changes.items() if path.startswith(names.SCRATCH_FOLDER)]
     may_track = history.tracks_scratch or any(state != "??" for state in scratch)
-    if may_track and repo.text("ls-files", "--", names.SCRATCH_FOLDER):
+    if may_track and repo.tracks(names.SCRATCH_FOLDER):
         found.append(content.scratch_tracked())
     if project.left_out:
         message = _("this sparse checkout leaves memory out, so it is read from HEAD and can't be written")

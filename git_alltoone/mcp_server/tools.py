@@ -8,15 +8,17 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from git_alltoone.git.repo import records, repo_around
+from git_alltoone.git.repo import repo_around
+from git_alltoone.git.work_trees import work_tree_paths
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import one_of, term
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.fields import LIST, NUMBER, Row, rows_of
 from git_alltoone.model.notes import PRIVATE, visible_to
+from git_alltoone.project.finding import find_project, locate
 from git_alltoone.project.global_memory import project_or_global, set_up_global
 from git_alltoone.project.install_hooks import auto_install
-from git_alltoone.project.project import Project, find_project, locate
+from git_alltoone.project.project import Project
 from git_alltoone.saving.outcome import Outcome
 from git_alltoone.text.secrets import mask
 
@@ -130,6 +132,4 @@ class BaseTools:
 
     def _work_trees(self) -> list[str]:
         repo = repo_around(self.folder)
-        lines = records(repo.ask("worktree", "list", "--porcelain", "-z")()) if repo else []
-        listed = (line.removeprefix("worktree ") for line in lines if line.startswith("worktree "))
-        return [os.path.realpath(path) for path in listed]
+        return [os.path.realpath(path) for path in work_tree_paths(repo)] if repo else []
