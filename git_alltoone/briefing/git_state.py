@@ -1,6 +1,5 @@
 """Where the work stands, from git alone, so that it is true also after a chat that died without a word."""
 
-import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 
@@ -21,9 +20,6 @@ _CACHE = "work.json"
 _LOOK_BACK = 200  # Commits.
 _SUBJECTS = 20
 STASHES = 3  # The newest, whose files are looked up.
-_OUR_SUBJECT = (
-    r"(?:^| )ctx: (?:(?:changes after )?v\d+\b|optimize \(|(?:keep|turn|remove) th\w+ (?:me|branch))"
-)
 
 _LANDED_CACHE = "landed.json"
 _NOTES = (names.STATE, names.ARCHIVE, names.CHANGES)
@@ -129,7 +125,7 @@ def _of_history(
     if noted:
         recent = list_commits(repo, head, f"^{noted}", most=_LOOK_BACK)
     lines = code_subjects(repo, recent, "" if noted else at)
-    lines = [line for line in lines if not _is_ours(line[2])]
+    lines = [line for line in lines if not names.is_our_subject(line[2])]
     subjects, unpushed = [line[1:] for line in lines], set(asked_unpushed() or ())
     with_files = (stash._replace(files=files()) for stash, files in zip(stashes, asked_files, strict=False))
     ahead, behind = counts()
@@ -142,11 +138,6 @@ def _of_history(
     )
     write_cache(project.local, _CACHE, found, key)
     return found
-
-
-def _is_ours(subject: str) -> bool:
-    """Our commits also change files beside memory, such as AGENTS.md. The user may have set a prefix."""
-    return "ctx: " in subject and bool(re.search(_OUR_SUBJECT, subject))
 
 
 def _landed(

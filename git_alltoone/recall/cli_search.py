@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import complain, show, show_json, tell, tell_all
 from git_alltoone.cli.usage import WrongUsage
+from git_alltoone.history.cli_index import waiting
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import all_of, term
 from git_alltoone.model import bounds
 from git_alltoone.model.findings import WARNING
-from git_alltoone.model.notes import GLOBAL, MOODS, PRIVATE, SCOPES, WORK
+from git_alltoone.model.notes import COMMIT, GLOBAL, MOODS, PRIVATE, SCOPES, WORK
 from git_alltoone.project.finding import NoMemory
 from git_alltoone.recall import queries
 from git_alltoone.recall.library import Library
@@ -28,7 +29,7 @@ _SECONDS_BETWEEN_LINES = 15
 @verb(
     f"recall [QUERY...] [--or TEXT]... [--stdin] [--limit N] {_READER} [--kind K] [--mood N] [--hops 0|1]"
     " [--why] [--json]",
-    "Search all that the project and the global memory hold. --or adds a phrasing, --stdin takes a query"
+    "Search memory, commits and old chats. --or adds a phrasing, --stdin takes a query"
     " a line, and --kind alone lists that kind",
 )
 def recall(call: Call) -> None:
@@ -154,10 +155,12 @@ def _library(call: Call) -> Iterator[Library]:
             fix=absence.fix,
         )
         tell(message)
-    with Library(project, call.value("--scope", PRIVATE), _progress) as library:
+    with Library(project, call.value("--scope", PRIVATE), _progress, waiting=waiting()) as library:
         yield library
     for problem in library.problems:
         fix = "git alltoone config db PATH" if problem in library.ignored else "git alltoone check"
+        if library.past and problem == library.past.gap:
+            fix = "git alltoone optimize"
         if problem == library.words_alone:
             complain(problem, level=WARNING)
         else:
@@ -225,6 +228,8 @@ def _line(document: Document, when: str, *more: str) -> str:
         if document.successor
         else status
     )
+    if document.kind == COMMIT and document.successor:
+        status = _("reverted by {id}", id=document.successor)
     level = GLOBAL if document.level == GLOBAL else ""
     scope = "" if document.scope == WORK else document.scope
     label = " ".join(map(term, filter(None, (when, level, scope, document.kind, status, *more))))

@@ -2,7 +2,6 @@
 
 import os
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -15,7 +14,8 @@ from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import DECISION, FOLDED, Item, by_key
 from git_alltoone.model.notes import GLOBAL, PRIVATE, PROJECT
-from git_alltoone.project.global_memory import GlobalMemory, cache_folder, open_global
+from git_alltoone.past.past import FOR_A_PROGRAM, Past, Waiting
+from git_alltoone.project.global_memory import GlobalMemory, open_global, plain_cache
 from git_alltoone.project.note_files import NoteFile, private_note_files, tracked_note_files
 from git_alltoone.project.private_notes import LOG
 from git_alltoone.project.project import Project
@@ -56,6 +56,7 @@ class Library:
         reader: str = PRIVATE,
         progress: Progress | None = None,
         only_private: bool = False,
+        waiting: Waiting = FOR_A_PROGRAM,
     ):
         """With no project, it holds the global memory alone."""
         self.project = None if isinstance(project, GlobalMemory) else project
@@ -78,13 +79,18 @@ class Library:
             progress,
             self._committed_with,
             only_private,
+            waiting.for_a_lock,
         )
+        self.only_private = only_private
+        self.past = Past(self.project, reader == PRIVATE, waiting) if self.project else None
 
     def __enter__(self) -> "Library":
         return self
 
     def __exit__(self, *__: object) -> None:
         self.engine.__exit__()
+        if self.past:
+            self.past.__exit__()
 
     @property
     def problems(self) -> list[str]:
@@ -93,7 +99,7 @@ class Library:
             *self.ignored,
             *dict.fromkeys(self._unlisted),
             *self.engine.problems,
-            *filter(None, [self.words_alone]),
+            *filter(None, [self.words_alone, self.past.gap if self.past else ""]),
         ]
 
     def owner_of(self, document: Document) -> Project:
@@ -181,8 +187,8 @@ class Library:
 
 
 def _state_folders(owner: Project) -> tuple[str, str]:
-    """For the index and the marks. A plain folder gets copied about, so its own stay in the user's cache."""
-    folder = os.path.join(cache_folder(), f"{owner.name[:40]}-{zlib.crc32(os.fsencode(owner.root)):08x}")
+    """For the index and the marks."""
+    folder = plain_cache(owner)
     if not owner.repo:
         return folder, folder
     if os.path.isdir(folder):  # From before `git init`. No later `forget` would reach its copies.
