@@ -68,7 +68,7 @@ NEWER_HISTORY = """
 """
 NEWER_CALLS = {
     "gather": ["gather --dry-run"],
-    "why": [*CALLS["why"], "why old notes"],
+    "why": [*CALLS["why"], "why old notes", "why app.py:1-2", "why paid.py:1"],
     "todo show": ["todo show 超时"],
     "todo start": ["todo start 超时"],
     "question list": ["question list"],
@@ -105,6 +105,11 @@ def fill_newer(clone):
     clone.tool("decide", "Use Redis", "--why", "queues")
     clone.tool("pack")
     clone.git("switch", "--quiet", "main")
+    clone.git("switch", "--quiet", "--create", "paid")
+    clone.write("paid.py", "PAID = True\n")
+    clone.commit_all("Mark as paid")
+    clone.git("switch", "--quiet", "main")
+    clone.git("merge", "--quiet", "--no-ff", "--message", "Merge pull request #1\n\nPayments", "paid")
     clone.git("stash", "pop", "--quiet")
     for line in NEWER_HISTORY.strip().splitlines():
         clone.tool(*shlex.split(line))

@@ -47,16 +47,11 @@ def run_diff(call: Call) -> None:
         _show(_changes(changes) or [_("No item differs")])
 
 
-@verb(
-    "why TEXT... [--json]",
-    "Find a decision with its reason, commit and code, or else the commits that say why",
-)
-def run_why(call: Call) -> None:
+def show_why(call: Call, text: str) -> None:
     from git_alltoone.history.cli_index import waiting  # The other verbs need no index.
     from git_alltoone.past.quotes import commit_title
 
-    words = call.values("TEXT")
-    found = why(call.project(), call.text("TEXT") if len(words) == 1 else " ".join(words), waiting())
+    found = why(call.project(), text, waiting())
     if call.flag("--json"):
         show_json(why_json(found))
     elif found.reasons:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from git_alltoone.history import log, why
+from git_alltoone.history import log
 from git_alltoone.mcp_server.tools import Answer, BaseTools
 
 
@@ -17,7 +17,3 @@ class Tools(BaseTools):
     def diff(self, old: str = "", new: str = "") -> Answer:
         """The items that differ between two commits or versions (v7); by default HEAD and the work tree."""
         return {"changes": list(map(log.change_json, log.diff_of(self.project(), old, new)))}
-
-    def why(self, text: str) -> Answer:
-        """A decision with its reason, what it replaced, its commit and code; or else commits that say why."""
-        return why.why_json(why.why(self.project(), text))

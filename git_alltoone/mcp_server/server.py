@@ -28,13 +28,13 @@ EVERYDAY = {
 }
 ADVANCED = {
     "decisions": "goal revoke file pin unpin confirm",
-    "recall": "about story stats tidy promote forget",
+    "recall": "about why story stats tidy promote forget",
     "briefing": "scratch",
     "health": "check repair",
     "sync": "sync",
     "pull_requests": "gather ci",
     "upkeep": "optimize",
-    "history": "log diff why",
+    "history": "log diff",
 }
 _INSTRUCTIONS = (
     "This project's memory. Call resume at the start of a chat, tell the user the goal and the next step, "

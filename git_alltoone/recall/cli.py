@@ -1,4 +1,4 @@
-"""The verbs `remember`, `lesson`, `about` and `model`, which load no database."""
+"""The verbs `remember`, `lesson`, `about`, `why` and `model`, which import no database at their start."""
 
 import os
 
@@ -132,3 +132,20 @@ def run_about(call: Call) -> None:
         show_json(as_json(found))
     elif text := as_text(found):
         show(text)
+
+
+@verb(
+    "why TEXT... [--json]", "Say why: of a decision, of words in commit messages, or of PATH:LINE or PATH:A-B"
+)
+def run_why(call: Call) -> None:
+    from git_alltoone.history.cli import show_why
+    from git_alltoone.recall.why_lines import lines_json, lines_text, why_lines
+
+    words = call.values("TEXT")
+    text = call.text("TEXT") if len(words) == 1 else " ".join(words)
+    if not (found := why_lines(text, os.getcwd())):
+        show_why(call, text)
+    elif call.flag("--json"):
+        show_json(lines_json(found))
+    else:
+        show(lines_text(found))

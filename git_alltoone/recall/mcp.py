@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from git_alltoone.history import why
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import all_of, term
 from git_alltoone.mcp_server.tools import Answer, BaseTools, Confirm, Everywhere, Mood, Ref, Scope
@@ -14,6 +15,7 @@ from git_alltoone.project.global_memory import GlobalMemory
 from git_alltoone.recall import about, lessons, notes, promote_forget, queries
 from git_alltoone.recall.lessons import add_lesson, lesson_of
 from git_alltoone.recall.library import Library
+from git_alltoone.recall.why_lines import lines_json, why_lines
 from git_alltoone.text.cleaning import quoted
 
 Kind = Literal["fact", "event", "convention", "preference", "quote", "feeling", "self", "lesson"]
@@ -75,6 +77,12 @@ class Tools(BaseTools):
     def about(self, paths: Annotated[list[str], Field(min_length=1, max_length=100)]) -> Answer:
         """The role, decisions, lessons, conventions and tasks that bear on files. Ask before you edit one."""
         return about.as_json(about.about(self.project(), paths, self.folder, self.reader))
+
+    def why(self, text: str) -> Answer:
+        """Words give a decision with its reason, commit and code, or else commits that say why. PATH:LINE or
+        PATH:A-B gives the commits that shaped those lines, and the decisions that bear on them."""
+        found = why_lines(text, self.folder)
+        return lines_json(found) if found else why.why_json(why.why(self.project(), text))
 
     def story(self, day: str = "") -> Answer:
         """One day's notes and decisions in order. The day is YYYY-MM-DD; today by default."""

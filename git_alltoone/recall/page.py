@@ -19,6 +19,7 @@ from git_alltoone.project.project import Project
 from git_alltoone.recall import promote_forget, queries
 from git_alltoone.recall.about import Bearing, about
 from git_alltoone.recall.library import Library
+from git_alltoone.recall.why_lines import WhyLines, notices, why_lines
 from git_alltoone.search.documents import SEARCHED_KINDS, Document
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.web import forms
@@ -48,8 +49,12 @@ def show() -> str:
         except Refusal as refusal:
             (day, story), bad_day = queries.story(library), refusal
         bearings, bad_path = _about(PRIVATE if is_alone else scope)
+        lines, bad_lines = _why_lines()
         return page(
             "recall.html",
+            lines=lines,
+            line_notices=notices(lines.history) if lines else [],
+            bad_lines=bad_lines,
             is_search=bool(query or other),
             is_list=bool(kinds),
             scope=scope,
@@ -133,6 +138,18 @@ def _about(reader: str) -> tuple[list[Bearing], Refusal | None]:
     except Refusal as refusal:
         return [], refusal
     return bearings, None
+
+
+def _why_lines() -> tuple[WhyLines | None, Refusal | None]:
+    if not (place := request.args.get("lines", "").strip()):
+        return None, None
+    try:
+        if found := why_lines(place, visit().project().root):
+            return found, None
+    except Refusal as refusal:
+        return None, refusal
+    message = _("{text} names no lines of a file", text=quoted(place))
+    return None, Refusal(message, _("give PATH:LINE or PATH:A-B"))
 
 
 def _is_pinned(note: Document) -> bool:

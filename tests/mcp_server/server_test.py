@@ -115,6 +115,7 @@ def test_destructive_calls_need_confirm(project):
         for tool in ("check", "repair", "optimize", "log", "diff", "story", "stats", "tidy"):
             assert isinstance(json.loads(await chat(tool)), dict)
         assert "one file" in await chat("why", text="SQLite")
+        assert "Start" in await chat("why", text="app.py:1")
 
     serve(project, talk, "--advanced")
 

@@ -226,3 +226,14 @@ def test_recall_shows_a_commit_as_text(project, serve):
     project.git("commit", "--allow-empty", "--message", "Drop <script>colorama</script>")
     page = serve(project).get("/recall", q="colorama")
     assert project.head()[:8] in page.text and "<script>colorama" not in page.html
+
+
+def test_the_commits_that_shaped_some_lines(project, serve):
+    project.write("app.py", "print('paid')\n")
+    project.commit_all(f"Say <b>paid</b>\n\n{TOKEN}")
+    project.tool("decide", "Keep app.py thin", "--why", "it only starts")
+    site = serve(project)
+    card = site.get("/recall", lines="app.py:1").text.partition("Why these lines")[2]
+    assert "Say <b>paid</b>" in card and "it only starts" in card and TOKEN not in card
+    assert "has no line 9" in site.get("/recall", lines="app.py:9").text
+    assert "names no lines" in site.get("/recall", lines="app.py").text
