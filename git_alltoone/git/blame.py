@@ -11,6 +11,7 @@ _OFFLINE = {"GIT_ALLOW_PROTOCOL": "none"}
 _AROUND = 8  # Lines. Git knows a move by its length, and one line may be too short.
 _IGNORE_FILE = ".git-blame-ignore-revs"
 _MOST_BYTES = 1_000_000  # Of that file.
+_MOST_PATCH = 8_000_000  # Bytes.
 _ENTRY = rb"(?ms)^([0-9a-f]{40,64}) (\d+) (\d+) (\d+)\n(.*?)^filename ([^\n]*)\n"
 
 
@@ -30,13 +31,28 @@ def blame(repo: Repo, file: FileAt, lines: Collection[int]) -> dict[int, tuple[T
     options = ("--incremental", "--root", "-w", "-M", "-C20", "--no-textconv", "--no-ignore-revs-file", span)
     # A partial clone stops git half way, and what it has said by then is true.
     out = repo.run("blame", *options, file.commit, "--", file.path, env=QUIETLY | _OFFLINE).out
-    found = {}
+    found: dict[int, tuple[Touch, int]] = {}
     for commit, there, here, count, about, path in re.findall(_ENTRY, out):
         previous = re.search(rb"(?m)^previous (\w+) (.*)", about)
         before = FileAt(previous[1].decode(), _unquoted(previous[2])) if previous else None
         touch = Touch(FileAt(commit.decode(), _unquoted(path)), before)
         found |= {int(here) - 1 + at: (touch, int(there) - 1 + at) for at in range(int(count))}
     return {line: found[line] for line in lines if line in found}
+
+
+def removed_lines(repo: Repo, commit: str, parent: str) -> dict[str, dict[int, str]]:
+    """By file and by their place in the parent, counted from 0."""
+    options = ("-r", "-p", "-U0", "--no-renames", "--diff-filter=DM", "--no-textconv", "--no-ext-diff")
+    env = _OFFLINE | {"GIT_DIFF_OPTS": ""}
+    patch = repo.ask("diff-tree", *options, "--no-prefix", parent, commit, "--", env=env, most=_MOST_PATCH)()
+    found: dict[str, dict[int, str]] = {}
+    for part in (patch or b"").split(b"\ndiff --git "):
+        if name := re.search(rb"(?m)^--- (.*?)\t?$", part):
+            lines = found.setdefault(_unquoted(name[1]), {})
+            for start, hunk in re.findall(rb"(?m)^@@ -(\d+).*\n((?:-.*\n?)*)", part):
+                removed = hunk.decode(errors="surrogateescape").removesuffix("\n").split("\n")
+                lines |= {at: line[1:] for at, line in enumerate(removed, int(start) - 1) if line}
+    return found
 
 
 def content(repo: Repo, file: FileAt) -> bytes | None:

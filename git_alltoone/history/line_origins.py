@@ -1,8 +1,8 @@
 """Where lines were in a file's earlier version, and whether more than their formatting changed. Pure."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from git_alltoone.model.quick_typing import NamedTuple
@@ -36,7 +36,7 @@ def origins(
     old: Sequence[str], new: Sequence[str], wanted: Collection[int], is_ignored: bool = False
 ) -> dict[int, Origin]:
     """Lines count from 0. With `is_ignored`, a line that replaced any is taken to be unchanged."""
-    old_keys, new_keys = ([re.sub(r"\s", "", line).replace("'", '"') for line in side] for side in (old, new))
+    old_keys, new_keys = (list(map(_key, side)) for side in (old, new))
     found, blocks = dict[int, Origin](), list[tuple[range, range]]()
     for is_same, before, after in _aligned(old_keys, new_keys):
         # A bracket or a blank line is the same by chance, and must not cut a rewrapped statement in two.
@@ -66,10 +66,35 @@ def origins(
     return found
 
 
+def moved_from(
+    removed: Mapping[str, Mapping[int, str]], new: Sequence[str], wanted: Collection[int]
+) -> dict[int, tuple[str, int]]:
+    """The file and the line that each came from. A line of its surroundings must have come along."""
+    keys = {path: {at: _key(line) for at, line in lines.items()} for path, lines in removed.items()}
+    places = defaultdict(list)
+    for path, lines in keys.items():
+        for at, key in lines.items():
+            places[key].append((path, at))
+    found = {}
+    for line in (line for line in wanted if (_key(new[line]))[_TELLING:]):
+        around = {key for text in new[max(line - 3, 0) : line + 4] if (key := _key(text))[_TELLING:]}
+        shared = {
+            (path, at): len(around.intersection(keys[path].get(near) for near in range(at - 3, at + 4)))
+            for path, at in places[_key(new[line])][:100]
+        }
+        if shared and max(shared.values()) >= min(2, len(around)):
+            found[line] = max(shared, key=shared.__getitem__)
+    return found
+
+
 def has_same_words(old: Sequence[str], new: Sequence[str]) -> bool:
     """In any order."""
     before, after = (Counter(re.findall(r"\w+", "\n".join(side))) for side in (old, new))
     return before == after
+
+
+def _key(line: str) -> str:
+    return "".join(line.split()).replace("'", '"')
 
 
 def _aligned(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[bool, range, range]]:

@@ -3,13 +3,14 @@
 import os
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import cache, partial
 
 from git_alltoone.git import blame
 from git_alltoone.git.blame import FileAt, Touch
 from git_alltoone.git.commit_texts import RawCommit, cut_off, walk
 from git_alltoone.git.repo import Repo, repo_around
-from git_alltoone.history.line_origins import has_same_words, origins
+from git_alltoone.history.line_origins import has_same_words, moved_from, origins
 from git_alltoone.history.log import SHALLOW
 from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
@@ -96,7 +97,7 @@ def history_of(place: Place) -> LineHistory:
     else:
         commit = blame.last_to_touch(repo, head, path)[:10]
         message = _("{path} was deleted or renamed in {commit}", path=quoted(path), commit=commit)
-        raise Refusal(message, f"git show --stat {commit}")
+        raise Refusal(message, _("to see how: git show --stat {commit}", commit=commit))
     if committed is None:
         return LineHistory(path, *place[1:], [], [], [_lacks_objects()])
     lines, span = _lines(data), _span(place, path, data)
@@ -158,9 +159,8 @@ class _Tracer:
         if commit in self._cut_off:  # It seems to add every line.
             self.missing[_("it was there by {id}, but {shallow}", id=commit[:10], shallow=_(SHALLOW))] = None
             return False
-        if not touch.before:
-            return True
-        before, after = self._content(touch.before), self._content(touch.file)
+        before = self._content(touch.before) if touch.before else b""
+        after = self._content(touch.file)
         if before is None or after is None:
             self.missing[_lacks_objects()] = None
             return True
@@ -168,9 +168,23 @@ class _Tracer:
         # A swap of two arguments is a fix, unless its author calls it sorting.
         says_so = re.search(_SAYS_FORMATTING, self._commit(commit).message.partition("\n")[0])
         is_ignored = commit.startswith(self._ignored) or bool(says_so and has_same_words(old, new))
-        found = origins(old, new, lines, is_ignored).values()
-        self.follow(touch.before, {line for origin in found for line in origin.lines})
-        return any(origin.is_changed for origin in found)
+        found = origins(old, new, lines, is_ignored)
+        if touch.before:
+            self.follow(touch.before, {line for origin in found.values() for line in origin.lines})
+        moved = self._follow_moves(commit, new, [line for line in lines if not found[line].lines])
+        return any(origin.is_changed for line, origin in found.items() if line not in moved)
+
+    def _follow_moves(self, commit: str, new: list[str], lines: list[int]) -> Collection[int]:
+        """Git misses a short piece of a file that was split, and one that was requoted on its way."""
+        if not (lines and len(parents := self._commit(commit).parents) == 1):
+            return ()
+        moved = moved_from(blame.removed_lines(self._repo, commit, parents[0]), new, lines)
+        for path in dict(moved.values()):
+            self.follow(FileAt(parents[0], path), {at for source, at in moved.values() if source == path})
+        # What is too short to be known goes with the rest.
+        return (
+            lines if moved and all(line in moved or len(new[line].strip()) < 4 for line in lines) else moved
+        )
 
     def _description(self, commit: str, merges: list[str]) -> Message | None:
         """A merge often only repeats its one commit."""

@@ -90,7 +90,7 @@ def _steps(command: str) -> list[Step]:
     """Without what only shapes the output, so that two spellings of one run are equal."""
     script = command[:2000].replace("\\\n", " ").partition("<<")[0]
     script = re.sub(r"\"[^\"]*\"|'[^']*'", lambda text: re.sub(r"[\s|;&<>]", "_", text[0][1:-1]), script)
-    steps = []
+    steps: list[Step] = []
     for part in re.split(r"&&|\|\||[;\n]", script):
         part = re.sub(r"[\d&]?>+ *\S+", "", part.partition("|")[0]).strip(" ()")
         program, *words = re.sub(_WRAPPERS, "", part).split() or ["true"]

@@ -83,3 +83,13 @@ def test_a_shallow_or_partial_clone_fetches_nothing_and_says_what_it_lacks(world
         found = clone.json("why", "pay.py:1")
         assert found["commits"] == [] and cause in found["missing"][0]
         assert clone.git("count-objects", "-v").stdout == before
+
+
+def test_a_short_line_that_was_moved_and_requoted_at_once(world):
+    repo = shaped(world.repo())
+    repo.append("pay.py", "CURRENCY = 'EUR'\nLANGUAGE = 'de'\n")
+    repo.commit_all("Bill in euros")
+    repo.write("pay.py", REST + CALL.format(30))
+    repo.write("const.py", 'CURRENCY = "EUR"\nLANGUAGE = "de"\n')
+    repo.commit_all("Split")
+    assert subjects(repo, "const.py:1") == ["Bill in euros"]
