@@ -51,14 +51,12 @@ def _quoted(project: Project, finder: ChatFinder, session: str) -> Quoted:
         return Quoted()
     from git_alltoone.hosts.unfinished import failure_in, last_requests  # Most chats have packed.
 
-    read, (requests, answer) = [last], last_requests(last)
+    read, (requests, answer, has_none) = [last], last_requests(last)
     # A chat that was only told to go on took its task from the one before.
-    while not any(request.text for request in requests) and (earlier := next(chats, None)):
-        more, said = last_requests(earlier)
+    while has_none and (earlier := next(chats, None)):
+        more, said, has_none = last_requests(earlier)
         read, requests, answer = [*read, earlier], requests + more, answer or said
     failure = failure_in(read)
-    if not (requests or failure):
-        return Quoted()
     if failure:
         failure = failure._replace(
             command=_excerpt(failure.command, 250),
@@ -72,14 +70,13 @@ def _quoted(project: Project, finder: ChatFinder, session: str) -> Quoted:
         )
         for at, request in enumerate(requests)
     ]
-    asked = [_request_line(read[-1], request, requests[:at]) for at, request in enumerate(requests)]
-    said = (
-        _("The agent's last words: “{text}”", text=_excerpt(answer, _QUOTED))
-        if answer
-        else _("The agent gave no answer to the last request")
-    )
+    lines = [_request_line(read[-1], request, requests[:at]) for at, request in enumerate(requests)]
+    if answer:
+        lines.append(_("The agent's last words: “{text}”", text=_excerpt(answer, _QUOTED)))
+    elif requests:
+        lines.append(_("The agent gave no answer to the last request"))
     return Quoted(
-        (*asked, said, *(_failure_lines(failure) if failure else ())),
+        (*lines, *(_failure_lines(failure) if failure else ())),
         time.time() - last.written < SILENCE,
         tuple(request.text for request in requests if request.text),
         failure,
@@ -95,7 +92,10 @@ def _unpacked(project: Project, finder: ChatFinder, session: str) -> Iterator[Ch
             continue
         from git_alltoone.hosts.last_turn import chat_folder, last_turn  # Not for those with no transcript.
 
-        if not (_is_here(project, chat_folder(chat)) and (turn := last_turn(chat))):
+        if not (
+            _is_here(project, chat_folder(chat))
+            and (turn := last_turn(chat, _LAST_TOUCHES + 1, now - _JUST_NOW))
+        ):
             continue
         # With no id to go by, the chat that asks is known by its asking.
         if turn.awaits_briefing or any(call.is_resume and now - call.at < _JUST_NOW for call in turn.calls):

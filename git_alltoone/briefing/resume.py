@@ -105,7 +105,7 @@ def resume(project: Project, reader: str = PRIVATE, is_complete: bool = False, s
         findings.append(Finding("scratch-unreadable", WARNING, error.message, error.fix))
     is_quoted = reader == PRIVATE and reading.settings["previous_chat"]
     quoted, also_read = previous_chat(project, reading.lang, session) if is_quoted else (Quoted(), [])
-    shared = shared_view(reading.memory, after_a_dead_chat(others) if quoted.lines else others)
+    shared = shared_view(reading.memory, after_a_dead_chat(others) if quoted != Quoted() else others)
     step = shared.board.next
     long_term, faults = long_term_for(project, reading.memory, step.item.text if step else "", reader)
     resumed = Resumed(reading, findings + faults, history, scratch, shared, others, work, long_term, reader)

@@ -13,7 +13,7 @@ from git_alltoone.hosts.recent_chats import ChatFile
 from git_alltoone.model.quick_typing import NamedTuple
 
 _BLOCK = 2**18
-_MOST_BYTES = 2**24  # Of one turn.
+MOST_BYTES = 2**24  # Of a transcript's end.
 _HEAD_LINES = 50
 _PACKED_LINES = 20_000  # Of a compressed transcript, which can be read only from its start.
 CALL = re.compile(rb'"type": ?"(?:tool_use|function_call|custom_tool_call|tool/call)"')
@@ -38,14 +38,15 @@ def chat_folder(chat: ChatFile) -> str:
     return next((folder or "" for folder in folders if folder != ""), "")
 
 
-def last_turn(chat: ChatFile) -> Turn | None:
+def last_turn(chat: ChatFile, enough_calls: int, since: float) -> Turn | None:
+    """Of a long one, only its end: this many calls, and all that came after `since`."""
     answer, calls, awaits_briefing = "", list[ToolCall](), False
     for line in lines_backwards(chat.path):
         if RESULT.search(line, 0, 1000):  # Most of a transcript, and not worth parsing.
             continue
         record = record_of(line)
         at = moment.timestamp() if (moment := time_of(record)) else chat.written
-        if typed(chat.host, record):
+        if (len(calls) >= enough_calls and at < since) or typed(chat.host, record):
             return Turn(at, calls, awaits_briefing)
         if CALL.search(line):
             is_resume = bool(re.search(rb'alltoone[\W_]{1,8}(?:name\W+)?(?:resume|unpack)|"resume"', line))
@@ -73,7 +74,7 @@ def lines_backwards(path: str) -> Iterator[bytes]:
         return
     with suppress(OSError), open(path, "rb") as file:
         size, rest = file.seek(0, os.SEEK_END), b""
-        for end in range(size, max(0, size - _MOST_BYTES), -_BLOCK):
+        for end in range(size, max(0, size - MOST_BYTES), -_BLOCK):
             start = file.seek(max(0, end - _BLOCK))
             rest, *lines = (file.read(end - start) + rest).split(b"\n")
             yield from reversed(lines)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from git_alltoone.hosts.failures import Failure, last_failure
-from git_alltoone.hosts.last_turn import CALL, RESULT, lines_backwards
+from git_alltoone.hosts.last_turn import CALL, MOST_BYTES, RESULT, lines_backwards
 from git_alltoone.hosts.loose_json import Record, record_of
 from git_alltoone.hosts.messages import answered, time_of, typed
 from git_alltoone.hosts.recent_chats import ChatFile
@@ -15,7 +15,7 @@ from git_alltoone.text.small_talk import is_small_talk
 
 _MOST_REQUESTS = 5
 _MOST_USES = 100
-_FURTHER = 2**22  # Bytes that are read for more requests, once there is one.
+_FURTHER = 2**23  # Bytes that are read for more requests, once there is one.
 _SHORT = 40  # Characters of a reply that means little without its question.
 
 
@@ -25,12 +25,12 @@ class Request(NamedTuple):
     question: str = ""  # The agent's, which this answers.
 
 
-def last_requests(chat: ChatFile) -> tuple[list[Request], str]:
-    """The newest first, and the agent's last words after that one."""
+def last_requests(chat: ChatFile) -> tuple[list[Request], str, bool]:
+    """The newest first, the agent's last words after that one, and whether the whole chat holds none."""
     found: list[Request] = []
-    answer, room, reply = "", _FURTHER, None
+    answer, room, reply = "", MOST_BYTES, None
     for line in lines_backwards(chat.path):
-        room -= len(line) if any(request.text for request in found) else 0
+        room -= len(line) + 1
         if room < 0 or (len(found) >= _MOST_REQUESTS and not reply):
             break
         if RESULT.search(line, 0, 1000) or (answer and CALL.search(line, 0, 1000)):
@@ -43,12 +43,13 @@ def last_requests(chat: ChatFile) -> tuple[list[Request], str]:
                 reply = None
             elif reply.text:
                 found.append(reply)
+                room = min(room, _FURTHER)
         elif text := answered(chat.host, record):
             answer = answer or ("" if any(request.text for request in found) else text)
             if reply and len(reply.text) < _SHORT and (question := _question(text)):
                 found[len(found) - bool(reply.text) :] = [reply._replace(question=question)]
             reply = None
-    return found, answer
+    return found, answer, room > 0 and not any(request.text for request in found)
 
 
 def failure_in(chats: list[ChatFile]) -> Failure | None:
