@@ -17,6 +17,7 @@ XDG_CACHE_HOME, and run `model get` first.
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -87,7 +88,8 @@ class Trial:
 def judge(case: dict[str, Any], told: str) -> tuple[str, bool]:
     """Its group, and whether it passed."""
     if "commits" in case:
-        return "commit given", any(f"commit {commit[:7]}" in told for commit in case["commits"])
+        given = re.findall(r"(?m)^- \S+ ([0-9a-f]{8})", told)
+        return "commit given", any(commit[:8] in given for commit in case["commits"])
     if "chat" in case:
         return "chat given", all(" ".join(piece.split()) in told for piece in case["says"])
     return "long silent" if len(case["prompt"].encode()) > _LONG else "short silent", not told

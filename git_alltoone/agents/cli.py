@@ -33,10 +33,10 @@ def add(call: Call) -> None:
     for host in hosts:
         if host.next_step and done.written and not is_global:
             show(_("Next, in {title}: {next_step}", title=host.title, next_step=_(host.next_step)))
-    if not all(map(os.path.isabs, done.written)):
-        show(_("Commit these files to wire every clone. The hooks do nothing without the tool"))
     if project and done.written:
         _offer_chats(project, hosts)
+    if not all(map(os.path.isabs, done.written)):
+        show(_("Commit these files to wire every clone. The hooks do nothing without the tool"))
     if project:
         catch_up(project)
 

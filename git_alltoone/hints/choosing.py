@@ -11,7 +11,7 @@ from git_alltoone.past.request import Wording, is_everyday
 _MOST = {COMMIT: 4, CHAT: 3}
 _MOST_RECORDED = 3
 # Once one thing clearly bears on the request, a runner-up may be this far under the bar, and under the best.
-_SLACK, _BEHIND = 2.0, 5.0
+_SLACK, _BEHIND = 2.0, 6.0
 # What a host sends in the user's name: its notices, and our own words when they buy a turn.
 _NOT_TYPED = re.compile(r"<(?:task-notification|local-command|command-name)|Stop hook feedback:|AllToOne")
 

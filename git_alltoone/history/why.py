@@ -73,7 +73,9 @@ def why(project: Project, text: str, waiting: "Waiting | None" = None) -> Why:
         if commits := past.look_up(text).commits[:MOST_MATCHES]:
             return Why([], commits)
         gap = "; ".join(filter(None, (gap, past.gap and _("left out: {problem}", problem=past.gap))))
-    message = "; ".join(filter(None, (_("no decision or commit matches {text}", text=quoted(text)), gap)))
+    message = "; ".join(
+        filter(None, (_("no decision matches {text}, nor does a commit", text=quoted(text)), gap))
+    )
     raise Refusal(message, _("try other words, or see the decisions in force with: git alltoone resume"))
 
 

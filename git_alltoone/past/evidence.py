@@ -15,7 +15,7 @@ from git_alltoone.past.common_words import ASKS_WHY, CHORE, LEAD, NEW_WORK, SETT
 from git_alltoone.past.passage import Entry
 from git_alltoone.past.request import COMMON, RAREST, Request
 
-_SHORTEST, _LONGEST = 4, 24  # Terms in a stretch.
+_SHORTEST, _SEVERAL, _LONGEST = 4, 16, 24  # Terms in a stretch, in one of several sentences, and in any.
 _PLACES = (1, 0.85, 0.6)  # What a match is worth in the title, the body and the code.
 _NEARBY, _DWELT_ON = 0.7, 1.2  # In a related passage alone, and in a turn and one beside it.
 _USUAL_LENGTH = 25  # Terms. A longer text holds more words by chance.
@@ -32,7 +32,7 @@ class Evidence(NamedTuple):
     title: float  # The share of the passage's title that the stretch has.
     explains: float  # It is more than a title.
     settles: float  # It has the words of a reason or a rule.
-    deliberate: float  # It is a revert or was reverted, or somebody chose to record it.
+    deliberate: float  # It has a revert, or is one, or was recorded. Half, where the user lays down a rule.
     is_vague: float  # The request has only common words.
     unheard_of: float  # The stretch has rare words that a large history never uses.
     is_chore: float  # To run, show or explain something.
@@ -51,7 +51,7 @@ class Evidence(NamedTuple):
 # Log-odds, fitted to benchmarks/requests/tuning and rounded.
 _WORTH = Evidence(
     shared=0.54,
-    together=2.8,
+    together=1.6,
     rarest=0.37,
     covered=6.2,
     title=5.2,
@@ -66,7 +66,7 @@ _WORTH = Evidence(
     request_length=-2.2,
     passages=-0.1,
 )
-_BASE = -3.4
+_BASE = -2.1
 
 
 class Found(NamedTuple):
@@ -88,11 +88,11 @@ def stretches(request: Request) -> Iterator[set[str]]:
     for start in range(len(parts)):
         stretch: set[str] = set()
         for part in parts[start : start + 4]:
-            if stretch and len(stretch) + len(part) > _LONGEST:
+            if stretch and len(stretch) + len(part) > _SEVERAL:
                 break
             if len(stretch := stretch.union(part)) >= _SHORTEST:
                 yield stretch
-    if len(request.weights) <= _LONGEST:
+    if len(request.weights) <= _SEVERAL:
         yield set(request.weights)
 
 
@@ -135,7 +135,7 @@ class Judge:
             title=in_title / (sum(self._title_weights[term] for term in title) + _DOUBT),
             explains=length > 3 or kind != COMMIT,
             settles=any(settles(one.passage.text) for one in (entry, *(related if kind == CHAT else ()))),
-            deliberate=bool(related) if kind == COMMIT else kind != CHAT,
+            deliberate=_deliberate(entry, related),
             is_vague=self._is_vague,
             unheard_of=min(len(best & self._unheard_of), 3) * min(self._passages / _LARGE, 1),
             is_chore=self._is_chore,
@@ -155,6 +155,12 @@ class Judge:
                 for term, weight in matches[form]:
                     held[term] = max(held.get(term, 0), share * worth * (weight - by_chance))
         return held
+
+
+def _deliberate(entry: Entry, related: Sequence[Entry]) -> float:
+    if entry.passage.kind == CHAT:
+        return 0.5 * any(settles(t.passage.text) for t in (entry, *related) if not t.passage.refers_to)
+    return bool(related) or entry.passage.kind != COMMIT
 
 
 def settles(text: str) -> bool:

@@ -48,7 +48,7 @@ def test_a_reverted_change_comes_with_its_revert_and_why_falls_back_to_them(proj
     assert TOKEN.encode() not in (project.path / ".git/alltoone/history.db").read_bytes()
     project.tool("decide", "Memoise nothing", "--why", "Rates move")
     assert project.json("why", "memoise")["commits"] == []
-    assert "no decision or commit matches" in project.tool("why", "volcano", code=1).stderr
+    assert "nor does a commit" in project.tool("why", "volcano", code=1).stderr
 
 
 def test_it_follows_a_switch_an_amend_and_another_work_tree_and_survives_damage(project, world):
