@@ -99,9 +99,6 @@ def _of_history(
     project: Project, repo: Repo, head: str, branches: Sequence[Branch], session: Json, stashes: list[Stash]
 ) -> Work:
     """All this is fixed by some commits and the note, so it is kept by those."""
-    from git_alltoone.git.log import code_subjects, oldest_to_bring
-    from git_alltoone.git.revisions import ask_ahead_behind, ask_commits, list_commits
-
     at, note = str(session.get("at", "")), str(session.get("note", ""))
     default, remote = default_branch(branches), {branch.commit for branch in branches if branch.is_remote}
     key = (
@@ -114,6 +111,9 @@ def _of_history(
     )
     if kept := read_cache(project.local, _CACHE, key):
         return (found := Work(*kept))._replace(stashes=[Stash(*stash) for stash in found.stashes])
+    from git_alltoone.git.log import code_subjects, oldest_to_bring
+    from git_alltoone.git.revisions import ask_ahead_behind, ask_commits, list_commits
+
     is_ahead = remote and head not in remote
     asked_unpushed = ask_commits(repo, head, "--not", "--remotes") if is_ahead else list[str]
     asked_files = [ask_files(repo, stash) for stash in stashes[:STASHES]]

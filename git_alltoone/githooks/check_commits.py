@@ -10,7 +10,6 @@ from git_alltoone.formats.config import read_settings
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.git.index import Index, unmerged_paths
 from git_alltoone.git.repo import Repo
-from git_alltoone.git.revisions import all_touching, all_with_parents
 from git_alltoone.git.trees import existing, files_at, has_path
 from git_alltoone.githooks import shared_edits
 from git_alltoone.locale import _
@@ -69,7 +68,9 @@ def check_staged(project: Project) -> list[Finding]:
     if unmerged := unmerged_paths(repo, *memory_paths(project)):
         message = _("git could not merge {unmerged}", unmerged=", ".join(unmerged))
         return [Finding("unfinished-merge", ERROR, message, REPAIR)]
-    return judge_staged(project, read_staged(repo))
+    from git_alltoone.guards.at_commit import judge_commit  # The hook has its own call.
+
+    return judge_commit(repo) + judge_staged(project, read_staged(repo))
 
 
 def check_range(project: Project, typed: str) -> list[Finding]:
@@ -80,10 +81,13 @@ def check_range(project: Project, typed: str) -> list[Finding]:
         message = _("{name} is not a commit in this clone", name=quoted(name))
         raise Refusal(message, _("fetch it, and give a range such as main..HEAD"))
     tip = ends[end or "HEAD"]
+    from git_alltoone.guards.in_range import judge_range  # A commit needs none.
+
     if not dots:
-        return check_commits(project, repo, tip, [])
+        return judge_range(repo, "", tip) + check_commits(project, repo, tip, [])
     base = ends[start or "HEAD"]
-    return check_commits(project, repo, tip, [base]) + shared_edits.in_range(repo, base, start or "HEAD", tip)
+    findings = judge_range(repo, base, tip) + check_commits(project, repo, tip, [base])
+    return findings + shared_edits.in_range(repo, base, start or "HEAD", tip)
 
 
 def check_commits(project: Project, repo: Repo, tip: str, known: Sequence[str]) -> list[Finding]:
@@ -93,6 +97,7 @@ def check_commits(project: Project, repo: Repo, tip: str, known: Sequence[str]) 
     history. A secret is the exception: it leaks from any commit.
     """
     from git_alltoone.audit.remerge import find_suspects, finding_of, unmended
+    from git_alltoone.git.revisions import all_touching, all_with_parents
 
     span = (tip, "--not", *known)
     commits, touching = all_with_parents(repo, *span), all_touching(repo, *span, paths=names.PATHSPECS)
