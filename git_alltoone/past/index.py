@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from git_alltoone.past.passage import Entry, Passage, Terms
-from git_alltoone.search.terms import are_related
+from git_alltoone.text.terms import are_related
 
 # Raise it with any change to the tables, the terms or what counts as noise: older indexes are then rebuilt.
 VERSION = 1

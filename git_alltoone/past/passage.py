@@ -5,8 +5,8 @@ import unicodedata
 
 from git_alltoone.model.notes import COMMIT
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.search.terms import is_unspaced, stem, words
-from git_alltoone.search.words import FILLERS
+from git_alltoone.text.terms import is_unspaced, stem, words
+from git_alltoone.text.word_lists import FILLERS
 
 SHORT_ID = 8
 

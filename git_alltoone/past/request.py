@@ -9,7 +9,7 @@ from math import log
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.past import common_words
 from git_alltoone.past.passage import compounds, sentences, telling_words
-from git_alltoone.search.terms import is_unspaced, stem
+from git_alltoone.text.terms import is_unspaced, stem
 
 _START, _END = 4000, 2000  # Characters of a long prompt. Its middle is a pasted log.
 _MOST_WORDS = 400

@@ -8,7 +8,7 @@ from git_alltoone.search.documents import Document
 from git_alltoone.search.index import STORED
 from git_alltoone.search.query import Query
 from git_alltoone.search.relevance import IndexedDocument, Pool, Term
-from git_alltoone.search.terms import are_related
+from git_alltoone.text.terms import are_related
 
 _CANDIDATES = 300
 _MOST_RANKED = 10_000  # FTS5 scores every row that matches, at a few microseconds each.
