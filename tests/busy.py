@@ -69,7 +69,7 @@ NEWER_HISTORY = """
 """
 NEWER_CALLS = {
     "gather": ["gather --dry-run"],
-    "why": [*CALLS["why"], "why old notes", "why app.py:1-2", "why paid.py:1"],
+    "why": [*CALLS["why"], "why Mark as paid", "why app.py:1-2", "why paid.py:1"],
     "todo show": ["todo show 超时"],
     "todo start": ["todo start 超时"],
     "question list": ["question list"],
