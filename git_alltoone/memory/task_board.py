@@ -29,6 +29,7 @@ class Task(NamedTuple):
     put_off_until: str = ""  # The day, if it or a parent's is yet to come.
     rank: int = USUAL_PRIORITY  # A subtask with no priority has its parent's.
     rivals: tuple[Claim, ...] = ()  # Further claims on it, from clones that had not seen each other's.
+    left: Claim | None = None  # In this work tree, by a chat that seems to have ended. It may have lapsed.
 
     @property
     def is_blocked(self) -> bool:
@@ -66,9 +67,15 @@ class Board(NamedTuple):
 
     @property
     def next(self) -> Task | None:
-        """This agent's own task, or else the first that anybody may start."""
-        own = (task for task in self.tasks if task.is_mine and not task.closed_in)
-        return next(own, None) or next((task for task in self.tasks if task.is_ready), None)
+        """This agent's own task, one that was left in its work tree, or the first that anybody may start."""
+        tasks = [task for task in self.tasks if not task.closed_in]
+        own = (task for task in tasks if task.is_mine)
+        left = (task for task in tasks if task.left and not task.is_blocked)
+        return (
+            next(own, None)
+            or max(left, key=lambda task: task.left.at if task.left else 0, default=None)
+            or next((task for task in tasks if task.is_ready), None)
+        )
 
     def task(self, item: Item) -> Task:
         """Also of one that is closed. If another clone reworded it meanwhile, its card went along."""
@@ -110,6 +117,17 @@ def board_of(
         task = task._replace(waits_for=waits_for, closed_in=closers.get(key, ""))
         tasks[at] = task._replace(claim=next(iter(own_claims), None), rivals=tuple(own_claims[1:]))
     return Board(tasks, cards, own.circles)
+
+
+def with_left(board: Board, claims: Sequence[Claim]) -> Board:
+    """A task stays with whoever has claimed it since."""
+    left = {key: claim for claim in claims for key in keys_here(board.cards, TASK, claim.texts)}
+
+    def marked(task: Task) -> Task:
+        is_taken = task.is_mine or (task.claim and task.claim.clone)
+        return task if is_taken or task.item.key not in left else task._replace(left=left[task.item.key])
+
+    return board._replace(tasks=list(map(marked, board.tasks))) if left else board
 
 
 @keeps_last_answer

@@ -11,7 +11,7 @@ from git_alltoone.disk.lock import locked
 from git_alltoone.formats.shared_claims import SharedClaim
 from git_alltoone.git.branches import current_branch
 from git_alltoone.git.repo import open_repo
-from git_alltoone.model.claims import KEY, Claim
+from git_alltoone.model.claims import KEY, SILENCE, Claim
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import TASK, Item
 from git_alltoone.model.quick_typing import Any, NamedTuple
@@ -97,7 +97,7 @@ def is_mine(project: Project, held: Held) -> bool:
 
 def as_claim(project: Project, held: Held, lapsed: bool = False) -> Claim | None:
     """None if its work tree is gone, or it is another's and has lapsed. With `lapsed` that counts too."""
-    if _tree(held.root) != held.tree:
+    if not is_there(held):
         return None
     repo, at = open_repo(held.root), held.at
     if repo and not held.chat:
@@ -123,6 +123,20 @@ def holder_of(register: Register, held: Held) -> str:
 def refresh_seconds(project: Project) -> int:
     """How old a sign of activity gets before it is written again."""
     return min(60, 15 * int(project.settings["claim_minutes"]))
+
+
+def is_there(held: Held) -> bool:
+    """Whether its work tree still is."""
+    return _tree(held.root) == held.tree
+
+
+def held_here(project: Project, register: Register) -> Iterator[Claim]:
+    """What other chats hold in this work tree, lapsed or not. The work tree's own claim is for any chat."""
+    for held in register.held:
+        if held.root == project.root and not is_mine(project, held) and is_there(held):
+            branch = current_branch(project.repo) if project.repo else ""
+            is_left = not held.chat or time.time() - held.at > SILENCE
+            yield Claim(held.texts, held.chat or project.name, branch, held.at, is_left=is_left)
 
 
 def show_activity(project: Project) -> None:

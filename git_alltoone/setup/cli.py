@@ -5,6 +5,7 @@ from git_alltoone.cli.terminal import report, show, tell_all
 from git_alltoone.git.config import ask_config
 from git_alltoone.git.log import messages_with_addresses
 from git_alltoone.git.remotes import remote_names
+from git_alltoone.history.cli_index import catch_up
 from git_alltoone.locale import _, language
 from git_alltoone.locale.terms import all_of
 from git_alltoone.model.settings import CLAIMS_AT, DIRECT, PULL_REQUESTS, REMOTE, WORKFLOW
@@ -60,6 +61,7 @@ def run_init(call: Call) -> None:
         _suggest_claims(project)
     tell_all(done.notices)
     _report_absences(project)
+    catch_up(project)
 
 
 @verb(

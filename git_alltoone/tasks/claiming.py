@@ -20,6 +20,7 @@ from git_alltoone.saving.claims import (
     Register,
     as_claim,
     is_mine,
+    is_there,
     new_hold,
     open_register,
     read_register,
@@ -106,7 +107,7 @@ def _claim(
         if _is_of(board.cards, held, task.item) and not is_mine(project, held):
             register = register.without(held, claim.who, claim.branch)
     others = (held for held in register.held if not _is_of(board.cards, held, task.item))
-    kept = [held for held in others if as_claim(project, held, lapsed=True)][-_MOST_HELD:]
+    kept = [held for held in others if is_there(held)][-_MOST_HELD:]
     shown = Shown(task._replace(claim=claim, rivals=() if take else task.rivals), board.cards)
     return register._replace(held=(*kept, hold)), Started(shown, [_("it {text}", text=t) for t in objections])
 

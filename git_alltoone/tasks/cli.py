@@ -54,13 +54,15 @@ def todo_plan(call: Call) -> None:
     "Claim a task, by default the first that is ready. --take takes it over",
 )
 def todo_start(call: Call) -> None:
+    from git_alltoone.hints.speaking import on_task
     from git_alltoone.tasks import claiming  # It looks at other branches, and a plain write doesn't.
 
-    shown, notices = claiming.start(call.project(), call.value("REF"), call.flag("--take"))
+    shown, notices = claiming.start(project := call.project(), call.value("REF"), call.flag("--take"))
+    hints = on_task(project, shown.task.item.text, shown.task.details.description)
     if call.flag("--json"):
-        show_json(shown.as_json())
+        show_json(shown.as_json() | {"hints": hints})
     else:
-        show(shown.text())
+        show(f"{shown.text()}\n\n{hints}".rstrip())
     tell_all(notices)
 
 

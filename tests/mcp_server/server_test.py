@@ -115,6 +115,7 @@ def test_destructive_calls_need_confirm(project):
         for tool in ("check", "repair", "optimize", "log", "diff", "story", "stats", "tidy"):
             assert isinstance(json.loads(await chat(tool)), dict)
         assert "one file" in await chat("why", text="SQLite")
+        assert "Start" in await chat("why", text="app.py:1")
 
     serve(project, talk, "--advanced")
 
@@ -203,3 +204,16 @@ def test_about_and_confirm(project):
 
     serve(project, talk, "--advanced", "--scope", "work")
     assert project.json("resume")["stale"] == []
+
+
+def test_recall_and_a_started_task_bring_commits(project):
+    project.git(
+        "commit", "--allow-empty", "--message", "Drop colorama\n\nIt broke piping because it buffers."
+    )
+
+    async def talk(chat):
+        assert json.loads(await chat("recall", query="colorama"))["results"][0]["kind"] == "commit"
+        await chat("todo", action="add", text="Use colorama when piping")
+        assert "because it buffers" in await chat("todo", action="start")
+
+    serve(project, talk)

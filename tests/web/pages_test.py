@@ -50,7 +50,7 @@ def test_a_form_still_works_when_something_else_has_changed(project, serve):
 
 def test_settings_save_only_what_was_edited_and_all_of_it_or_none(project, serve):
     site = serve(project)
-    ticked = {"auto_snapshot": "true", "previous_chat": "true"}
+    ticked = {"auto_snapshot": "true", "previous_chat": "true", "speak_up": "true"}
     form = site.get("/settings").hidden("/settings") | ticked | {"half_life_days": "30", "limits.tasks": "15"}
     project.tool("config", "half_life_days", "90")
     before = project.json("config")
@@ -220,3 +220,20 @@ def test_a_task_is_shown_with_the_answer_that_it_waited_for(project, serve):
     site, task = serve(project), project.json("resume")["next"]["id"]
     for page in (site.get(), site.get("/item", id=task)):
         assert re.search(r"The answer to\s+Keep py39\?\s+→\s+Do <not> drop it", page.text)
+
+
+def test_recall_shows_a_commit_as_text(project, serve):
+    project.git("commit", "--allow-empty", "--message", "Drop <script>colorama</script>")
+    page = serve(project).get("/recall", q="colorama")
+    assert project.head()[:8] in page.text and "<script>colorama" not in page.html
+
+
+def test_the_commits_that_shaped_some_lines(project, serve):
+    project.write("app.py", "print('paid')\n")
+    project.commit_all(f"Say <b>paid</b>\n\n{TOKEN}")
+    project.tool("decide", "Keep app.py thin", "--why", "it only starts")
+    site = serve(project)
+    card = site.get("/recall", lines="app.py:1").text.partition("Why these lines")[2]
+    assert "Say <b>paid</b>" in card and "it only starts" in card and TOKEN not in card
+    assert "has no line 9" in site.get("/recall", lines="app.py:9").text
+    assert "names no lines" in site.get("/recall", lines="app.py").text
