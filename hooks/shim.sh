@@ -7,6 +7,10 @@ alltoone_has_new_memory() {
 
 # A guard may arrive by any checkout, so its line is looked for. A closed decision keeps that line.
 alltoone_has_guards() {
+	if [ -d "$alltoone_folder/../alltoone/memory" ]; then
+		grep -qsiE '@GUARD@' "$alltoone_folder/../alltoone/memory/context/details.md"
+		return
+	fi
 	if [ -d context ]; then alltoone_where=--untracked; else alltoone_where=--cached; fi
 	git grep $alltoone_where -qiE '@GUARD@' -- context/details.md 'context/changes/*.txt' 2>/dev/null || return
 	alltoone_none=$(git rev-parse --git-path alltoone/no-guards)

@@ -41,8 +41,11 @@ def add(project: Project | None, hosts: Sequence[Host]) -> Rewired:
     """With no project, for the user in every folder."""
     homes = [Home(host) for host in hosts]
     for home in homes:
-        home.add(project.root if project and home.host.skills else EVERYWHERE)
-    if not project:
+        if project and home.host.skills:
+            home.add(project.root, project.is_local)
+        else:
+            home.add(EVERYWHERE)
+    if not project or project.is_local:
         return _carry_out(None, homes)
     with project.locked():
         plan = _plan(project)
@@ -67,7 +70,7 @@ def remove(project: Project | None, hosts: Sequence[Host]) -> Rewired:
     homes = [Home(host) for host in hosts]
     for home in homes:
         home.remove(project.root if project and home.host.skills else EVERYWHERE)
-    if not project:
+    if not project or project.is_local:
         return _carry_out(None, homes)
     with project.locked():
         plan = _plan(project)
@@ -92,7 +95,15 @@ def remove_all(project: Project) -> Rewired:
 
 def standings(project: Project) -> list[Standing]:
     plan, seen = Plan(project.root, {}), seen_hosts(project)
-    return [Standing(h, h in seen, _is_wired(plan, h), Home(h).has_skill()) for h in HOSTS.values()]
+    return [
+        Standing(
+            host,
+            host in seen,
+            home.serves(project.root) if project.is_local else _is_wired(plan, host),
+            home.has_skill(),
+        )
+        for host, home in ((host, Home(host)) for host in HOSTS.values())
+    ]
 
 
 def listing(project: Project) -> tuple[list[Standing], list[str]]:
@@ -103,7 +114,7 @@ def listing(project: Project) -> tuple[list[Standing], list[str]]:
         notices += [
             _("the wiring of {title} is out of date; run: {fix}", title=host.title, fix=fix) for fix in fixes
         ]
-        if standing.in_project and host.name == "opencode":
+        if standing.in_project and host.name == "opencode" and not project.is_local:
             plugin, plan = wiring.project_additions(host)[0], _plan(project)
             standing = standing._replace(in_project=_NEEDED_BY_OPENCODE in plan.text(plugin.path))
             plan.add(plugin, is_first_time=False)
@@ -122,7 +133,7 @@ def seen_hosts(project: Project) -> list[Host]:
     return [
         host
         for host in HOSTS.values()
-        if any(map(project.files.has, host.signs))
+        if any(map(project.code_files.has, host.signs))
         or os.path.isdir(host.folder())
         or any(map(shutil.which, host.programs))
     ]
@@ -136,8 +147,9 @@ def _updates(project: Project, standing: Standing) -> list[str]:
             (home := Home(host)).add(EVERYWHERE)
             fixes += [f"git alltoone agents add {host.name} --global"] if home.plan.changes() else []
         if standing.in_project:
-            (home := Home(host)).add(project.root)
-            _wire(project, plan, host)
+            (home := Home(host)).add(project.root, project.is_local)
+            if not project.is_local:
+                _wire(project, plan, host)
             fixes += [f"git alltoone agents add {host.name}"] if plan.changes() or home.plan.changes() else []
     return fixes
 

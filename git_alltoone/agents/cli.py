@@ -31,8 +31,14 @@ def add(call: Call) -> None:
     done = add_remove.add(project, hosts)
     _show(done, _("Wired already"))
     for host in hosts:
-        if host.next_step and done.written and not is_global:
+        if host.next_step and done.written and project and not project.is_local:
             show(_("Next, in {title}: {next_step}", title=host.title, next_step=_(host.next_step)))
+    if project and project.is_local and done.written:
+        show(_("These hooks are in your own settings, and speak only where a clone has local memory"))
+        if HOSTS["codex"] in hosts:
+            show(
+                _("Next, in {title}: {next_step}", title="Codex", next_step=_("approve each hook in /hooks"))
+            )
     if project and done.written:
         _offer_chats(project, hosts)
     if not all(map(os.path.isabs, done.written)):

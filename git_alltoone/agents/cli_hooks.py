@@ -9,7 +9,7 @@ from git_alltoone.cli.terminal import complain, show, show_json
 from git_alltoone.hosts import calls
 from git_alltoone.hosts.calls import caller, can_deny, read_call, reply
 from git_alltoone.hosts.listening import listen, outlive_host
-from git_alltoone.hosts.table import EDIT, END, EVENTS, GUARD, HOSTS, PACKAGED, STATUS, SUBAGENT
+from git_alltoone.hosts.table import EDIT, END, EVENTS, FOR_LOCAL, GUARD, HOSTS, PACKAGED, STATUS, SUBAGENT
 from git_alltoone.locale import _, speaking
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import WARNING
@@ -39,16 +39,18 @@ def agent_hook(call: Call) -> None:
     try:
         sent = listen(sys.stdin.fileno()) if sys.stdin and not sys.stdin.isatty() else b""
         heard = read_call(sent)
-        reason = _denial(heard) if heard.edits and can_deny(host, event) else ""
-        gives_way_to = [host] if PACKAGED in call.values("REST") else []
+        is_for_local = FOR_LOCAL in call.values("REST")
+        is_silent = is_for_local and not hooks.has_local_memory(heard)
+        reason = _denial(heard) if heard.edits and can_deny(host, event) and not is_silent else ""
+        gives_way_to = [host] if is_for_local or PACKAGED in call.values("REST") else []
         if caller(host, heard) != host:
             gives_way_to.append(host := caller(host, heard))
-        if event == END:
+        if event == END and not is_silent:
             outlive_host()
         if reason or event == GUARD:
             event, text = GUARD, reason
-        else:
-            text = hooks.answer(host, event, heard, gives_way_to)
+        elif not is_silent:
+            text = hooks.answer(host, event, heard, gives_way_to, gives_way_to[0] if is_for_local else None)
     except Refusal as refusal:
         complain(refusal.message, refusal.fix, WARNING)
     except Exception as error:

@@ -27,18 +27,20 @@ def denial(call: Call) -> str:
         )
         project = locate(os.path.dirname(target))
         if may_have_guards(project) and not project.shared.has(UNINSTALLED):
-            edits.setdefault(project.root, (project, []))[1].append(
+            edits.setdefault(project.code_root, (project, []))[1].append(
                 _as_it_would_be(project, edit, path, target)
             )
     for project, own in edits.values():
-        with speaking(language_at(project.root)):
+        with speaking(language_at(project.code_root)):
             if found := judge_edits(project, own):
                 return _reason(found)
     return ""
 
 
 def _as_it_would_be(project: Project, edit: ToolEdit, path: str, target: str) -> Edit:
-    name, new_name = (os.path.relpath(place, project.root).replace(os.sep, "/") for place in (path, target))
+    name, new_name = (
+        os.path.relpath(place, project.code_root).replace(os.sep, "/") for place in (path, target)
+    )
     data = None
     if os.path.isfile(path) and not name.startswith("../"):
         with open(path, "rb") as file:

@@ -1,4 +1,4 @@
-"""What we put in a host's folder in the user's home: the skill, and DSH's plugin, server and presets."""
+"""What we put in a host's folder in the user's home: the skill, local memory's hooks, and DSH's own."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from git_alltoone.locale import _
 
 EVERYWHERE = "*"
 
-# DSH has one config for all projects, so this says which of them still need ours.
+# One config serves all projects, so this says which of them still need ours.
 _LEDGER = "alltoone.json"
 
 
@@ -21,7 +21,7 @@ class Home:
     def __init__(self, host: Host) -> None:
         self.host = host
         self._folder = Folder(root := os.path.realpath(host.folder()))
-        self._was = record_of(self._folder.read(_LEDGER) or b"") if host.name == "dsh" else {}
+        self._was = record_of(self._folder.read(_LEDGER) or b"")
         users = self._was.get("projects")
         self._users = [user for user in users if isinstance(user, str)] if isinstance(users, list) else []
         self.plan = Plan(root, self._was.get("found"), is_project=False)
@@ -29,15 +29,19 @@ class Home:
     def has_skill(self) -> bool:
         return self.plan.has(wiring.user_skill(self.host))
 
-    def add(self, user: str) -> None:
+    def serves(self, user: str) -> bool:
+        return user in self._users and all(map(self.plan.has, wiring.local_additions(self.host)))
+
+    def add(self, user: str, is_local: bool = False) -> None:
         """`user` is a project's root, or EVERYWHERE."""
         additions = [wiring.user_skill(self.host)] if user == EVERYWHERE else []
+        additions += wiring.local_additions(self.host) if is_local else ()
         if self.host.name == "dsh":
             presets, skipped = dsh.derived_presets(wiring.protocol())
             additions += [*dsh.mounted(), *presets]
             self.plan.notices += skipped
-            if user not in self._users:
-                self._users.append(user)
+        if (is_local or self.host.name == "dsh") and user not in self._users:
+            self._users.append(user)
         for addition in additions:
             self.plan.add(addition, is_first_time=not self.plan.has(addition))
 
@@ -55,6 +59,9 @@ class Home:
                 self.plan.remove(rows)
                 # Rows that the user has edited stay, and DSH won't start without the file that they name.
                 additions += dsh.preset_files() if self.plan.has(rows) else [plugin, *dsh.preset_files()]
+        elif user in self._users:
+            self._users = [u for u in self._users if u != user and os.path.isdir(u)]
+            additions += [] if self._users else wiring.local_additions(self.host)
         for addition in additions:
             self.plan.remove(addition)
 

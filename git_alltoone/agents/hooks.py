@@ -12,6 +12,7 @@ from git_alltoone.agents.meter import level_in_message
 from git_alltoone.briefing.layout import CAP
 from git_alltoone.briefing.opening import ON_START, for_a_chat, opening
 from git_alltoone.briefing.resume import resume
+from git_alltoone.formats.templates import local_protocol
 from git_alltoone.git.status import read_status
 from git_alltoone.hints.said_once import line_mark, open_chat, read_chat
 from git_alltoone.hosts.calls import Call, hears_at_prompt
@@ -52,18 +53,25 @@ _NO_COUNT = N_(
 )
 
 
-def answer(host: Host, event: str, call: Call, gives_way_to: Sequence[Host]) -> str:
+def answer(
+    host: Host, event: str, call: Call, gives_way_to: Sequence[Host], in_settings_of: Host | None = None
+) -> str:
     """Empty where there is nothing to say, as in a folder with no memory.
 
     A hook that is another host's, or a plugin's, gives way to those that the project has for these hosts.
+    `in_settings_of` is the host among whose user's settings this very hook is.
     """
     project = _project_of(call)
     if not project or project.shared.has(UNINSTALLED):
         return ""
-    if any(_has_own_hook(project, other, event) for other in gives_way_to):
+    if any(_has_own_hook(project, other, event, other != in_settings_of) for other in gives_way_to):
         return ""
-    with speaking(lambda: language_at(project.root)):
+    with speaking(lambda: language_at(project.code_root)):
         return _answer(project, host, event, call)
+
+
+def has_local_memory(call: Call) -> bool:
+    return bool((project := _project_of(call)) and project.is_local)
 
 
 def _answer(project: Project, host: Host, event: str, call: Call) -> str:
@@ -225,8 +233,10 @@ def _briefing(project: Project, call: Call, hints: list[str], once: bool, only_o
         causes = mask(broken.message).encode()[: CAP // 2].decode(errors="ignore")
         advice = _("Do not guess: {fix}", fix=broken.fix)
         return "\n".join(map(printable, f"AllToOne: {causes}\n{advice}".split("\n")))
+    if project.is_local:  # No AGENTS.md can teach it.
+        hints = [*hints, protocol := "\n\n" + local_protocol()]
     if only_opening:
-        return opening(project, resumed)
+        return opening(project, resumed) + (protocol if project.is_local else "")
     text = for_a_chat(project, resumed, hints).text
     with suppress(Refusal, OSError), open_chat(project, call.session) as chat:
         if once and _is_briefed(project, call):
@@ -272,6 +282,9 @@ def _bare(phrase: str) -> str:
     return " ".join(re.findall(r"\w+", re.sub("['’]", "", plain))) or plain
 
 
-def _has_own_hook(project: Project, host: Host, event: str) -> bool:
-    settings = project.files.read(host.hooks.path) if host.hooks else None
-    return f"agent-hook {host.name} {event}".encode() in (settings or b"")
+def _has_own_hook(project: Project, host: Host, event: str, with_users: bool) -> bool:
+    settings = (project.code_files.read(host.hooks.path) if host.hooks else None) or b""
+    if with_users and project.is_local and host.hooks:
+        with suppress(OSError), open(host.user_hooks, "rb") as file:
+            settings += file.read()
+    return f"agent-hook {host.name} {event}".encode() in settings

@@ -43,7 +43,7 @@ def ingest(project: Project, days: int = DAYS, seconds: float = inf) -> Ingested
     since = max(0, int(time.time()) - days * 86400)
     saved = record_of(project.shared.read(_MARKS) or b"")
     marks: dict[str, Any] = {path: mark for path, mark in saved.items() if os.path.exists(path)}
-    transcripts = list(transcripts_of(project.root, since))
+    transcripts = list(transcripts_of(project.code_root, since))
     taken = _taken(saved.get(_TAKEN))
     notes: list[Note] = []
     notices, is_whole = [], True
@@ -86,7 +86,7 @@ def has_older(project: Project, days: int) -> bool:
     marks, since = record_of(project.shared.read(_MARKS) or b""), time.time() - days * 86400
     return any(
         count_at(marks, one.path, "passed_over") or (one.written < since and one.path not in marks)
-        for one in transcripts_of(project.root, 0)
+        for one in transcripts_of(project.code_root, 0)
     )
 
 

@@ -17,15 +17,15 @@ _NOT_CODE = (names.SCRATCH_FOLDER, ".agents", *(sign for host in HOSTS.values() 
 
 def mark_start(project: Project, chat: Chat) -> None:
     """What was left undone before the chat is in its briefing, and is no cause for a reminder."""
-    if project.repo:
-        _mark(project, chat, read_status(project.repo, [], "normal"))
+    if project.code:
+        _mark(project, chat, read_status(project.code, [], "normal"))
 
 
 def is_due(project: Project, chat: Chat) -> bool:
     """Once. Another takes a change of memory, and then a commit of code without one."""
-    if not project.repo:
+    if not project.code:
         return False
-    status = read_status(project.repo, [], "normal")
+    status = read_status(project.code, [], "normal")
     head, edits, memory = chat.head, chat.edits, chat.memory
     _mark(project, chat, status)
     if memory not in ("", chat.memory) or chat.reminded_at == chat.memory:
@@ -36,7 +36,9 @@ def is_due(project: Project, chat: Chat) -> bool:
         return False
     else:
         has_edits = any(status.changes[path] != "??" for path in _code(status))
-    has_commits = status.head != head and recent_history(project, project.repo, status.head).behind > 0
+    has_commits = status.head != head and (
+        project.is_local or recent_history(project, project.code, status.head).behind > 0
+    )
     if due := has_commits or (has_edits and not chat.reminded_at):
         chat.reminded_at = chat.memory
     return due
@@ -47,8 +49,8 @@ def _mark(project: Project, chat: Chat, status: Status) -> None:
         f"{folder}/{name}" for folder in (names.NOTES, names.CHANGES) for name in project.files.names(folder)
     ]
     chat.head = status.head
-    chat.edits = _fingerprint(project, code) if (code := _code(status)) else ""
-    chat.memory = _fingerprint(project, (*map(project.real_name, names.MEMORY), *notes))
+    chat.edits = _fingerprint(project.code_root, code) if (code := _code(status)) else ""
+    chat.memory = _fingerprint(project.root, (*map(project.real_name, names.MEMORY), *notes))
 
 
 def _code(status: Status) -> list[str]:
@@ -61,10 +63,10 @@ def _code(status: Status) -> list[str]:
     ]
 
 
-def _fingerprint(project: Project, paths: Iterable[str]) -> str:
+def _fingerprint(root: str, paths: Iterable[str]) -> str:
     def state(path: str) -> tuple[object, ...]:
         try:
-            found = os.lstat(os.path.join(project.root, path))
+            found = os.lstat(os.path.join(root, path))
         except OSError:
             return (path,)
         return path, found.st_size, found.st_mtime_ns

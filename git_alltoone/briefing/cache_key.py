@@ -14,6 +14,7 @@ from git_alltoone.model.claims import SILENCE
 from git_alltoone.model.items import FILE
 from git_alltoone.project.chat_name import PACKED
 from git_alltoone.project.global_memory import GUIDES, open_global
+from git_alltoone.project.local_place import LOCAL
 from git_alltoone.project.project import PAUSED, UNINSTALLED, Project
 from git_alltoone.project.staging import ON_TRIAL
 from git_alltoone.project.uncommitted import UNPACKED
@@ -43,9 +44,10 @@ _PLAIN = ("uncommitted", "behind", "over-limit", "many-changes")  # Codes of fin
 def can_be_kept(project: Project, resumed: Resumed) -> bool:
     """Only a whole briefing of sound memory. What is amiss often depends on more than is watched.
 
-    A chat's words are never stored, and a project that another tool keeps gets no file of ours.
+    A chat's words are never stored, and a project that another tool keeps gets no file of ours. A local
+    memory depends on two repositories.
     """
-    if project.files.has(names.OPENCODE_STATE):
+    if project.is_local or project.files.has(names.OPENCODE_STATE):
         return False
     is_quoting = bool(resumed.previous_chat.lines)
     is_sound = all(finding.code in _PLAIN for finding in resumed.findings)
@@ -57,7 +59,14 @@ def watched(project: Project, repo: Repo, resumed: Resumed) -> list[str]:
     paths = [f"{tree.root}/{name}" for tree in (repo, *trees) for name in _IN_A_WORK_TREE]
     paths += (f"{tree.git_dir}/{name}" for tree in (repo, *trees) for name in _IN_A_GIT_DIRECTORY)
     paths += (f"{repo.common_dir}/{name}" for name in _OF_THE_CLONE)
-    ours = (*_OUR_OWN, f"{ON_TRIAL}/journal", UNPACKED + ENTRIES, PACKED, *_OF_STALE_MARKS)
+    ours = (
+        *_OUR_OWN,
+        os.path.basename(LOCAL),
+        f"{ON_TRIAL}/journal",
+        UNPACKED + ENTRIES,
+        PACKED,
+        *_OF_STALE_MARKS,
+    )
     paths += (f"{folder}/alltoone/{name}" for folder in (repo.git_dir, repo.common_dir) for name in ours)
     paths += (f"{repo.root}/{name}" for name in (".gitattributes", names.SCRATCH_FOLDER + ENTRIES))
     paths += (f"{home}/{name}" for name in (names.FOLDER + ENTRIES, GUIDES + ENTRIES))

@@ -57,7 +57,7 @@ class Work(NamedTuple):
 
 def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch], Sequence[Json]], Work]:
     """Starts a question to git. The answer needs the clone's branches, and the last sessions."""
-    if not (repo := project.repo):
+    if not (repo := project.code):
         return lambda *__: Work()
     is_listed = is_complete or not repo.is_large
     asked = ask_status(repo, []) if is_listed else lambda: Status(repo.commit_id("HEAD"), {})

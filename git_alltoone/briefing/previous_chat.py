@@ -40,7 +40,7 @@ def previous_chat(project: Project, lang: str, session: str = "") -> tuple[Quote
 
     `session` is the host's id of the chat that asks, where a hook was told it.
     """
-    finder = ChatFinder(project.root)
+    finder = ChatFinder(project.code_root)
     with speaking(lang):
         return _quoted(project, finder, session), [folder + ENTRIES for folder in finder.listed]
 
@@ -114,7 +114,9 @@ def _is_named(chat: ChatFile, session: str) -> bool:
 
 def _is_here(project: Project, folder: str) -> bool:
     """Another work tree or a submodule may be inside this one, and may since have been removed."""
-    folder, root = (os.path.normcase(os.path.realpath(path)) for path in (folder or os.devnull, project.root))
+    folder, root = (
+        os.path.normcase(os.path.realpath(path)) for path in (folder or os.devnull, project.code_root)
+    )
     if not (folder + os.sep).startswith(os.path.join(root, "")):
         return False
     return os.path.isdir(folder) and repo_around(folder) == repo_around(root)

@@ -95,7 +95,9 @@ def resume(project: Project, reader: str = PRIVATE, is_complete: bool = False, s
     asked_others, asked_work = ask_others(project), ask_work(project, is_complete)
     reading, findings, history = check(project)
     others, sessions = asked_others(), last_sessions(reading.memory) if reading else []
-    work = asked_work(others.branches, sessions)
+    # No commit of the code shows when a local memory began.
+    last_write = [{"at": reading.memory.header.updated}] if reading and project.is_local else []
+    work = asked_work(others.branches, sessions or last_write)
     if reading is None:
         raise Broken(findings)
     scratch = ""

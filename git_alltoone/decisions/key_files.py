@@ -33,7 +33,7 @@ def add_file(project: Project, path: str, role: str, yes: bool = False, start: s
 
 def existing_path(project: Project, path: str, start: str = "") -> str:
     if not project.holds(found := key_path(project, clean(path, N_("the path")), start)):
-        message = _("{path} is not a file or folder in {folder}", path=quoted(path), folder=project.root)
+        message = _("{path} is not a file or folder in {folder}", path=quoted(path), folder=project.code_root)
         raise Refusal(message, _("give the path of one that is"))
     return found
 
@@ -50,11 +50,14 @@ def key_path(project: Project, path: str, start: str) -> str:
     """From the root, with forward slashes. A folder keeps the slash that was typed after it."""
     typed = path.replace("\\", "/")
     places = [
-        os.path.normpath(os.path.join(folder, typed)) for folder in (start or project.root, project.root)
+        os.path.normpath(os.path.join(folder, typed))
+        for folder in (start or project.code_root, project.code_root)
     ]
     place = next(filter(os.path.lexists, places), places[0])
     if not project.holds(place):  # It may be spelt through a link to the project's folder.
         place = os.path.join(os.path.realpath(os.path.dirname(place)), os.path.basename(place))
-    if os.path.splitdrive(place)[0] != os.path.splitdrive(project.root)[0]:
+    if os.path.splitdrive(place)[0] != os.path.splitdrive(project.code_root)[0]:
         return typed
-    return os.path.relpath(place, project.root).replace(os.sep, "/") + ("/" if typed.endswith("/") else "")
+    return os.path.relpath(place, project.code_root).replace(os.sep, "/") + (
+        "/" if typed.endswith("/") else ""
+    )

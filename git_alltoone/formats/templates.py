@@ -36,3 +36,14 @@ def _heading(role: str, lang: str, name: str = names.HANDOFF) -> str:
     # "Current state" is the handoff's own name for the key files; elsewhere the plainer one serves.
     plainer = name == names.BACKLOG and role == "file"
     return vocabulary.word("headings", role, lang, variant=plainer)
+
+
+def local_protocol() -> str:
+    """The block of AGENTS.md, for an agent that has the tool, and whose memory is in no file that it sees."""
+    steps = document("agents_block.md").partition("**Without the tool**")[0].partition("**Write silently**")
+    head = (
+        "This memory is local: it is in none of the project's files or commits, and must stay out of them. "
+        "Never run `init` unasked, which would publish it."
+    )
+    rest = steps[2].replace(' "create AllToOne for this project", `init`;', "")
+    return f"{head}\n\n{steps[1]}{rest.rstrip()}"

@@ -40,6 +40,13 @@ def unregister_driver(repo: Repo, scope: str = "--local") -> bool:
     return not repo.run("config", scope, "--remove-section", "merge.alltoone").code
 
 
+def copy_identity(source: Repo, target: Repo) -> None:
+    """A user may have a name for git in one clone only."""
+    for key in ("user.name", "user.email"):
+        if (value := source.config(key)) and not target.config(key):
+            target.must("config", key, value)
+
+
 def program_path() -> str:
     started = os.path.abspath(sys.argv[0])
     if not os.path.basename(started).startswith("git-alltoone"):

@@ -24,10 +24,10 @@ def hooks_folder(repo: Repo) -> str:
     return os.path.join(repo.common_dir, "hooks")
 
 
-def missing_hooks(repo: Repo) -> list[str]:
+def missing_hooks(repo: Repo, wanted: tuple[str, ...] = HOOKS) -> list[str]:
     """Also those that another release wrote."""
     script, missing = _script(_shim()), []
-    for hook in HOOKS:
+    for hook in wanted:
         path, text = _place(repo, hook)
         if not (calls_program(text, script.replace("@HOOK@", hook)) and os.access(path, os.X_OK)):
             missing.append(hook)

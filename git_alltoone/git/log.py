@@ -57,6 +57,12 @@ def trailer_values(repo: Repo, tip: str, key: str, most: int) -> str:
     return repo.text("log", f"-{most}", f"--format=%(trailers:key={key},valueonly)", tip, "--")
 
 
+def commits_with_trailer(repo: Repo, key: str, most: int) -> list[tuple[str, str]]:
+    """Those that have one, with its value, newest first."""
+    listed = repo.text("log", f"-{most}", *_PLAINLY, f"--format=%H %(trailers:key={key},valueonly)", "--")
+    return [(row[0], row[1]) for row in map(str.split, listed.splitlines()) if row[1:] and row[1].isalnum()]
+
+
 def commits_with_words(repo: Repo, words: str, *span: str, paths: Sequence[str], most: int = -1) -> list[str]:
     """Those that put the words into these files or took them out, newest first."""
     options = (f"--max-count={most}", "--format=%H", f"-S{words}")

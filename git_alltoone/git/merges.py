@@ -79,3 +79,8 @@ def continue_operation(repo: Repo, operation: str, env: Env) -> Outcome:
     if done.code and operation in ("cherry-pick", "revert") and not has_staged(repo):
         return repo.run(operation, "--skip", env=env)
     return done
+
+
+def start_from(repo: Repo, commit: str, env: Env) -> None:
+    """Moves the branch there. Git refuses if a change that is not committed would be lost."""
+    repo.must("reset", "--quiet", "--keep", commit, env=env)

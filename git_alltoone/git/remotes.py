@@ -2,9 +2,9 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from git_alltoone.git.repo import Env, Outcome, Repo
+from git_alltoone.git.repo import QUIETLY, Env, Outcome, Repo
 from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
@@ -96,3 +96,43 @@ def push(repo: Repo, target: RemoteBranch) -> Outcome:
 def without_login(address: str) -> str:
     """A remote may be given as an address, and that may hold a token."""
     return re.sub(r"^(https?://)[^/]*@", r"\1", address)
+
+
+def addresses(repo: Repo) -> dict[str, list[str]]:
+    """Of each remote: where git really fetches from and pushes to."""
+    found: dict[str, list[str]] = {}
+    for name, address in re.findall(r"(?m)^(\S+)\t(.+) \((?:fetch|push)\)", repo.text("remote", "--verbose")):
+        found.setdefault(name, []).append(address)
+    return found
+
+
+def set_origin(repo: Repo, address: str) -> None:
+    if addresses(repo).get("origin", [""])[0] != address:
+        repo.run("remote", "remove", "origin")
+        repo.must("remote", "add", "--", "origin", address)
+
+
+def shares_history(repo: Repo, address: str, other: Repo) -> bool:
+    """Whether the remote has a commit of the other repository. Tips that neither side knows are fetched."""
+    listed = repo.run("ls-remote", "--", address)
+    if listed.code:
+        message = _("could not reach {name}:\n{output}", name=without_login(address), output=listed.said)
+        raise Refusal(message, _("mend what git says, and sync again"))
+    refs = {ref: tip for tip, ref in map(str.split, listed.out.decode(errors="replace").splitlines())}
+    if _known(other, refs.values()):
+        return True
+    if not (tips := [refs[ref] for ref in _heads(refs)]):
+        return False
+    if len(_known(repo, tips)) < len(set(tips)):
+        repo.must("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", address, *_heads(refs))
+    return bool(_known(other, repo.text("rev-list", "--ignore-missing", *tips, "--").split()))
+
+
+def _heads(refs: Iterable[str]) -> list[str]:
+    return [ref for ref in refs if ref.startswith("refs/heads/")][:20]
+
+
+def _known(repo: Repo, objects: Iterable[str]) -> set[str]:
+    asked = "".join(f"{one}\n" for one in objects).encode()
+    found = repo.run("cat-file", "--batch-check", stdin=asked, env=QUIETLY).out.decode()
+    return {line.split()[0] for line in found.splitlines() if not line.endswith(" missing")}

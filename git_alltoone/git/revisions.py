@@ -61,5 +61,13 @@ def unaware_of(repo: Repo, commit: str, head: str) -> list[str]:
     return list(dict.fromkeys(parent for ids in later for parent in ids[1:] if parent not in aware))
 
 
+def aware_of(repo: Repo, commit: str, tips: Sequence[str]) -> set[str]:
+    """The commit, and all that come from it on the way to these. A tip that is missing is passed over."""
+    return {
+        commit,
+        *repo.text("rev-list", "--ignore-missing", "--ancestry-path", f"^{commit}", *tips, "--").split(),
+    }
+
+
 def _rows(output: bytes) -> list[list[str]]:
     return [line.split() for line in output.decode().splitlines()]

@@ -70,11 +70,11 @@ def check_staged(project: Project) -> list[Finding]:
         return [Finding("unfinished-merge", ERROR, message, REPAIR)]
     from git_alltoone.guards.at_commit import judge_commit  # The hook has its own call.
 
-    return judge_commit(repo) + judge_staged(project, read_staged(repo))
+    return judge_commit(project.code or repo) + judge_staged(project, read_staged(repo))
 
 
 def check_range(project: Project, typed: str) -> list[Finding]:
-    repo = need_repo(project)
+    repo = project.code or need_repo(project)
     start, dots, end = typed.replace("...", "..").rpartition("..")
     ends = {name: repo.commit_id(name) for name in [end or "HEAD"] + ([start or "HEAD"] if dots else [])}
     for name in (name for name, commit in ends.items() if not commit):
@@ -83,6 +83,8 @@ def check_range(project: Project, typed: str) -> list[Finding]:
     tip = ends[end or "HEAD"]
     from git_alltoone.guards.in_range import judge_range  # A commit needs none.
 
+    if project.is_local:
+        return judge_range(repo, ends[start or "HEAD"] if dots else "", tip, project)
     if not dots:
         return judge_range(repo, "", tip) + check_commits(project, repo, tip, [])
     base = ends[start or "HEAD"]

@@ -39,9 +39,9 @@ def _of_guards(is_sure: bool) -> "list[Finding]":
         return []
     if not is_sure:
         from git_alltoone.guards.in_force import may_have_guards
-        from git_alltoone.project.project import Project
+        from git_alltoone.project.finding import project_at_top
 
-        if not may_have_guards(Project(repo.root, repo)):
+        if not may_have_guards(project_at_top(repo)):
             return []
     from git_alltoone.guards.at_commit import judge_commit
 
@@ -53,7 +53,8 @@ def _of_memory(name: str, argument: str) -> "list[Finding]":
     from git_alltoone.githooks import hooks
     from git_alltoone.project.finding import locate
 
-    project = locate()
+    if (project := locate()).is_local:
+        return []
     if name in hooks.AT_COMMIT:
         return hooks.AT_COMMIT[name](project)
     from git_alltoone.githooks.after_merge import after_merge, after_rebase  # A commit needs neither.

@@ -8,13 +8,14 @@ from git_alltoone.model import names
 from git_alltoone.model.assets import asset
 from git_alltoone.model.errors import Refusal
 from git_alltoone.project.install_hooks import ATTRIBUTES
-from git_alltoone.project.project import Project
+from git_alltoone.project.project import Project, refuse_if_local
 from git_alltoone.saving.marked_blocks import as_bytes, read_users_file
 from git_alltoone.text.cleaning import quoted
 
 
 def track(project: Project, paths: list[str], start: str) -> list[str]:
     """Gives the patterns that are new. A folder stands for all the Markdown in it, now and later."""
+    refuse_if_local(project)
     if not project.repo:
         raise Refusal(
             _("{folder} is not the top of a git repository, so nothing merges there", folder=project.root),

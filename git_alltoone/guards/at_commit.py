@@ -12,6 +12,7 @@ from git_alltoone.guards.guard import Guard, breaks
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import TYPE_CHECKING
+from git_alltoone.project.local_place import local_repo
 
 if TYPE_CHECKING:
     from git_alltoone.model.findings import Finding
@@ -22,7 +23,8 @@ _NONE = "no-guards"  # While it is newer than memory, hooks/shim.sh doesn't star
 
 def judge_commit(repo: Repo) -> "list[Finding]":
     """Our own commits pass, as do those that replay others."""
-    local, stamps = Folder(repo.git_dir, "alltoone"), _stamps(repo)
+    keeper = local_repo(repo) or repo
+    local, stamps = Folder(keeper.git_dir, "alltoone"), _stamps(keeper)
     is_exempt = INHERITED in os.environ or bool(repo.operation) or repo.has("SQUASH_MSG")
     staged = list if is_exempt else ask_staged(repo, "HEAD", with_lines=True)
     cached, changes = [Guard(*guard) for guard in read_cache(local, _CACHE, stamps) or ()], staged()
@@ -31,13 +33,13 @@ def judge_commit(repo: Repo) -> "list[Finding]":
     from git_alltoone.git.commit_kind import is_amend
     from git_alltoone.guards.in_force import in_force, unspent
     from git_alltoone.guards.messages import findings_of
-    from git_alltoone.project.project import Project
+    from git_alltoone.project.finding import project_at_top
 
     try:
-        guards, skipped = in_force(project := Project(repo.root, repo))
+        guards, skipped = in_force(project := project_at_top(repo))
     except Refusal:
         return []  # The check of memory tells of that.
-    if not (skipped or project.waiting.reverts) and stamps == _stamps(repo):
+    if not (skipped or project.waiting.reverts) and stamps == _stamps(keeper):
         write_cache(local, _CACHE, guards, stamps)
         with suppress(OSError, Refusal):
             local.remove(_NONE) if guards else local.write(_NONE, b"")

@@ -24,7 +24,7 @@ def judge_edits(project: Project, edits: Sequence[Edit]) -> list[Finding]:
     """What a change needs beside it can't be known yet, so that waits for the commit."""
     guards = [guard._replace(needs=()) for guard in in_force(project)[0]]
     changes = [_change(edit, edit.old) for edit in edits if edit.old != edit.new or edit.moved_from]
-    found = breaks(guards, changes, unspent(project.repo))
+    found = breaks(guards, changes, unspent(project.code))
     return findings_of(_as_a_commit_would(project, guards, edits, found) if found else found)
 
 
@@ -32,7 +32,7 @@ def _as_a_commit_would(
     project: Project, guards: list[Guard], edits: Sequence[Edit], found: list[Break]
 ) -> list[Break]:
     """An edit may put back what HEAD has, or follow one with an exception. Ignored files are no code."""
-    if not (repo := project.repo):
+    if not (repo := project.code):
         return found
     committed = ((edit, blob_at(repo, "HEAD", edit.moved_from or edit.path)) for edit in edits)
     changes = [

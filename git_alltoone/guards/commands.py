@@ -37,7 +37,9 @@ _LOOK_BACK, _SHOWN = 200, 3  # Commits.
 
 def as_stored(project: Project, given: Given, start: str = "") -> Given:
     """Paths were typed in the folder `start`, and are kept from the top."""
-    folder = os.path.relpath(os.path.realpath(start or project.root), project.root).replace(os.sep, "/")
+    folder = os.path.relpath(os.path.realpath(start or project.code_root), project.code_root).replace(
+        os.sep, "/"
+    )
     found = dict(given)
     for key in given.keys() & {"in", "forbid", "needs"}:
         texts = []
@@ -104,7 +106,7 @@ def allow(project: Project, ref: str, paths: Sequence[str], why: str, start: str
         asked = [*named, *(one.path for one in earlier)]
         ids = dict(
             zip(
-                asked, ids_at(project.repo, "HEAD", asked) if project.repo else [""] * len(asked), strict=True
+                asked, ids_at(project.code, "HEAD", asked) if project.code else [""] * len(asked), strict=True
             )
         )
         for path in named:
@@ -127,9 +129,9 @@ def allow(project: Project, ref: str, paths: Sequence[str], why: str, start: str
 def with_trial(project: Project, done: Outcome, old: Details, new: Details) -> Outcome:
     """Tells what the guard would have done lately, so that a bad one is seen at once."""
     guard, was = guard_of(done.item, new), guard_of(done.item, old)
-    if guard.rules == was.rules or not project.repo:
+    if guard.rules == was.rules or not project.code:
         return done
-    files, notices = files_in(project.repo), list(done.notices)
+    files, notices = files_in(project.code), list(done.notices)
     for text in (*guard.paths, *guard.needs):
         if "exclude" not in parse(text).magic and not any(map(matcher([text]), files)):
             notices.append(_("{paths} matches no file that git has now", paths=quoted(text)))
@@ -140,9 +142,9 @@ def with_trial(project: Project, done: Outcome, old: Details, new: Details) -> O
 
 
 def _trial(project: Project, guard: Guard) -> Iterator[str]:
-    assert project.repo
-    messages = messages_of(project.repo, "HEAD", most=_LOOK_BACK)
-    changes = changes_of(project.repo, list(messages), with_lines=bool(guard.forbid))
+    assert project.code
+    messages = messages_of(project.code, "HEAD", most=_LOOK_BACK)
+    changes = changes_of(project.code, list(messages), with_lines=bool(guard.forbid))
     stopped = [(commit, found[0]) for commit, own in changes.items() if (found := breaks([guard], own))]
     yield ngettext(
         "the guard would have stopped {stopped} of the last {count} commit",
@@ -195,7 +197,9 @@ def _pathspec(project: Project, text: str, folder: str) -> str:
     text = re.sub(r"\\(?![][?\\])", "/", text)
     if os.path.isabs(text):
         inside = (
-            os.path.realpath(text).replace(os.sep, "/").removeprefix(project.root.replace(os.sep, "/") + "/")
+            os.path.realpath(text)
+            .replace(os.sep, "/")
+            .removeprefix(project.code_root.replace(os.sep, "/") + "/")
         )
         if os.path.isabs(inside) and not project.holds(inside.split("/")[1]):
             raise ValueError(_("it is outside the project"))

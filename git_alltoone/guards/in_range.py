@@ -11,7 +11,7 @@ from git_alltoone.git.merges import merge_base
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
 from git_alltoone.guards.guard import FORBID, Break, Guard, breaks
-from git_alltoone.guards.in_force import unspent
+from git_alltoone.guards.in_force import in_force, unspent
 from git_alltoone.guards.messages import WEAKENED, findings_of
 from git_alltoone.guards.reading import exceptions_of, is_weaker, sound_guards
 from git_alltoone.locale import _
@@ -20,13 +20,17 @@ from git_alltoone.memory.parsed_files import parse_files
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.file_changes import FileChange
 from git_alltoone.model.findings import WARNING, Finding
+from git_alltoone.project.project import Project
 from git_alltoone.text.cleaning import quoted
 
 
-def judge_range(repo: Repo, base: str, tip: str) -> list[Finding]:
-    """By the guards that would hold once `tip` is merged into `base`, which may be empty."""
+def judge_range(repo: Repo, base: str, tip: str, local: Project | None = None) -> list[Finding]:
+    """By the guards that would hold once `tip` is merged into `base`, which may be empty.
+
+    Those of a `local` memory hold for every commit.
+    """
     fork = merge_base(repo, base, tip) if base else ""
-    at = cache(lambda commit: _guards_at(repo, commit))
+    at = cache(lambda commit: in_force(local) if local else _guards_at(repo, commit))
     (own, skipped), theirs, shared = at(tip), at(base)[0], at(fork)[0]
     guards = [g for g in own if not _is_unchanged(g, shared) or _is_unchanged(g, theirs)]
     guards += (g for g in theirs if not _is_unchanged(g, shared) and not _is_unchanged(g, guards))

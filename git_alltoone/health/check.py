@@ -18,6 +18,7 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import Settings
 from git_alltoone.project import uncommitted
+from git_alltoone.project.finding import has_memory
 from git_alltoone.project.install_hooks import absences, old_git
 from git_alltoone.project.last_sound import WATCHED, find_damage
 from git_alltoone.project.project import Project
@@ -71,6 +72,11 @@ def check(project: Project, thorough: bool = False) -> Health:
         size = sum(map(len, reading.files.values())) if reading else bounds.FILE_BYTES
         findings += _merge_findings(project, repo, history, size, thorough)
     findings += _git_findings(project, repo, status, history) + absences(project, repo, config)
+    if project.is_local and has_memory(project.code_root):
+        message = _("the repository now has memory of its own, which is not read while the local one is here")
+        findings.append(
+            Finding("second-memory", WARNING, message, _("to add yours to it: git alltoone init"))
+        )
     if uncommitted.places(project.local):
         from git_alltoone.health.lost_files import lost_findings  # Most briefings meet no new file.
 

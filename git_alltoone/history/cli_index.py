@@ -27,7 +27,7 @@ def waiting() -> "Waiting":
 def catch_up(project: Project, even_if_small: bool = False) -> None:
     """For a verb that has other work, so that the first prompt already finds things. Hooks do the rest."""
     if project.settings["speak_up"] and (
-        even_if_small or (project.repo and has_more_than(project.repo, _FEW))
+        even_if_small or (project.code and has_more_than(project.code, _FEW))
     ):
         from git_alltoone.past.past import Past
 

@@ -64,10 +64,10 @@ def place_in(project: Project, text: str, start: str) -> Place | None:
     if "\0" in text or not (found := re.fullmatch(_PLACE, text.strip())):
         return None
     spellings = (found[1], found[1].replace("\\", "/"), unicodedata.normalize("NFC", found[1]))
-    paths = [os.path.join(folder, typed) for folder in (start, project.root) for typed in spellings]
+    paths = [os.path.join(folder, typed) for folder in (start, project.code_root) for typed in spellings]
     paths = list(dict.fromkeys(map(os.path.realpath, paths)))
-    repo = project.repo or project.enclosing
-    top = os.path.join((repo or project).root, "")
+    repo = project.code or project.enclosing
+    top = os.path.join(repo.root if repo else project.root, "")
     path = next(filter(os.path.isfile, paths), "")
     if path and not path.startswith(top):
         message = _("{typed} is no file or folder below {folder}", typed=quoted(found[1]), folder=top)

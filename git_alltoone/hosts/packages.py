@@ -8,7 +8,7 @@ from git_alltoone import __version__
 from git_alltoone.hosts import wiring
 from git_alltoone.hosts.additions import SERVER
 from git_alltoone.hosts.json_additions import JsonFile, JsonSetting
-from git_alltoone.hosts.table import HOSTS, Host
+from git_alltoone.hosts.table import HOSTS, PACKAGED, Host
 
 _ABOUT = {
     "name": SERVER,
@@ -51,7 +51,7 @@ def _extension(host: Host) -> dict[str, str]:
 
 def _hooks(host: Host) -> str:
     assert host.hooks
-    return _json({}, *wiring.handlers(host.name, host.hooks, in_package=True))
+    return _json({}, *wiring.handlers(host.name, host.hooks, PACKAGED))
 
 
 def _json(frame: Mapping[str, object], *settings: JsonSetting) -> str:

@@ -14,6 +14,7 @@ GUARD = "guard"  # Before an edit. What we say denies it, and reaches the agent 
 SUBAGENT = "subagent"  # Its start. What we say reaches the subagent alone.
 STATUS = "status"  # A token count between hooks, from a plugin of ours.
 PACKAGED = "packaged"  # Follows the event in a hook of the plugin or the extension.
+FOR_LOCAL = "local"  # Likewise in a hook in the user's own settings, which serves local memories alone.
 NO_COUNT = N_("no token count")
 COMMENTS, LAST_COMMAS = N_("comments"), N_("a comma before a closing bracket")
 
@@ -54,6 +55,11 @@ class Host(NamedTuple):
     json_allows: tuple[str, ...] = ()
     meter: str = NO_COUNT
     next_step: str = ""
+
+    @property
+    def user_hooks(self) -> str:
+        """The file of hooks that hold in every folder. Empty for a host that has none."""
+        return os.path.join(self.folder(), *self.hooks.path.split("/")[1:]) if self.hooks else ""
 
     def folder(self) -> str:
         moved, parent = (os.environ.get(v, "").strip() for v in (self.home_variable, self.parent_variable))

@@ -7,7 +7,7 @@ from pathlib import Path
 from git_alltoone.formats.templates import document
 from git_alltoone.hosts.additions import SERVER, SERVER_COMMAND, Addition, Block, OwnFile, TomlServer
 from git_alltoone.hosts.json_additions import HOOK_VERB, Handler, JsonFile, JsonSetting, Member, Name, Rules
-from git_alltoone.hosts.table import EDIT, END, EVENTS, GUARD, PACKAGED, STATUS, SUBAGENT, Hooks, Host
+from git_alltoone.hosts.table import EDIT, END, EVENTS, FOR_LOCAL, GUARD, STATUS, SUBAGENT, Hooks, Host
 
 _READS = (
     *("resume", "recall", "about", "why", "log", "diff", "story", "stats", "check", "budget", "help"),
@@ -55,13 +55,29 @@ def project_additions(host: Host) -> list[Addition]:
         return []
     additions = _settings(host)
     if host.name == "opencode":
-        rules = dict.fromkeys(ALLOWED_PATTERNS, "allow") | {ASKED_PATTERN: "ask"}
-        code = f"{plugin_code(host)}\nconst RULES = {json.dumps(rules, indent=2)}\n"
-        additions.insert(0, OwnFile(".opencode/plugins/alltoone.js", code))
+        additions.insert(0, OwnFile(".opencode/plugins/alltoone.js", _opencode_plugin(host)))
     additions += [protocol_skill(host.skills), *commands(host, host.commands)]
     if host.imports_into:
         additions += [CLAUDE_RULE, agents_import(host)]
     return additions
+
+
+def local_additions(host: Host) -> list[Addition]:
+    """In the user's own folder, where they serve every work tree, and no `git clean` reaches them."""
+    if host.name == "opencode":
+        code = _opencode_plugin(host).replace('"opencode", event]', f'"opencode", event, "{FOR_LOCAL}"]')
+        return [OwnFile(os.path.join(host.folder(), "plugins", "alltoone-local.js"), code)]
+    if not host.hooks:
+        return []
+    settings = (*handlers(host.name, host.hooks, FOR_LOCAL), *permissions(host))
+    return [
+        JsonFile(host.user_hooks, settings, {} if host.hooks.grouped else {"version": 1}, host.json_allows)
+    ]
+
+
+def _opencode_plugin(host: Host) -> str:
+    rules = dict.fromkeys(ALLOWED_PATTERNS, "allow") | {ASKED_PATTERN: "ask"}
+    return f"{plugin_code(host)}\nconst RULES = {json.dumps(rules, indent=2)}\n"
 
 
 def agents_import(host: Host) -> Block:
@@ -114,14 +130,14 @@ def server(host: Host) -> JsonSetting:
     return Member(("mcpServers", SERVER), {"command": SERVER_COMMAND[0], "args": list(SERVER_COMMAND[1:])})
 
 
-def handlers(host: str, hooks: Hooks, in_package: bool = False) -> list[JsonSetting]:
+def handlers(host: str, hooks: Hooks, mark: str = "") -> list[JsonSetting]:
     found: list[JsonSetting] = []
     names = dict(zip(EVENTS, hooks.events, strict=True))
     of_tools = {event: tools for event, tools in ((EDIT, hooks.edit), (GUARD, hooks.guard)) if tools}
     names |= {event: tools[0] for event, tools in of_tools.items()}
     names |= {SUBAGENT: hooks.subagent} if hooks.subagent else {}
     for event, name in names.items():
-        command = _hook_command(host, f"{event} {PACKAGED}" if in_package else event, hooks.shows_stderr)
+        command = _hook_command(host, f"{event} {mark}".strip(), hooks.shows_stderr)
         timeout = hooks.longest_end if event == END and hooks.longest_end else hooks.timeout[1]
         handler = {"type": "command", "command": command, hooks.timeout[0]: timeout}
         matcher = {"matcher": of_tools[event][1]} if event in of_tools else {}

@@ -98,13 +98,13 @@ def set_aside(path: str) -> str:
 
 def find_place(project: Project, format_name: str, path: str = "") -> str:
     """The file or folder to read. `path` may also be another project's folder."""
-    start = os.path.abspath(path) if path else project.root
+    start = os.path.abspath(path) if path else project.code_root
     usual = [os.path.join(start, *place.split("/")) for place in FORMATS[format_name].places]
     if path and format_name == "adr" and _holds_records(start):
         usual = []
     # A project's top holds all kinds of Markdown, and only its usual places are memory.
     is_top = bool(usual) and (
-        os.path.realpath(start) == project.root or os.path.lexists(os.path.join(start, ".git"))
+        os.path.realpath(start) == project.code_root or os.path.lexists(os.path.join(start, ".git"))
     )
     for place in usual if is_top else (*usual, start):
         # Ours may stand where the source stood before an earlier import.
@@ -127,7 +127,7 @@ def importable(project: Project) -> dict[str, str]:
     found = {}
     for name, format_ in FORMATS.items():
         for place in format_.places:
-            path = os.path.join(project.root, *place.split("/"))
+            path = os.path.join(project.code_root, *place.split("/"))
             if place not in _TOO_COMMON and _has_files(path, format_) and not _is_our_memory(project, path):
                 found[name] = place
                 break
@@ -189,7 +189,7 @@ def source_of(name: str, data: bytes, where: str) -> Source:
 
 def shown(project: Project, place: str) -> str:
     """From the project's root, if it is inside."""
-    inside = place.removeprefix(os.path.join(project.root, ""))
+    inside = place.removeprefix(os.path.join(project.code_root, ""))
     return place if inside == place else inside.replace(os.sep, "/")
 
 
@@ -215,11 +215,11 @@ def _holds_records(folder: str) -> bool:
 def _real(project: Project, place: str) -> str:
     """A cloned project's link could lead to any file of the user's."""
     real, above = os.path.realpath(place), place
-    leaves = real != project.root and (
+    leaves = real != project.code_root and (
         shown(project, real) == real or ".git" in shown(project, real).split("/")
     )
     while above != (above := os.path.dirname(above)):
-        if leaves and os.path.realpath(above) == project.root:
+        if leaves and os.path.realpath(above) == project.code_root:
             message = _("{place} is a link that leads out of the project", place=place)
             raise Refusal(message, _("give the path of the real file"))
     return real

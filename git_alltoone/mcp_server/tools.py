@@ -84,7 +84,7 @@ class BaseTools:
         path = os.path.realpath(os.path.join(self.folder, os.path.expanduser(folder.replace("\0", ""))))
         if os.path.isdir(path):
             there, here = locate(path), locate(self.folder)
-            if there.root == here.root or (there.repo and there.repo.root in trees):
+            if there.code_root == here.code_root or (there.code and there.code.root in trees):
                 return type(self)(path, self.reader)
         message = _(
             "{folder} is not in a work tree of this server's repository, so nothing was done", folder=folder

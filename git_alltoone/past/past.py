@@ -175,7 +175,7 @@ class Past:
                 self._is_whole &= commits.is_whole
             return work(self._commits)
 
-        return self._commit_db.run(fresh) if (repo := self._project.repo) else None
+        return self._commit_db.run(fresh) if (repo := self._project.code) else None
 
     def _in_chats(self, work: Callable[[Chats], T]) -> T | None:
         def fresh(db: sqlite3.Connection) -> T:

@@ -5,17 +5,14 @@ from contextlib import suppress
 
 from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.decoding import size_limit
-from git_alltoone.git.repo import open_repo
+from git_alltoone.git.repo import Repo, open_repo, repo_around
 from git_alltoone.git.trees import text_of_head
-from git_alltoone.git.work_trees import is_submodule, work_tree_paths
+from git_alltoone.git.work_trees import is_submodule, work_tree_paths, work_trees
 from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal, Unreadable
-from git_alltoone.model.quick_typing import TYPE_CHECKING
+from git_alltoone.project.local_place import LOCAL, local_repo
 from git_alltoone.project.project import Project
-
-if TYPE_CHECKING:
-    pass
 
 
 class NoMemory(Refusal):
@@ -43,6 +40,12 @@ def locate(start: str = ".") -> Project:
 def _nearest(start: str) -> Project:
     folder = start = os.path.realpath(start)
     home = os.path.realpath(os.path.expanduser("~"))
+    if (
+        (around := repo_around(start))
+        and (around.root != home or start == home)
+        and (local := _local(around))
+    ):
+        return local
     while True:
         repo = open_repo(folder)
         if has_memory(folder) or os.path.lexists(os.path.join(folder, names.OPENCODE_STATE)):
@@ -51,6 +54,18 @@ def _nearest(start: str) -> Project:
             return Project(start, None) if folder == home != start else Project(folder, repo)
         if folder == (folder := os.path.dirname(folder)):
             return Project(start, None)
+
+
+def _local(repo: Repo) -> Project | None:
+    """It serves the whole clone, even once the repository has memory: no write becomes public unasked."""
+    if repo.root.endswith(os.sep + LOCAL):  # We are in the memory's own folder.
+        git_dir = repo.root.removesuffix(os.sep + LOCAL)
+        return next((Project(repo.root, repo, code) for code in work_trees(Repo("", git_dir, git_dir))), None)
+    return Project(own.root, own, repo) if (own := local_repo(repo)) else None
+
+
+def project_at_top(repo: Repo) -> Project:
+    return _local(repo) or Project(repo.root, repo)
 
 
 def find_project(start: str = ".") -> Project:
@@ -62,7 +77,7 @@ def find_project(start: str = ".") -> Project:
         from git_alltoone.git.branches import branch_with  # Only this error needs it.
 
         refuse_bare(project)
-        fix = "git alltoone init"
+        fix = "git alltoone init --local" if project.is_local else "git alltoone init"
         if (
             project.repo
             and project.shared.has("lock")
@@ -74,15 +89,15 @@ def find_project(start: str = ".") -> Project:
                 fix=fix,
             )
         elif outer := superproject(project):
-            fix = _("it is a submodule, so run this in {folder}, which has memory", folder=outer.root)
-        raise NoMemory(_("{folder} has no AllToOne memory", folder=project.root), fix)
+            fix = _("it is a submodule, so run this in {folder}, which has memory", folder=outer.code_root)
+        raise NoMemory(_("{folder} has no AllToOne memory", folder=project.code_root), fix)
     return project
 
 
 def superproject(project: Project) -> Project | None:
     """The nearest project with memory that this one is a submodule of, at any depth."""
-    while project.repo and is_submodule(project.repo):
-        if is_initialised(project := locate(os.path.dirname(project.root))):
+    while project.code and is_submodule(project.code):
+        if is_initialised(project := locate(os.path.dirname(project.code_root))):
             return project
     return None
 

@@ -8,12 +8,12 @@ from git_alltoone.formats.notes import mark_of, marks_in, with_mark
 from git_alltoone.project.note_files import private_note_files, tracked_note_files
 from git_alltoone.project.project import Project
 
-_FILE = "forgotten.md"
+FORGOTTEN = "forgotten.md"
 
 
 def mark_in_this_clone(project: Project, text: str) -> None:
     """The caller holds the lock."""
-    project.private.write(_FILE, with_mark(_own_marks(project), mark_of(text)).encode())
+    project.private.write(FORGOTTEN, with_mark(_own_marks(project), mark_of(text)).encode())
 
 
 def forgotten_marks(project: Project) -> set[str]:
@@ -24,4 +24,6 @@ def forgotten_marks(project: Project) -> set[str]:
 def _own_marks(project: Project) -> str:
     """From both places that private files can be in, since asking which one is writable would write."""
     folders = (project.shared, Project(project.root, None).shared)
-    return b"".join(dict.fromkeys(folder.read(_FILE) or b"" for folder in folders)).decode(errors="replace")
+    return b"".join(dict.fromkeys(folder.read(FORGOTTEN) or b"" for folder in folders)).decode(
+        errors="replace"
+    )

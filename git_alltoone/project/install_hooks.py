@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 
 from git_alltoone.disk.folder import write_whole
+from git_alltoone.formats.details_file import may_hold_guards
 from git_alltoone.formats.marked_block import with_block, without_block
 from git_alltoone.git import hooks
 from git_alltoone.git.config import (
@@ -50,9 +51,11 @@ def install(project: Project) -> list[str]:
             lines = asset("merge_driver/attributes").replace(" text=auto", "").splitlines()
             rules = "\n".join(line for line in lines if names.CONFIG not in line)
             _set_own_attributes(repo, with_block(ATTRIBUTES, _own_attributes(repo), rules))
-        missing = [] if _foreign_hooks_folder(repo, config) else hooks.missing_hooks(repo)
+        code = project.code or repo
+        is_foreign = _foreign_hooks_folder(code, config if code is repo else ask_config(code)())
+        missing = [] if is_foreign else _missing_hooks(project, code)
         for hook in missing:
-            hooks.install_hook(repo, hook)
+            hooks.install_hook(code, hook)
         return [*done, _("the hooks")] if missing else done
 
 
@@ -66,7 +69,11 @@ def auto_install(project: Project) -> list[str]:
     repo = project.repo
     if not repo or project.shared.has(UNINSTALLED):
         return []
-    if has_driver_in_own_file(repo) and _has_own_attributes(repo) and not hooks.missing_hooks(repo):
+    if (
+        has_driver_in_own_file(repo)
+        and _has_own_attributes(repo)
+        and not _missing_hooks(project, project.code or repo)
+    ):
         return []
     with suppress(Refusal, OSError):
         if project.settings["autoinstall"] and repo.can_be_opened():
@@ -83,7 +90,7 @@ def remove_from_clone(project: Project) -> list[str]:
         project.shared.write(UNINSTALLED, b"")
         if _has_own_attributes(repo):
             _set_own_attributes(repo, without_block(ATTRIBUTES, _own_attributes(repo)))
-        had_hooks = bool(hooks.remove_hooks(repo))
+        had_hooks = bool(hooks.remove_hooks(project.code or repo))
         return [
             name for name, had in ((_("the merge driver"), had_driver), (_("the hooks"), had_hooks)) if had
         ]
@@ -98,6 +105,8 @@ def absences(project: Project, repo: Repo, config: dict[str, str]) -> list[Findi
     if _RULE not in _bytes(os.path.join(project.root, ATTRIBUTES)) and not project.leaves_out([ATTRIBUTES]):
         message = _(".gitattributes doesn't give the memory files their merge driver")
         found.append(Finding("attributes-missing", WARNING, message, "git alltoone init"))
+    if project.is_local and project.code:
+        return found + _local_absences(project, project.code)
     if folder := _foreign_hooks_folder(repo, config):
         if not (hooks.is_called_from(folder) or hooks.run_by_config(repo, "pre-commit")):
             message = _(
@@ -109,6 +118,24 @@ def absences(project: Project, repo: Repo, config: dict[str, str]) -> list[Findi
         message = _("this clone lacks our {missing}", missing=", ".join(missing))
         found.append(Finding("hooks-missing", WARNING, message, INSTALL))
     return found
+
+
+def _local_absences(project: Project, code: Repo) -> list[Finding]:
+    """The project's hooks folder may be tracked, so no fix here edits it."""
+    if not may_hold_guards({names.DETAILS: _bytes(os.path.join(project.root, names.DETAILS))}):
+        return []
+    if folder := _foreign_hooks_folder(code, ask_config(code)()):
+        if hooks.is_called_from(folder) or hooks.run_by_config(code, "pre-commit"):
+            return []
+        message = _("guards don't judge commits here, since git takes its hooks from {folder}", folder=folder)
+        return [Finding("hooks-missing", WARNING, message, _("before a commit: git alltoone check --staged"))]
+    message = _("this clone lacks our {missing}", missing="pre-commit")
+    return [Finding("hooks-missing", WARNING, message, INSTALL)] if _missing_hooks(project, code) else []
+
+
+def _missing_hooks(project: Project, code: Repo) -> list[str]:
+    """With a local memory the project's commits hold none, and only its guards have anything to judge."""
+    return hooks.missing_hooks(code, ("pre-commit",) if project.is_local else hooks.HOOKS)
 
 
 def old_git(repo: Repo) -> list[Finding]:

@@ -59,7 +59,7 @@ class Naming:
 
     @cached_property
     def _ignores_case(self) -> bool:
-        if repo := self._project.repo:
+        if repo := self._project.code:
             return repo.config_is_true("core.ignorecase")
         return self._project.holds(names.STATE.upper())
 
@@ -68,7 +68,7 @@ class Naming:
             self._sources[path] = ""
             if _is_source(path):
                 with suppress(Unreadable, OSError):
-                    data = self._project.files.read(path, _MOST_BYTES) or b""
+                    data = self._project.code_files.read(path, _MOST_BYTES) or b""
                     self._sources[path] = data.decode("utf-8-sig", errors="replace")
         return self._sources[path]
 

@@ -19,11 +19,13 @@ _GUESSED_GOAL = 100  # Characters.
 
 def fresh_files(project: Project, goal: str = "", lang: str = "", version: int = 1) -> dict[str, bytes]:
     """New hot files, and the cold ones that the project lacks."""
-    top_level = [name for name in project.files.names() if os.path.isfile(os.path.join(project.root, name))]
+    top_level = [
+        name for name in project.code_files.names() if os.path.isfile(os.path.join(project.code_root, name))
+    ]
     texts = {}
     for file in defaults.key_files(top_level, "en"):
         with suppress(Unreadable, UnicodeDecodeError):
-            texts[file.text] = (project.files.read(file.text, 1 << 20) or b"").decode("utf-8-sig")
+            texts[file.text] = (project.code_files.read(file.text, 1 << 20) or b"").decode("utf-8-sig")
     goal = goal or defaults.goal_from(texts, _GUESSED_GOAL)
     lang = lang or defaults.language_of(goal)
     parsed = parse_files({name: empty_file(name, lang).encode() for name in names.HOT})

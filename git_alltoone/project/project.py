@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
+from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.config import is_foreign, read_settings
 from git_alltoone.formats.decoding import decode_merged, size_limit
 from git_alltoone.formats.record_file import SETTING_LINE, has_seal
@@ -33,15 +34,23 @@ _READ_TRIES = 10
 
 
 class Project(Storage):
-    def __init__(self, root: str, repo: Repo | None) -> None:
+    def __init__(self, root: str, repo: Repo | None, code: Repo | None = None) -> None:
+        """`code` is given for a local memory: the work tree that it is about, and is kept out of."""
         super().__init__(root, repo)
+        self.is_local = code is not None
+        self.code = code or repo  # Whatever reads the code asks this, and whatever reads memory asks `repo`.
+        self.code_root = code.root if code else root
         self.is_by_person = False  # On the page, where no chat gets the credit for a write.
         # For whoever would undo them: each write's changes, and the memory that they were made to, if any.
         self.writes: list[tuple[Sequence[Change], Memory | None]] = []
 
     @property
     def name(self) -> str:
-        return os.path.basename(self.root)
+        return os.path.basename(self.code_root)
+
+    @property
+    def code_files(self) -> Folder:
+        return Folder(self.code_root) if self.is_local else self.files
 
     @property
     def enclosing(self) -> Repo | None:
@@ -94,6 +103,7 @@ class Project(Storage):
     def read_settings(self) -> tuple[Settings, list[Finding]]:
         """What can't be used gives way to the default, with a finding."""
         settings, findings = dict(DEFAULTS), []
+        settings["autocommit"] |= self.is_local  # Those commits are in nobody's way.
         for folder, name in ((self.files, names.CONFIG), (self.shared, self.local_config)):
             try:
                 data = folder.read(name, size_limit(names.CONFIG)) or b""
@@ -135,8 +145,8 @@ class Project(Storage):
 
     def holds(self, path: str) -> bool:
         """Whether a key file exists. Nothing outside the project is looked at."""
-        place = os.path.normpath(os.path.join(self.root, path.replace("\\", "/")))
-        if "\0" in place or not (place + os.sep).startswith(os.path.join(self.root, "")):
+        place = os.path.normpath(os.path.join(self.code_root, path.replace("\\", "/")))
+        if "\0" in place or not (place + os.sep).startswith(os.path.join(self.code_root, "")):
             return False
         return os.path.lexists(place) or bool(self.leaves_out([place]))
 
@@ -176,6 +186,12 @@ def need_repo(project: Project) -> Repo:
         message = _("{folder} is not the top of a git repository, so it has no commits", folder=project.root)
         raise Refusal(message, "git init")
     return project.repo
+
+
+def refuse_if_local(project: Project) -> None:
+    if project.is_local:
+        message = _("this memory is local, so it is in none of the project's commits or pull requests")
+        raise Refusal(message, _("to publish it first: git alltoone init"))
 
 
 def with_recorded_settings(files: Files) -> dict[str, bytes]:

@@ -8,7 +8,7 @@ from git_alltoone.model.errors import NeedsYes, Refusal, Unreadable
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import PULL_REQUESTS, WORKFLOW
 from git_alltoone.project import clock
-from git_alltoone.project.project import Project, need_repo
+from git_alltoone.project.project import Project, need_repo, refuse_if_local
 from git_alltoone.pull_requests import ci_files
 from git_alltoone.pull_requests.ci_files import GITHUB, GITLAB, GITLAB_JOBS, GITLAB_MAIN
 from git_alltoone.text.secrets import find_secrets
@@ -23,6 +23,7 @@ def write(
     project: Project, site: str, protected: bool = False, package: str = "", yes: bool = False
 ) -> Written:
     """Commits nothing. With no `package`, the one that the files name already is kept."""
+    refuse_if_local(project)
     need_repo(project)
     if not package.isprintable() or find_secrets(package):
         message = _("the package must be one line with no secret, as it is committed")

@@ -12,7 +12,7 @@ from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
 from git_alltoone.model.records import GATHERED
 from git_alltoone.model.settings import DIRECT, PULL_REQUESTS, WORKFLOW
-from git_alltoone.project.project import Project
+from git_alltoone.project.project import Project, refuse_if_local
 from git_alltoone.pull_requests.gather import gather
 from git_alltoone.saving.draft import Written, finish
 from git_alltoone.saving.marked_blocks import AGENTS, as_bytes, block_bodies, read_users_file
@@ -23,6 +23,8 @@ from git_alltoone.saving.write import autocommit
 def switch(project: Project, workflow: str) -> list[str]:
     """Gives the notices. Like any write it commits nothing, but switching back gathers first."""
     project.refuse_if_paused()
+    if workflow == PULL_REQUESTS:
+        refuse_if_local(project)
     with project.locked():
         if project.settings[WORKFLOW] == workflow == DIRECT:
             return []

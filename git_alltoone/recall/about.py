@@ -79,7 +79,11 @@ def about(project: Project, paths: Sequence[str], start: str = "", reader: str =
     }
     naming = Naming(project)
     rest = [item for item in items if item.kind != FILE]
-    recorded = _recorded_with(project.repo, naming, asked, rest, named) if project.repo and rest else {}
+    recorded = (
+        _recorded_with(project.repo, naming, asked, rest, named)
+        if project.repo and rest and not project.is_local
+        else {}
+    )
     found = {}
     for path in asked:
         ties = recorded.get(path, {})
@@ -138,7 +142,9 @@ def as_json(found: About) -> dict[str, object]:
 def _inside(project: Project, typed: str, start: str) -> str:
     path = key_path(project, typed, start).rstrip("/") if typed.strip() and "\0" not in typed else ".."
     if path.split("/")[0] in ("..", ".", "") or path[1:3] == ":/":
-        message = _("{typed} is no file or folder below {folder}", typed=quoted(typed), folder=project.root)
+        message = _(
+            "{typed} is no file or folder below {folder}", typed=quoted(typed), folder=project.code_root
+        )
         raise Refusal(message, _("give a path inside it"))
     return path
 
@@ -147,10 +153,10 @@ def _applies(project: Project, pathspecs: Sequence[str], path: str) -> bool:
     """To a folder, if it does to something in it."""
     if not pathspecs or applies(pathspecs, path):
         return bool(pathspecs)
-    is_folder = project.repo and os.path.isdir(os.path.join(project.root, path))
+    is_folder = project.code and os.path.isdir(os.path.join(project.code_root, path))
     inside = (
-        (file for file in files_in(project.repo) if file.startswith(f"{path}/"))
-        if project.repo and is_folder
+        (file for file in files_in(project.code) if file.startswith(f"{path}/"))
+        if project.code and is_folder
         else ()
     )
     return any(applies(pathspecs, file) for file in inside)

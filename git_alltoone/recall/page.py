@@ -134,7 +134,7 @@ def _about(reader: str) -> tuple[list[Bearing], Refusal | None]:
         return [], None
     project = visit().project()
     try:
-        [bearings] = about(project, [path], project.root, reader).paths.values()
+        [bearings] = about(project, [path], project.code_root, reader).paths.values()
     except Refusal as refusal:
         return [], refusal
     return bearings, None

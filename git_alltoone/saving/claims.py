@@ -87,12 +87,12 @@ def open_register(project: Project, patience: float = 60) -> Iterator[list[Regis
 
 
 def new_hold(project: Project, texts: tuple[str, ...]) -> Held:
-    return Held(texts, chat_name(), project.root, _tree(project.root), time.time())
+    return Held(texts, chat_name(), project.code_root, _tree(project.code_root), time.time())
 
 
 def is_mine(project: Project, held: Held) -> bool:
     chat = chat_name()
-    return held.chat == chat and (bool(chat) or held.root == project.root)
+    return held.chat == chat and (bool(chat) or held.root == project.code_root)
 
 
 def as_claim(project: Project, held: Held, lapsed: bool = False) -> Claim | None:
@@ -133,8 +133,8 @@ def is_there(held: Held) -> bool:
 def held_here(project: Project, register: Register) -> Iterator[Claim]:
     """What other chats hold in this work tree, lapsed or not. The work tree's own claim is for any chat."""
     for held in register.held:
-        if held.root == project.root and not is_mine(project, held) and is_there(held):
-            branch = current_branch(project.repo) if project.repo else ""
+        if held.root == project.code_root and not is_mine(project, held) and is_there(held):
+            branch = current_branch(project.code) if project.code else ""
             is_left = not held.chat or time.time() - held.at > SILENCE
             yield Claim(held.texts, held.chat or project.name, branch, held.at, is_left=is_left)
 

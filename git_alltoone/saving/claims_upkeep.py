@@ -66,7 +66,7 @@ def as_advice(project: Project, memory: Memory) -> list[Change]:
     held_there = [row for row in register.remote if (row.clone, row.state) == (register.clone, STARTED)]
     for held in register.held:
         claim, task = as_claim(project, held), cards.wordings.named(TASK, held.texts)
-        if not (claim and task and held.root == project.root):
+        if not (claim and task and held.root == project.code_root):
             continue
         if project.settings[CLAIMS_AT] == REMOTE and any(
             row.is_of(keys_of(held.texts)) for row in held_there

@@ -34,7 +34,7 @@ def with_renames_excused(project: Project, findings: Iterable[Finding]) -> list[
 
 
 def _was_there(project: Project, path: str) -> bool:
-    repo = project.repo
+    repo = project.code
     return path in _known(project) or bool(repo and "\0" not in path and has_path(repo, "HEAD", path))
 
 

@@ -125,7 +125,7 @@ def session_changes(project: Project, draft: Draft, note: str, failed: bool, cha
     if not (note or failed):
         return []
     who = Field("chat", "", chat_of(draft, chat))
-    where = [Field("branch", "", branch)] if project.repo and (branch := current_branch(project.repo)) else []
+    where = [Field("branch", "", branch)] if project.code and (branch := current_branch(project.code)) else []
     change = Change(Item(SESSION, note), FAILED if failed else ADDED, fields=(who, *where))
     version = memory.header.version
     for last in last_sessions(memory):

@@ -1,37 +1,46 @@
 """The verbs `init`, `install` and `uninstall`."""
 
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import report, show, tell_all
+from git_alltoone.cli.terminal import report, show, tell, tell_all
+from git_alltoone.cli.usage import WrongUsage
 from git_alltoone.git.config import ask_config
 from git_alltoone.git.log import messages_with_addresses
 from git_alltoone.git.remotes import remote_names
 from git_alltoone.history.cli_index import catch_up
-from git_alltoone.locale import _, language
+from git_alltoone.locale import _, forget_language, language
 from git_alltoone.locale.terms import all_of
 from git_alltoone.model.settings import CLAIMS_AT, DIRECT, PULL_REQUESTS, REMOTE, WORKFLOW
 from git_alltoone.project import install_hooks
 from git_alltoone.project.finding import KeptByOpenCode, find_project, locate
 from git_alltoone.project.global_memory import set_up_global
 from git_alltoone.project.project import Project
-from git_alltoone.setup.init import init
+from git_alltoone.project.reading import read
+from git_alltoone.setup.init import Initialised, init
 
 
 @verb(
-    "init [--goal TEXT] [--lang en|ru|zh] [--pull-requests|--direct] [--no-commit] [--yes]",
-    "Create the memory files, install the hooks and the driver, and commit. Memory that exists is kept",
+    "init [--goal TEXT] [--lang en|ru|zh] [--pull-requests|--direct|--local]"
+    " [--remote URL] [--no-commit] [--yes]",
+    "Create the memory files, install the hooks and the driver, and commit. Memory that exists is kept. "
+    "--local keeps it out of the repository",
 )
 def run_init(call: Call) -> None:
-    project = locate()
+    from git_alltoone.setup import local  # Slow to import, and `install` has no use for it.
+
+    project, goal, lang = locate(), call.text("--goal"), call.value("--lang")
+    workflow = next((name for name in (PULL_REQUESTS, DIRECT) if call.flag(f"--{name}")), "")
+    with_commit, yes = not call.flag("--no-commit"), call.flag("--yes")
+    if call.flag("--remote") and not call.flag("--local"):
+        raise WrongUsage(_("--remote goes with --local"))
     try:
-        goal, lang = call.text("--goal"), call.value("--lang")
-        done = init(
-            project,
-            goal,
-            lang,
-            not call.flag("--no-commit"),
-            yes=call.flag("--yes"),
-            workflow=next((name for name in (PULL_REQUESTS, DIRECT) if call.flag(f"--{name}")), ""),
-        )
+        if call.flag("--local"):
+            project, done = local.init_local(project, goal, lang)
+            if call.flag("--remote"):
+                done = _synced(project, done, call.value("--remote"))
+        elif project.is_local:
+            project, done = local.publish(project, with_commit, yes, workflow)
+        else:
+            done = init(project, goal, lang, with_commit, yes=yes, workflow=workflow)
     except KeptByOpenCode as kept:
         if call.flag("--goal"):
             raise
@@ -51,7 +60,11 @@ def run_init(call: Call) -> None:
         show(_("Wrote {written}", written=", ".join(done.written)))
     if done.installed:
         show(_("Installed {installed}", installed=all_of(done.installed)))
-    if done.committed:
+    if project.is_local:
+        show(_("It is local: none of the project's files, commits or pushes will hold it"))
+        if not call.flag("--remote") and done.is_new:
+            show(_("To carry it to another machine, or back it up: git alltoone sync --remote URL"))
+    elif done.committed:
         show(_("Committed {committed}", committed=done.committed))
     if not project.repo:
         show(_("This is not the top of a git repository, so there is no history and no merging"))
@@ -80,6 +93,16 @@ def install(call: Call) -> None:
     _report_absences(project)
 
 
+def _synced(project: Project, done: Initialised, address: str) -> Initialised:
+    from git_alltoone.sync.local_sync import name_remote
+    from git_alltoone.sync.sync import sync
+
+    name_remote(project, address)
+    show(sync(project, tell))
+    forget_language()
+    return done._replace(goal=read(project).memory.goal)
+
+
 def _name_other_memory(project: Project) -> None:
     from git_alltoone.importers.finding import importable  # It loads every importer.
 
@@ -94,7 +117,7 @@ def _name_other_memory(project: Project) -> None:
 
 def _suggest_claims(project: Project) -> None:
     """To a team: a project with pull requests, or with a remote and several authors."""
-    if not (repo := project.repo) or project.settings[CLAIMS_AT] == REMOTE:
+    if not (repo := project.repo) or project.is_local or project.settings[CLAIMS_AT] == REMOTE:
         return
     authors = {entry[1] for entry in messages_with_addresses(repo, "HEAD", most=50)}
     if project.settings[WORKFLOW] == PULL_REQUESTS or (len(authors) > 1 and remote_names(repo)):
@@ -128,10 +151,16 @@ def _report_absences(project: Project) -> None:
     "Remove the hooks and the driver from this clone. --purge packs, then removes the memory too",
 )
 def run_uninstall(call: Call) -> None:
+    from git_alltoone.setup.local import purge_local
     from git_alltoone.setup.uninstall import MESSAGE, purge, uninstall  # Slow to import.
 
     language()  # While the memory that tells it is still there.
-    done = purge(locate(), call.flag("--yes")) if call.flag("--purge") else uninstall(locate())
+    if (project := locate()).is_local and call.flag("--purge"):
+        removed, notices = purge_local(project, call.flag("--yes"))
+        show(_("Removed {removed} from this clone", removed=all_of(removed)))
+        tell_all(notices)
+        return
+    done = purge(project, call.flag("--yes")) if call.flag("--purge") else uninstall(project)
     if done.removed:
         show(_("Removed {removed} from this clone", removed=all_of(done.removed)))
     if done.deleted:

@@ -64,9 +64,11 @@ def _marks(
     project: Project, head: str, claims: Sequence[Claim], asker: str, thorough: bool
 ) -> list[tuple[int, Mark]]:
     """An asker's last answer is kept, so the same question at the same HEAD runs no git and reads no name."""
-    if not (project.repo and head and claims):
+    if project.is_local and project.code and claims:
+        head = project.code.commit_id("HEAD")
+    if not (project.code and head and claims):
         return []
-    depth = project.repo.depth_stamp
+    depth = project.code.depth_stamp
     asked = "\0".join((head, depth, *("\0".join(claim.item) for claim in claims)))
     key = digest(asked.encode(errors="replace"), size=16)
     answers = read_cache(project.local, "stale/answers") or {}
@@ -74,7 +76,7 @@ def _marks(
         return [(at, Mark(*mark)) for at, mark in answers[asker][1]]
     from git_alltoone.stale.search import search
 
-    marks = search(project, project.repo, head, depth, claims, thorough)
+    marks = search(project, project.code, head, depth, claims, thorough)
     write_cache(project.local, "stale/answers", {} if thorough else answers | {asker: [key, marks]})
     return marks
 

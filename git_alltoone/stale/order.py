@@ -7,17 +7,20 @@ import re
 from collections.abc import Sequence
 
 from git_alltoone.disk.cache import read_cache, write_cache
+from git_alltoone.git.log import commits_with_trailer
 from git_alltoone.git.removals import memory_lines
 from git_alltoone.git.repo import Repo
-from git_alltoone.git.revisions import unaware_of
+from git_alltoone.git.revisions import aware_of, unaware_of
 from git_alltoone.model.digest import digest
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.project.local_place import CODE_TRAILER
 from git_alltoone.project.project import Project
 from git_alltoone.text.dates import iso_date, seconds
 from git_alltoone.text.mentions import bare
 
 _WALKS = 10  # In a quick look: the commits for which other branches are searched too.
 _BRANCHES = 20  # For each of those.
+_LOCAL_COMMITS = 500
 _KEPT = 5000
 _DAY = 86_400
 
@@ -39,7 +42,12 @@ def written_before(
 ) -> set[Mention]:
     kept = (read_cache(project.local, "stale/order") or {}) if mentions else {}
     if unknown := [mention for mention in mentions if mention.key not in kept]:
-        kept |= {mention.key: was for mention, was in _judge(repo, head, unknown, thorough).items()}
+        verdicts = (
+            _judge_local(project.repo, repo, unknown)
+            if project.is_local and project.repo
+            else _judge(repo, head, unknown, thorough)
+        )
+        kept |= {mention.key: was for mention, was in verdicts.items()}
         write_cache(project.local, "stale/order", dict(list(kept.items())[-_KEPT:]))
     return {mention for mention in mentions if kept.get(mention.key)}
 
@@ -64,6 +72,20 @@ def _judge(repo: Repo, head: str, mentions: list[Mention], thorough: bool) -> di
         mention: any(bare(mention.line) in texts[tip] for tip in tips[mention.commit])
         for mention in rest
         if mention.commit in tips
+    }
+
+
+def _judge_local(own: Repo, code: Repo, mentions: list[Mention]) -> dict[Mention, bool]:
+    """Each commit of a local memory names the commit that the code was at."""
+    commits = commits_with_trailer(own, CODE_TRAILER, _LOCAL_COMMITS)
+    heads, last_unaware = list({head for __, head in commits}), {}
+    for removal in {mention.commit for mention in mentions}:
+        aware = aware_of(code, removal, heads)
+        last_unaware[removal] = next((commit for commit, head in commits if head not in aware), "")
+    texts = _memory_at(own, list(filter(None, set(last_unaware.values()))), mentions)
+    return {
+        one: bare(one.line) in texts.get(last_unaware[one.commit], "") or _latest(one.date) < one.time
+        for one in mentions
     }
 
 

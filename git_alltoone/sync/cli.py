@@ -47,16 +47,24 @@ def run_pack(call: Call) -> None:
         )
 
 
-@verb("sync [--global]", "Pack, fetch, merge, check and push: the project, or the global memory")
+@verb(
+    "sync [--global|--remote URL]",
+    "Pack, fetch, merge, check and push: the project, or the global memory. "
+    "--remote names a local memory's remote",
+)
 def run_sync(call: Call) -> None:
     if call.flag("--global"):
         from git_alltoone.sync.global_sync import sync_global
 
         show(sync_global(tell))
         return
+    from git_alltoone.sync.local_sync import name_remote
     from git_alltoone.sync.sync import sync
 
-    show(sync(call.project(), tell))
+    project = call.project()
+    if call.flag("--remote"):
+        name_remote(project, call.value("--remote"))
+    show(sync(project, tell))
 
 
 def _pack(call: Call, project: Project) -> Packed:

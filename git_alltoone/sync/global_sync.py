@@ -4,19 +4,17 @@ import shlex
 
 from git_alltoone.checks.files import leaks
 from git_alltoone.formats.decoding import decode_merged
-from git_alltoone.git.branches import branch_names, rename_branch
 from git_alltoone.git.config import ask_config, has_driver, register_driver
 from git_alltoone.git.log import patches_of
-from git_alltoone.git.merges import merge_base, merge_unrelated
-from git_alltoone.git.remotes import fetch_all, remote_names, set_upstream
 from git_alltoone.git.repo import Repo
 from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
-from git_alltoone.project.global_memory import GUIDES, GlobalMemory, set_up_global
+from git_alltoone.project.global_memory import GUIDES, set_up_global
 from git_alltoone.project.project import need_repo
 from git_alltoone.saving.commit import commit, refuse_mid_operation
+from git_alltoone.sync.joining import join
 from git_alltoone.sync.sync import Tell, exchange
 
 _VERB = "sync --global"
@@ -40,34 +38,11 @@ def sync_global(tell: Tell) -> str:
             _refuse_leaks(files)
             if commit(memory, "ctx: global memory", (*_PATHS, ".gitattributes"), verb=_VERB):
                 tell(_("committed the global memory"))
-            _join(memory, repo)
+            join(memory, repo)
         return exchange(memory, lambda known: _check_outgoing(repo, known), tell, _VERB)
     except Refusal as refusal:
         fix = _("in {folder}: {fix}", folder=shlex.quote(memory.root), fix=refusal.fix)
         raise Refusal(_("global memory: {cause}", cause=refusal.message), fix) from None
-
-
-def _join(memory: GlobalMemory, repo: Repo) -> None:
-    """The first time, finds the branch that the other machines use, so that adding a remote is enough."""
-    branch, remotes = repo.head_ref().removeprefix("refs/heads/"), remote_names(repo)
-    remote = "origin" if "origin" in remotes else remotes[0] if len(remotes) == 1 else ""
-    if not (branch and remote):
-        return
-    if not repo.commit_id("@{upstream}"):
-        fetch_all(repo, remote)
-        theirs = branch_names(repo, remote)
-        if len(theirs) == 1 and branch not in theirs:
-            rename_branch(repo, branch := theirs[0])
-        set_upstream(repo, branch, remote)
-    # Another release's starter guides, or a hosting site's README, make another first commit.
-    if not (other := repo.commit_id("@{upstream}")) or merge_base(repo, "HEAD", other):
-        return
-    if (merged := merge_unrelated(repo, other, memory.lock_env)).code:
-        fix = _("git pull --no-rebase --allow-unrelated-histories, resolve the conflict, and sync again")
-        message = _(
-            "could not merge with {remote}, and nothing is lost:\n{output}", remote=remote, output=merged.said
-        )
-        raise Refusal(message, fix)
 
 
 def _check_outgoing(repo: Repo, known: list[str]) -> None:

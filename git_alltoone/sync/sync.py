@@ -22,6 +22,8 @@ from git_alltoone.model.names import is_our_subject
 from git_alltoone.project.project import Project, need_repo
 from git_alltoone.saving.commit import refuse_mid_operation
 from git_alltoone.saving.pack import pack
+from git_alltoone.sync.joining import join
+from git_alltoone.sync.local_sync import is_untouched, refuse_unless_private
 
 Tell = Callable[[str], None]
 
@@ -35,6 +37,10 @@ def sync(project: Project, tell: Tell) -> str:
     refuse_mid_operation(repo)
     if not project.is_paused and (packed := pack(project)).changed:
         tell(_("committed {subject}", subject=packed.subject))
+    if project.is_local:
+        refuse_unless_private(project)
+        with project.locked():
+            join(project, repo, is_untouched(project))
 
     def check(known: list[str]) -> None:
         for finding in check_commits(project, repo, repo.commit_id("HEAD"), known):
@@ -64,7 +70,7 @@ def exchange(project: Project, check: Callable[[list[str]], None], tell: Tell, v
         if not count_commits(repo, "HEAD", "--not", *([tips[route.target]] if tips[route.target] else known)):
             return _("In step with {name}", name=route.upstream.name)
         check(known)
-        if not attempt and project.files.has(names.STATE):  # The global memory has no code.
+        if not attempt and project.files.has(names.STATE) and not project.is_local:  # Others have no code.
             _tell_code_commits(repo, known, tell)
         pushed = remotes.push(repo, route.target)
         if not pushed.code:

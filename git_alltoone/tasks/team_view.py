@@ -55,6 +55,9 @@ def ask_others(
     known = with_register(project, Others(here=tuple(held_here(project, register))), register)
     if not repo:
         return lambda: known
+    if project.is_local and project.code:  # One memory serves every branch.
+        of_code = ask_branches(project.code)
+        return lambda: known._replace(branches=tuple(of_code()))
     elsewhere = Elsewhere(project, repo, patience)
     in_trees, asked = elsewhere.in_work_trees(), ask_branches(repo)
 

@@ -94,7 +94,7 @@ def _register(format_name: str, summary: str) -> None:
         if call.flag("--json"):
             show_json(_as_json(done, dry_run))
         else:
-            show("\n".join(_report(done, dry_run, project.root)))
+            show("\n".join(_report(done, dry_run, project.code_root)))
         tell_all(done.notices)
         if done.unsorted and not call.flag("--json"):
             show(_unsorted(done.unsorted))

@@ -166,7 +166,7 @@ def _places(project: Project, paths: list[str]) -> dict[str, str | _LeftOut]:
     """Where each key file really is. A link is as closed as the file that it leads to."""
     places: dict[str, str | _LeftOut] = {}
     for path in paths:
-        typed = os.path.join(project.root, path.replace("\\", "/"))
+        typed = os.path.join(project.code_root, path.replace("\\", "/"))
         place = os.path.realpath(typed) if project.holds(path) else ""
         if not (inside := place and _from_root(project, place)) or not os.path.exists(place):
             places[path] = _LeftOut(_("not a file in the project"))
@@ -175,7 +175,7 @@ def _places(project: Project, paths: list[str]) -> dict[str, str | _LeftOut]:
         else:
             places[path] = place if os.path.isfile(place) else _LeftOut(_("a folder"))
     real = {path: _from_root(project, place) for path, place in places.items() if isinstance(place, str)}
-    closed = ignored(project.root, set(real.values()))
+    closed = ignored(project.code_root, set(real.values()))
     return places | {path: _LeftOut(_("ignored by git")) for path, inside in real.items() if inside in closed}
 
 
@@ -201,7 +201,7 @@ def _file(path: str, place: str, room: int) -> str:
 
 def _from_root(project: Project, place: str) -> str:
     """Empty for a place outside the project."""
-    top = os.path.join(project.root, "")
+    top = os.path.join(project.code_root, "")
     return place[len(top) :].replace(os.sep, "/") if place.startswith(top) else ""
 
 

@@ -76,12 +76,12 @@ def _usual_path(project: Project | None, format_: str) -> str:
         return neuron.usual_path()
     if format_ == "claude-memory":
         return _claudes_folder(project or locate())
-    return project.files.path(".dsh/memory") if project else os.path.join(dsh.dsh_home(), "memory")
+    return project.code_files.path(".dsh/memory") if project else os.path.join(dsh.dsh_home(), "memory")
 
 
 def _claudes_folder(project: Project) -> str:
     """All the work trees of a repository share that of the first."""
-    repo = repo_around(project.root)
+    repo = repo_around(project.code_root)
     is_usual = repo and os.path.basename(repo.common_dir) == ".git"
     first = [os.path.dirname(os.path.realpath(repo.common_dir))] if repo and is_usual else []
-    return memory_folder([*first, project.root])
+    return memory_folder([*first, project.code_root])

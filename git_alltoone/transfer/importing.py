@@ -101,7 +101,7 @@ class _Import:
         self.format_name, self.source = format_name, source
         self.is_global = isinstance(project, GlobalMemory)
         self.is_new = not self.is_global and not is_initialised(project)
-        self.converts = format_name == "opencode" and source == names.OPENCODE_STATE
+        self.converts = format_name == "opencode" and source == names.OPENCODE_STATE and not project.is_local
         self.is_in_the_way = self.is_new and source == project.real_name(names.HANDOFF)
         self.new_name = self._free_name() if self.converts or self.is_in_the_way else ""
         if self.is_new and not self.converts and project.files.has(names.OPENCODE_STATE):

@@ -148,8 +148,8 @@ def _renames(project: Project, memory: Memory) -> list[Change]:
     """Of the key files that git shows were moved."""
     renames, listed = [], by_key(memory.live(FILE))
     for file in memory.live(FILE):
-        if project.repo and file.text.isprintable() and not project.holds(file.text):
-            trail = moved_to(project.repo, file.text.replace("\\", "/").removeprefix("./"))
+        if project.code and file.text.isprintable() and not project.holds(file.text):
+            trail = moved_to(project.code, file.text.replace("\\", "/").removeprefix("./"))
             new = file._replace(text=trail[-1]) if trail else file
             # Where the new path is listed already, its two roles are for the user to choose between.
             if project.holds(new.text) and new.text.isprintable() and new.key not in listed:

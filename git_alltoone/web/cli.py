@@ -25,7 +25,7 @@ def ui(call: Call) -> None:
         project = call.project()
     except KeptByOpenCode as kept:
         project = kept.project
-    serve(project.root, port, not call.flag("--no-browser"), _announce)
+    serve(project.code_root, port, not call.flag("--no-browser"), _announce)
 
 
 def _announce(url: str) -> None:

@@ -1,0 +1,60 @@
+"""The private remote of a local memory. It is never the project's own, nor a fork of that."""
+
+import os
+import re
+
+from git_alltoone.git import remotes
+from git_alltoone.git.repo import Repo
+from git_alltoone.locale import _
+from git_alltoone.model.errors import Refusal
+from git_alltoone.project.project import Project, need_repo
+
+_UNTOUCHED = "untouched"  # In `Project.shared`: the first commit, where that holds nothing but guesses.
+_NAME_ONE = "git alltoone sync --remote URL"
+
+
+def mark_untouched(project: Project) -> None:
+    project.shared.write(_UNTOUCHED, need_repo(project).commit_id("HEAD").encode())
+
+
+def is_untouched(project: Project) -> bool:
+    return project.shared.read(_UNTOUCHED) == need_repo(project).commit_id("HEAD").encode()
+
+
+def name_remote(project: Project, address: str) -> None:
+    if not (project.is_local and project.code):
+        message = _("--remote is for a local memory, and this one travels with the project")
+        raise Refusal(message, "git alltoone sync")
+    address = remotes.addresses(project.code).get(address, [address])[0]
+    address = os.path.abspath(address) if os.path.exists(address) else address
+    _refuse_the_projects(project.code, need_repo(project), [address])
+    remotes.set_origin(need_repo(project), address)
+
+
+def refuse_unless_private(project: Project) -> None:
+    """Before every sync, since the remote may have been changed by hand."""
+    assert project.code
+    repo = need_repo(project)
+    if not (named := remotes.addresses(repo)):
+        raise Refusal(_("the local memory has no remote; make a private, empty repository for it"), _NAME_ONE)
+    _refuse_the_projects(project.code, repo, list({one for found in named.values() for one in found}))
+
+
+def _refuse_the_projects(code: Repo, repo: Repo, addresses: list[str]) -> None:
+    """By its address, which tells even an empty one, and by its commits, which tell a fork or a mirror."""
+    theirs = {_plain(code, one) for found in remotes.addresses(code).values() for one in found}
+    for address in addresses:
+        if _plain(repo, address) in theirs or remotes.shares_history(repo, address, code):
+            message = _(
+                "{address} holds the project itself, so the local memory is not sent there",
+                address=remotes.without_login(address),
+            )
+            raise Refusal(message, _("make a private, empty repository, then: {fix}", fix=_NAME_ONE))
+
+
+def _plain(repo: Repo, address: str) -> str:
+    """The same for the ssh and the https address of one repository."""
+    if os.path.exists(path := os.path.join(repo.root, address.removeprefix("file://"))):
+        return os.path.realpath(path).removesuffix(".git").rstrip("/\\")
+    bare = re.sub(r"^(\w+://)?([^/@]*@)?([^/:]+)(:\d+/|:/?|/)", r"\3/", address.lower())
+    return bare.rstrip("/").removesuffix(".git")

@@ -1,0 +1,166 @@
+"""Memory that stays out of the repository."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.world import Clone
+
+
+def everything(folder):
+    """Git's own records of what it did are left out."""
+    skipped = ("index", "ORIG_HEAD", "COMMIT_EDITMSG")
+    return {p: p.read_bytes() for p in Path(folder).rglob("*") if p.is_file() and p.name not in skipped}
+
+
+def hook(clone, event, *rest, **sent):
+    sent = json.dumps({"session_id": "one", "cwd": str(clone.path), **sent})
+    return clone.tool("agent-hook", "claude", event, *rest, stdin=sent).stdout
+
+
+@pytest.fixture
+def theirs(world):
+    """A clone of somebody else's project."""
+    clone = world.repo()
+    clone.write("src/app.py", "def start_server():\n    pass\n")
+    clone.write(".claude/settings.json", "{}\n")
+    clone.commit_all("Serve on port 80\n\nThe firewall lets nothing else through.")
+    world.publish(clone)
+    return clone
+
+
+@pytest.fixture
+def local(theirs):
+    theirs.tool("init", "--local")
+    return theirs
+
+
+def test_it_leaves_no_trace_and_a_purge_leaves_the_clone_as_it_was(world, theirs):
+    before, refs = everything(world.folder), theirs.git("for-each-ref").stdout
+    for line in (
+        "init --local",
+        "agents add claude codex opencode",
+        "todo add Dig",
+        "todo start",
+        "scratch x",
+    ):
+        theirs.tool(*line.split())
+    theirs.tool("pack", "--note", "Dug")
+    assert theirs.git("status", "--porcelain", "--ignored").stdout == ""
+    assert theirs.git("for-each-ref").stdout == refs
+    theirs.git("clean", "-xfd")
+    assert theirs.tasks() == ["Dig"] and theirs.codes() == []
+    assert "Dig" in theirs.tool("log").stdout
+    (kept := world.folder / "kept").mkdir()
+    said = theirs.tool("uninstall", "--purge", "--yes", env={"TMPDIR": str(kept)})
+    assert "Dig" in next(kept.rglob("handoff.md")).read_text("utf-8") and str(kept) in said.stderr
+    assert {p: data for p, data in everything(world.folder).items() if kept not in p.parents} == before
+
+
+def test_it_serves_every_work_tree_and_reads_the_real_code(world, local):
+    local.tool("todo", "add", "Speed up `start_server` in src/app.py")
+    local.tool("todo", "add", "Sow")
+    local.tool("file", "add", "app.py", "--role", "the server", cwd="src")
+    local.tool("todo", "start")
+    local.git("worktree", "add", "--quiet", "-b", "side", "../side")
+    side = Clone(world, world.folder / "side")
+    assert side.json("todo", "start")["text"] == "Sow"
+    assert "firewall" in side.tool("why", "src/app.py:1").stdout
+    assert "firewall" in side.tool("recall", "firewall").stdout
+    side.git("mv", "src/app.py", "src/main.py")
+    side.commit_all("Rename the app")
+    side.write("draft.py", "")
+    resumed = side.json("resume")
+    assert (resumed["work"]["branch"], resumed["work"]["dirty"]) == ("side", ["draft.py"])
+    assert "Rename the app" in resumed["work"]["commits"]
+    assert len(resumed["stale"]) == 2 and not local.json("resume")["stale"]
+    side.tool("todo", "add", "Document src/app.py")
+    assert len(side.json("resume")["stale"]) == 2
+
+
+def test_guards_judge_edits_commits_and_ranges(local):
+    local.tool("decide", "No prints", "--why", "We log", "--forbid", r"print\(")
+    edit = {"tool_name": "Write", "tool_input": {"file_path": "src/new.py", "content": "print(1)\n"}}
+    assert "We log" in hook(local, "edit", "local", hook_event_name="PreToolUse", **edit)
+    local.write("src/new.py", "print(1)\n")
+    assert "We log" in local.commit_all(code=1).stderr
+    assert local.codes("--staged") == ["decision-broken"]
+    local.commit_all("Print", "--no-verify")
+    assert local.codes("--range", "HEAD^..HEAD") == ["decision-broken"]
+
+
+def test_the_users_hooks_teach_the_protocol_and_are_silent_elsewhere(world, local):
+    local.tool("agents", "add", "claude")
+    assert "agent-hook claude start local" in (world.folder / "home/.claude/settings.json").read_text("utf-8")
+    said = hook(local, "start", "local")
+    assert "Write silently" in said and "Next step" in said
+    assert hook(local, "start", "packaged") == ""
+    assert hook(world.project("other"), "start", "local") == ""
+
+
+def test_a_second_machine_gets_it_through_a_private_remote(world, local):
+    local.tool("goal", "Ship", "--yes")
+    local.tool("todo", "add", "Dig")
+    assert "--remote URL" in local.tool("sync", code=1).stderr
+    local.git("init", "--quiet", "--bare", private := str(world.folder / "private.git"))
+    local.tool("sync", "--remote", private)
+    other = world.clone("other", install=False)
+    assert "Goal: Ship" in other.tool("init", "--local", "--remote", private).stdout
+    other.tool("todo", "add", "Sow")
+    local.tool("todo", "done", "Dig")
+    for clone in (other, local, other):
+        clone.tool("sync")
+    assert local.tasks() == other.tasks() == ["Sow"] and other.codes() == []
+
+
+def test_it_is_never_sent_to_the_project_or_a_fork(world, local):
+    local.git("clone", "--quiet", "--bare", ".", fork := str(world.folder / "fork.git"))
+    ahead = world.clone("ahead", install=False)
+    ahead.write("more.py", "")
+    ahead.commit_all()
+    ahead.git("push", "--quiet", fork, "HEAD")
+    for address in ("origin", local.git("remote", "get-url", "origin").stdout.strip() + "/", fork):
+        assert "holds the project itself" in local.tool("sync", "--remote", address, code=1).stderr
+    local.git("-C", ".git/alltoone/memory", "remote", "add", "origin", fork)
+    assert "holds the project itself" in local.tool("sync", code=1).stderr
+
+
+def fill(clone):
+    clone.tool("todo", "add", "Dig")
+    clone.tool("todo", "add", "Sow", "--after", "Dig", "--detail", "In rows")
+    clone.tool("remember", "The soil is clay")
+    clone.tool("remember", "The boss is grumpy", "--scope", "private")
+
+
+def assert_published(clone):
+    assert clone.status() == "" and clone.codes() == []
+    assert "clay" in clone.git("grep", "clay", "HEAD").stdout
+    clone.git("grep", "grumpy", "HEAD", code=1)
+    assert "grumpy" in clone.tool("recall", "boss").stdout
+    shown = clone.tool("todo", "show", "Sow").stdout
+    assert "In rows" in shown and "Dig" in shown
+
+
+def test_init_offers_to_publish_it(local):
+    fill(local)
+    assert "--yes" in local.tool("init", code=1).stderr and local.status() == ""
+    local.tool("init", "--yes")
+    assert_published(local)
+
+
+@pytest.mark.parametrize("workflow", ["--direct", "--pull-requests"])
+def test_it_stays_in_force_when_the_repository_gains_memory(world, local, workflow):
+    local.tool("goal", "Mine", "--yes")
+    local.tool("todo", "add", "Weed")
+    local.tool("todo", "done", "Weed")
+    owner = world.clone("owner", install=False)
+    owner.tool("init", "--goal", "Theirs", workflow)
+    owner.tool("todo", "add", "Weed")
+    owner.tool("sync")
+    local.git("pull", "--quiet")
+    fill(local)
+    assert local.status() == "" and local.codes() == ["second-memory"]
+    assert "Mine" in local.tool("init", "--yes").stderr
+    assert_published(local)
+    assert (local.json("resume")["goal"], sorted(local.tasks())) == ("Theirs", ["Dig", "Sow", "Weed"])
