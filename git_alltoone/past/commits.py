@@ -120,7 +120,7 @@ class Commits:
         wanted = subject.partition('"')[2].rpartition('"')[0]
         if not (terms := telling_terms(wanted)):
             return []
-        alike = index.by_rows(self.db, index.holders(self.db, terms, 30))
+        alike = index.by_rows(self.db, (row for row, _ in index.holders(self.db, terms, 30)))
         same = (e for e in alike if subject_of(e.passage) == wanted and e.passage.time <= entry.passage.time)
         return sorted((e for e in same if self.has(e.row)), key=lambda e: e.passage.time)[-1:]
 

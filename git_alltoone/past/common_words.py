@@ -175,7 +175,7 @@ FAMILIAR = """
 SAME = """
     remove drop delete eliminate rid, crash segfault segmentation panic sigsegv,
     slow sluggish performance perf, fast faster speed quick speedup, hang freeze stuck deadlock,
-    color colour, behavior behaviour, directory folder dir, config configuration setting settings,
+    color colour, behavior behaviour, directory folder dir, dict dictionary mapping, config configuration setting settings,
     argument arg, parameter param, option flag, dependency dep deps, document doc docs documentation,
     environment env, variable var, repository repo, error exception, warn warning,
     hide hidden suppress silence silent, ignore skip, disable off, revert undo rollback, restore reinstate,
@@ -221,3 +221,8 @@ NEW_WORK = (
     r"|添加|写|创建|实现|生成)"
 )
 ASKS_WHY = r"\b(?:why|почему|зачем)\b|为什么"
+AT_HAND = (
+    r"\bthis (?:\w+ )?(?:function|method|helper|class|file|code|variable)\b"
+    r"|\bi (?:just (?:wrote|created|added)|have (?:open|selected))\b"
+    r"|\b(?:этот метод|эту функцию|этот файл)\b|这个(?:方法|函数|文件)"
+)

@@ -11,7 +11,7 @@ from math import log
 
 from git_alltoone.model.notes import CHAT, COMMIT
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.past.common_words import ASKS_WHY, CHORE, LEAD, NEW_WORK, SETTLES
+from git_alltoone.past.common_words import ASKS_WHY, AT_HAND, CHORE, LEAD, NEW_WORK, SETTLES
 from git_alltoone.past.passage import Entry
 from git_alltoone.past.request import COMMON, RAREST, Request
 
@@ -35,7 +35,7 @@ class Evidence(NamedTuple):
     deliberate: float  # It has a revert, or is one, or was recorded. Half, where the user lays down a rule.
     is_vague: float  # The request has only common words.
     unheard_of: float  # The stretch has rare words that a large history never uses.
-    is_chore: float  # To run, show or explain something.
+    is_chore: float  # To run, show or explain something, or to touch up the code at hand.
     is_new_work: float  # Which old commits seldom decide, though a rule may.
     # Logarithms.
     passage_length: float
@@ -105,7 +105,7 @@ class Judge:
         self._is_vague = max(weights.values(), default=0) <= COMMON
         self._unheard_of = {t for t in weights.keys() - request.matches.keys() if weights[t] >= RAREST}
         text = request.wording.text.lower()
-        self._is_chore = bool(re.match(LEAD + CHORE, text)) and not re.search(ASKS_WHY, text)
+        self._is_chore = bool(re.match(LEAD + CHORE, text) or re.search(AT_HAND, text[:80])) and not re.search(ASKS_WHY, text)
         self._is_new_work = bool(re.match(LEAD + NEW_WORK, text))
 
     def __call__(self, entry: Entry, related: Sequence[Entry] = ()) -> Found:

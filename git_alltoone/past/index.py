@@ -9,9 +9,9 @@ from git_alltoone.past.passage import Entry, Passage, Terms
 from git_alltoone.search.terms import are_related
 
 # Raise it with any change to the tables, the terms or what counts as noise: older indexes are then rebuilt.
-VERSION = 1
+VERSION = 2
 _COLUMNS = ", ".join((*Passage._fields, *Terms._fields))
-# In `search`, twice a passage's row has the terms of its text, and the next row those of its code.
+# In `search` a passage has three rows, from three times its own: the title, and what the body and the code add.
 _SCHEMA = f"""
     CREATE TABLE passages (row INTEGER PRIMARY KEY, {_COLUMNS});
     CREATE INDEX by_reference ON passages (refers_to) WHERE refers_to != '';
@@ -44,8 +44,9 @@ def add(db: sqlite3.Connection, entries: Sequence[Entry]) -> None:
     """A word that a chat goes on using is no commoner for that, so it counts once in a few turns."""
     rows, counts, lately = [], Counter({_TOTAL: len(entries)}), dict[tuple[str, str], int]()
     for row, passage, terms in entries:
-        held = {*terms.title.split(), *terms.body.split()}
-        rows.append((2 * row, " ".join(held)))
+        title, body = set(terms.title.split()), set(terms.body.split())
+        rows += ((3 * row, " ".join(title)), (3 * row + 1, " ".join(body - title)))
+        held = title | body
         if passage.thread:
             held = {term for term in held if row - lately.get((passage.thread, term), -99) > 8}
             lately.update({(passage.thread, term): row for term in held})
@@ -60,7 +61,7 @@ def add_code(db: sqlite3.Connection, code: dict[int, list[str]]) -> None:
     for row, _, terms in by_rows(db, code):
         new = set(code[row]).difference(terms.title.split(), terms.body.split())
         db.execute("UPDATE passages SET code = ? WHERE row = ?", (" ".join(code[row]), row))
-        rows.append((2 * row + 1, " ".join(new)))
+        rows.append((3 * row + 2, " ".join(new)))
         counts.update(new)
     _index(db, rows, counts)
 
@@ -84,11 +85,10 @@ def relatives(db: sqlite3.Connection, term: str) -> list[str]:
     return [other for (other,) in alike if other.isalpha() and are_related(term, other)]
 
 
-def holders(db: sqlite3.Connection, terms: Iterable[str], most: int) -> list[int]:
-    """The rows of passages that hold all of these terms."""
+def holders(db: sqlite3.Connection, terms: Iterable[str], most: int) -> list[tuple[int, int]]:
+    """The rows of passages that hold all of these terms in one place, with the number of that place."""
     match = " ".join(f'"{term}"' for term in terms)
-    found = db.execute("SELECT rowid / 2 FROM search WHERE search MATCH ? LIMIT ?", (match, most))
-    return [row for (row,) in found]
+    return db.execute("SELECT rowid / 3, rowid % 3 FROM search WHERE search MATCH ? LIMIT ?", (match, most)).fetchall()
 
 
 def select(db: sqlite3.Connection, where: str, values: Sequence[object] = ()) -> list[Entry]:
@@ -102,7 +102,7 @@ def by_rows(db: sqlite3.Connection, rows: Iterable[int]) -> list[Entry]:
 
 
 def _index(db: sqlite3.Connection, rows: list[tuple[int, str]], counts: Counter[str]) -> None:
-    db.executemany("INSERT INTO search (rowid, terms) VALUES (?, ?)", rows)
+    db.executemany("INSERT INTO search (rowid, terms) VALUES (?, ?)", [row for row in rows if row[1]])
     db.executemany(
         "INSERT INTO vocabulary VALUES (?, ?)"
         " ON CONFLICT (term) DO UPDATE SET passages = passages + excluded.passages",

@@ -12,8 +12,9 @@ from git_alltoone.past.request import Request, Wording, is_everyday, weigh, weig
 
 Source = Commits | Chats
 
-_MOST_POSTINGS = 5000
+_MOST_POSTINGS = 7000
 _MOST_TOGETHER = 200
+_PLACES = (1, 0.8, 0.4)  # A match in the title, the body and the code. The last two are often long.
 _RELATIVE, _MOST_RESPELT = 0.7, 80
 
 
@@ -54,10 +55,10 @@ def _holders(source: Source, request: Request) -> dict[str, dict[int, float]]:
     holders: dict[str, dict[int, float]] = {}
 
     def take(forms: Sequence[str], most: int) -> None:
-        rows = list(filter(source.has, index.holders(source.db, forms, most)))
+        rows = [(row, _PLACES[at]) for row, at in index.holders(source.db, forms, most) if source.has(row)]
         for term, worth in (match for form in forms for match in request.matches[form]):
             known = holders.setdefault(term, {})
-            known.update({row: worth for row in rows if known.get(row, 0) < worth})
+            known.update({row: part * worth for row, part in rows if known.get(row, 0) < part * worth})
 
     counts, room, common = index.frequencies(source.db, request.matches), _MOST_POSTINGS, []
     for form in sorted(counts, key=counts.__getitem__):
