@@ -173,9 +173,10 @@ FAMILIAR = """
 
 # A report names a thing in its own words. Each group is one thing.
 SAME = """
+    dict dictionary mapping,
     remove drop delete eliminate rid, crash segfault segmentation panic sigsegv,
     slow sluggish performance perf, fast faster speed quick speedup, hang freeze stuck deadlock,
-    color colour, behavior behaviour, directory folder dir, dict dictionary mapping, config configuration setting settings,
+    color colour, behavior behaviour, directory folder dir, config configuration setting settings,
     argument arg, parameter param, option flag, dependency dep deps, document doc docs documentation,
     environment env, variable var, repository repo, error exception, warn warning,
     hide hidden suppress silence silent, ignore skip, disable off, revert undo rollback, restore reinstate,

@@ -105,7 +105,9 @@ class Judge:
         self._is_vague = max(weights.values(), default=0) <= COMMON
         self._unheard_of = {t for t in weights.keys() - request.matches.keys() if weights[t] >= RAREST}
         text = request.wording.text.lower()
-        self._is_chore = bool(re.match(LEAD + CHORE, text) or re.search(AT_HAND, text[:80])) and not re.search(ASKS_WHY, text)
+        self._is_chore = bool(
+            re.match(LEAD + CHORE, text) or re.search(AT_HAND, text[:80])
+        ) and not re.search(ASKS_WHY, text)
         self._is_new_work = bool(re.match(LEAD + NEW_WORK, text))
 
     def __call__(self, entry: Entry, related: Sequence[Entry] = ()) -> Found:

@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from git_alltoone.past.passage import Entry, Passage, Terms
-from git_alltoone.search.terms import are_related
+from git_alltoone.text.terms import are_related
 
 # Raise it with any change to the tables, the terms or what counts as noise: older indexes are then rebuilt.
 VERSION = 2
 _COLUMNS = ", ".join((*Passage._fields, *Terms._fields))
-# In `search` a passage has three rows, from three times its own: the title, and what the body and the code add.
+# In `search` a passage has three rows, from three times its own: the title, and what body and code add.
 _SCHEMA = f"""
     CREATE TABLE passages (row INTEGER PRIMARY KEY, {_COLUMNS});
     CREATE INDEX by_reference ON passages (refers_to) WHERE refers_to != '';
@@ -42,7 +42,8 @@ def writing(db: sqlite3.Connection) -> Iterator[None]:
 
 def add(db: sqlite3.Connection, entries: Sequence[Entry]) -> None:
     """A word that a chat goes on using is no commoner for that, so it counts once in a few turns."""
-    rows, counts, lately = [], Counter({_TOTAL: len(entries)}), dict[tuple[str, str], int]()
+    rows: list[tuple[int, str]] = []
+    counts, lately = Counter({_TOTAL: len(entries)}), dict[tuple[str, str], int]()
     for row, passage, terms in entries:
         title, body = set(terms.title.split()), set(terms.body.split())
         rows += ((3 * row, " ".join(title)), (3 * row + 1, " ".join(body - title)))
@@ -88,7 +89,9 @@ def relatives(db: sqlite3.Connection, term: str) -> list[str]:
 def holders(db: sqlite3.Connection, terms: Iterable[str], most: int) -> list[tuple[int, int]]:
     """The rows of passages that hold all of these terms in one place, with the number of that place."""
     match = " ".join(f'"{term}"' for term in terms)
-    return db.execute("SELECT rowid / 3, rowid % 3 FROM search WHERE search MATCH ? LIMIT ?", (match, most)).fetchall()
+    return db.execute(
+        "SELECT rowid / 3, rowid % 3 FROM search WHERE search MATCH ? LIMIT ?", (match, most)
+    ).fetchall()
 
 
 def select(db: sqlite3.Connection, where: str, values: Sequence[object] = ()) -> list[Entry]:
