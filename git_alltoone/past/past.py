@@ -4,7 +4,7 @@ import os
 import re
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from math import inf
@@ -15,7 +15,8 @@ from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple, TypeVar
 from git_alltoone.past import index, ranking
 from git_alltoone.past.chats import Chats
 from git_alltoone.past.commits import Commits
-from git_alltoone.past.evidence import Found, settles
+from git_alltoone.past.conversations import by_chat, gist, latest_first
+from git_alltoone.past.evidence import Found
 from git_alltoone.past.quotes import Quote, commit_quotes
 from git_alltoone.past.request import Request, Wording, read_wording
 from git_alltoone.project.global_memory import plain_cache
@@ -33,10 +34,6 @@ MESSAGES, CODE, VECTORS = "messages", "code", "vectors"
 
 _COMMIT_INDEX, _CHAT_INDEX = "history.db", "chats.db"
 _CANDIDATES, _TURNS = 50, 24
-_BEFORE, _AFTER = 2, 5  # Exchanges around a match.
-# What a later chat needs from the request and the earlier chat together, and the least from the request.
-_AMENDS, _NO_WORDS = -4, -5
-_MOST_CHATS = 3
 _MOMENT = 0.03  # Seconds.
 _SURE, _WORTH_A_LOOK = 20, -3  # Strengths.
 _ENOUGH = 0.55  # The share of a query.
@@ -97,13 +94,8 @@ class Past:
             if model:
                 from git_alltoone.past import meaning
 
-                meaning.add_vectors(
-                    source.db,
-                    model,
-                    meaning.waiting(source.db, model),
-                    inf,
-                    partial(self._waiting.report, VECTORS),
-                )
+                report = partial(self._waiting.report, VECTORS)
+                meaning.add_vectors(source.db, model, meaning.waiting(source.db, model), inf, report)
 
         self._in_commits(work)
         self._in_chats(work)
@@ -128,11 +120,11 @@ class Past:
                 return _judged(chats, request, rows, model)
 
             chats.leave_out(but_chat)
-            quotes = _by_chat(chats, find(wording, model))
+            quotes = by_chat(chats, find(wording, model))
             if not quotes or quotes[0].found.strength < 0:
                 return quotes
-            settled = read_wording("\n".join(_gist(quotes[0])))
-            return _latest_first(quotes, _by_chat(chats, find(settled, None)))
+            settled = read_wording("\n".join(gist(quotes[0])))
+            return latest_first(quotes, by_chat(chats, find(settled, None)))
 
         return Results(self._in_commits(in_commits) or [], self._in_chats(in_chats) or [], weights)
 
@@ -158,7 +150,7 @@ class Past:
 
     def newest_chats(self, most: int) -> list[Quote]:
         def work(chats: Chats) -> list[Quote]:
-            return _by_chat(chats, [Found(entry, (), 0, (), 1) for entry in chats.openings(most)])
+            return by_chat(chats, [Found(entry, (), 0, (), 1) for entry in chats.openings(most)])
 
         return self._in_chats(work) or []
 
@@ -186,9 +178,8 @@ class Past:
                 self._is_whole &= chats.is_whole
             return work(self._chats)
 
-        return (
-            self._chat_db.run(fresh) if (paths := _logs(self._project) if self._with_chats else []) else None
-        )
+        paths = _logs(self._project) if self._with_chats else []
+        return self._chat_db.run(fresh) if paths else None
 
 
 def _folder(project: Project) -> str:
@@ -221,48 +212,6 @@ def _judged(source: ranking.Source, request: Request, rows: list[int], model: "M
     alike = meaning.likenesses(source, model, request.wording.text)
     more = index.by_rows(source.db, set(meaning.most_alike(alike)).difference(rows))
     return meaning.blended([*found, *ranking.judged(source, request, more)], alike)
-
-
-def _by_chat(chats: Chats, found: Sequence[Found]) -> list[Quote]:
-    """One for each chat, around its best match and any other that is nearly as good."""
-    threads: dict[str, list[Found]] = {}
-    for one in found:
-        threads.setdefault(one.entry.passage.thread, []).append(one)
-    quotes = []
-    for best, *others in threads.values():
-        anchors = [best.entry, *(one.entry for one in others[:2] if one.strength > best.strength - 2)]
-        anchors.sort(key=lambda entry: (entry.passage.time, entry.row))
-        turns = {turn.row: turn for anchor in anchors for turn in chats.around(anchor, _BEFORE, _AFTER)}
-        if turns:  # An answer whose message was taken out of the log by hand has none.
-            quotes.append(Quote(best, list(turns.values()), {anchor.row for anchor in anchors}))
-    return quotes
-
-
-def _gist(quote: Quote) -> Iterator[str]:
-    for turn in quote.entries:
-        if turn.row in quote.anchors or settles(turn.passage.text):
-            yield turn.passage.text[:400]
-
-
-def _latest_first(quotes: list[Quote], on_its_subject: list[Quote]) -> list[Quote]:
-    """A later chat may amend the best one in words that the request doesn't have, but that chat does."""
-    best, own = quotes[0].found, {quote.passage.thread: quote for quote in quotes}
-    bearing = {thread: q for thread, q in own.items() if q.found.strength >= max(best.strength - 5, 0)}
-    for alike in on_its_subject:
-        quote = own.get(thread := alike.passage.thread, alike)
-        by_request = max(quote.found.strength, _NO_WORDS) if thread in own else _NO_WORDS
-        is_later = alike.passage.time > best.entry.passage.time
-        if is_later and by_request + alike.found.strength > _AMENDS and _settles_anything(alike):
-            anchored = quote if quote.found.strength >= 0 else alike
-            bearing[thread] = anchored._replace(found=quote.found._replace(strength=best.strength))
-    first = sorted(bearing.values(), key=lambda quote: -quote.found.strength)[:_MOST_CHATS]
-    threads = {quote.passage.thread for quote in first}
-    rest = (quote for thread, quote in own.items() if thread not in threads)
-    return [*sorted(first, key=lambda quote: -quote.passage.time), *rest]
-
-
-def _settles_anything(quote: Quote) -> bool:
-    return any(settles(turn.passage.text) for turn in quote.entries)
 
 
 def _after(seconds: float) -> float:
