@@ -67,7 +67,7 @@ NEWER_HISTORY = """
 """
 NEWER_CALLS = {
     "gather": ["gather --dry-run"],
-    "why": [*CALLS["why"], "why old notes"],
+    "why": [*CALLS["why"], "why notes"],
     "todo show": ["todo show 超时"],
     "todo start": ["todo start 超时"],
     "question list": ["question list"],

@@ -59,10 +59,12 @@ def run_why(call: Call) -> None:
     found = why(call.project(), call.text("TEXT") if len(words) == 1 else " ".join(words), waiting())
     if call.flag("--json"):
         show_json(why_json(found))
-    elif found.reasons:
+        return
+    if found.reasons:
         _show([line for reason in found.reasons for line in ("", *_reason(reason))][1:])
-    else:
-        show(_("No recorded decision matches. From the history:"))
+    if found.commits:
+        title = _("No recorded decision matches. From the history:")
+        show("\n" + _("From the history:") if found.reasons else title)
         for commit, revert in (pair for quote in found.commits for pair in quote.with_reverts()):
             lines = (f"  > {line}".rstrip() for line in commit.text.split("\n"))
             _show(["", commit_title(commit, revert), *lines])

@@ -60,18 +60,18 @@ class Reason(NamedTuple):
 
 class Why(NamedTuple):
     reasons: list[Reason]
-    commits: "list[Quote]"  # Where no decision matches.
+    commits: "list[Quote]"  # Where no decision has all the words.
 
 
 def why(project: Project, text: str, waiting: "Waiting | None" = None) -> Why:
     reasons, gap = _reasons(project, text)
-    if reasons:
+    if any(_has_all_words(reason.decision, text) for reason in reasons):
         return Why(reasons, [])
     from git_alltoone.past.past import FOR_A_PROGRAM, Past  # A recorded decision needs no index.
 
     with Past(project, False, waiting or FOR_A_PROGRAM) as past:
-        if commits := past.look_up(text).commits[:MOST_MATCHES]:
-            return Why([], commits)
+        if (commits := past.look_up(text).commits[:MOST_MATCHES]) or reasons:
+            return Why(reasons, commits)
         gap = "; ".join(filter(None, (gap, past.gap and _("left out: {problem}", problem=past.gap))))
     message = "; ".join(
         filter(None, (_("no decision matches {text}, nor does a commit", text=quoted(text)), gap))
@@ -170,6 +170,12 @@ def _matching(decisions: Iterable[Decision], text: str) -> list[Decision]:
             d for d, count in zip(listed, shared, strict=True) if count == best > 0 and 3 * best >= len(asked)
         ]
     return list(dict.fromkeys(exact))[:MOST_MATCHES]
+
+
+def _has_all_words(decision: Decision, text: str) -> bool:
+    whole = " ".join((decision.item.id, decision.item.line, decision.item.detail, *decision.rejected))
+    asked = {stem(word) for word in words(text) if word not in FILLERS}
+    return has_fragment(whole, text.strip().casefold()) or asked.issubset(terms(whole))
 
 
 def _search(

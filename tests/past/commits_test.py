@@ -48,6 +48,8 @@ def test_a_reverted_change_comes_with_its_revert_and_why_falls_back_to_them(proj
     assert TOKEN.encode() not in (project.path / ".git/alltoone/history.db").read_bytes()
     project.tool("decide", "Memoise nothing", "--why", "Rates move")
     assert project.json("why", "memoise")["commits"] == []
+    both = project.json("why", "memoise exchange")
+    assert (len(both["decisions"]), len(both["commits"])) == (1, 2)
     assert "nor does a commit" in project.tool("why", "volcano", code=1).stderr
 
 
