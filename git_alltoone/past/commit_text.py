@@ -49,7 +49,9 @@ def passage_of(commit: RawCommit) -> Passage | None:
         return None
     if len(commit.parents) > 1 and re.match(_MERGE, subject):
         # A merge queue's bot carries a person's description too.
-        text = "" if re.search(_OF_A_BOT, subject) else re.sub(_MERGED_SUBJECTS, "", body.strip() + "\n").strip()
+        text = (
+            "" if re.search(_OF_A_BOT, subject) else re.sub(_MERGED_SUBJECTS, "", body.strip() + "\n").strip()
+        )
     elif re.search(_BOT, commit.author) and not re.search(_CODING_AGENT, commit.author):
         text = ""
     else:
