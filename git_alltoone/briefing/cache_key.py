@@ -5,10 +5,12 @@ import time
 
 from git_alltoone.briefing.cache import ENTRIES
 from git_alltoone.briefing.model import Resumed
+from git_alltoone.git import stashes
 from git_alltoone.git.config import program_path
 from git_alltoone.git.repo import OPERATIONS, Repo
 from git_alltoone.git.work_trees import work_trees
 from git_alltoone.model import names
+from git_alltoone.model.claims import SILENCE
 from git_alltoone.model.items import FILE
 from git_alltoone.project.chat_name import PACKED
 from git_alltoone.project.global_memory import GUIDES, open_global
@@ -16,6 +18,7 @@ from git_alltoone.project.project import PAUSED, UNINSTALLED, Project
 from git_alltoone.project.staging import ON_TRIAL
 from git_alltoone.project.uncommitted import UNPACKED
 from git_alltoone.stale.marks import CONFIRMED
+from git_alltoone.text.dates import seconds
 
 _IN_A_WORK_TREE = (
     names.HANDOFF,
@@ -31,7 +34,7 @@ _IN_A_GIT_DIRECTORY = (
     "reftable/tables.list",
     "info/sparse-checkout",
 )
-_OF_THE_CLONE = ("config", "shallow", "info/attributes", f"hooks{ENTRIES}", "worktrees")
+_OF_THE_CLONE = ("config", "shallow", "info/attributes", f"hooks{ENTRIES}", "worktrees", stashes.LOG)
 _OUR_OWN = (PAUSED, UNINSTALLED, "config.json", "claims.json", "picks.json", "audit.json", "staging/journal")
 _OF_STALE_MARKS = (CONFIRMED, "stale/paths", "stale/symbols", "stale/order")  # `optimize` may add to these.
 _PLAIN = ("uncommitted", "behind", "over-limit", "many-changes")  # Codes of findings.
@@ -68,7 +71,10 @@ def watched(project: Project, repo: Repo, resumed: Resumed) -> list[str]:
 
 
 def true_until(resumed: Resumed) -> float:
-    """When the first of the others' claims lapses."""
+    """When the first of the others' claims lapses or seems left, or a task that was put off may be due."""
     lapse = 60 * resumed.reading.settings["claim_minutes"]
-    claims = (claim for claim in resumed.shared.claims if not claim.is_mine)
-    return float(min((claim.at + lapse for claim in claims), default=time.time() + 86_400))
+    ends = [claim.at + lapse for claim in resumed.shared.claims if not claim.is_mine]
+    ends += (claim.at + SILENCE for claim in resumed.others.here if not claim.is_left)
+    days = (task.put_off_until for task in resumed.shared.board.tasks if task.put_off_until)
+    ends += (seconds(day, is_local=True) or 0 for day in days)
+    return float(min((*ends, time.time() + 86_400)))

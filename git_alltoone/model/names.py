@@ -47,12 +47,6 @@ def looks_ours(name: str, data: bytes) -> bool:
     return name == DECISIONS or (name in (HANDOFF, HANDOFF_IN_CAPITALS, STATE) and is_marked)
 
 
-def is_our_subject(subject: str) -> bool:
-    """Our commits also change files beside memory, such as AGENTS.md. The user may have set a prefix."""
-    ours = r"(?:changes after )?v\d+\b|optimize \(|(?:keep|turn|remove) th\w+ (?:me|branch)"
-    return "ctx: " in subject and bool(re.search(rf"(?:^| )ctx: (?:{ours})", subject))
-
-
 def is_notes(path: str) -> bool:
     folder, _, name = path.rpartition("/")
     month = name.removesuffix(".md")
@@ -81,3 +75,12 @@ def memory_name(path: str) -> str | None:
     if path == HANDOFF_IN_CAPITALS:
         return HANDOFF
     return path if is_change(path) or is_shared(path) or path in (CHANGES_README, LEDGER) else None
+
+
+def is_our_subject(subject: str) -> bool:
+    """Of a commit that we made. The setting commit_prefix may go before it."""
+    if "ctx: " not in subject:
+        return False
+    kinds = "goal|task|decision|question|file|lesson|note|convention|session|setting"
+    others = r"(?:changes after )?v\d+|optimize|(?:keep|turn|remove) th\w+ (?:merge|memory|branch)"
+    return bool(re.search(rf"(?:^| )ctx: (?:{others}|{kinds})\b", subject))
