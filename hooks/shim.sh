@@ -26,7 +26,9 @@ alltoone_has_work() {
 	[ "$alltoone_name" = "$alltoone_hook" ] || return
 	case $alltoone_hook in
 	pre-commit)
-		if ! git diff --cached --quiet --no-ext-diff -- @PATHS@ || alltoone_has_new_memory; then return; fi
+		# Memory may be in any folder, and git would try such a pathspec on every file of the index.
+		case $(git diff --cached --name-only --no-renames --no-ext-diff) in @STAGED@) return 0 ;; esac
+		if [ -d "$alltoone_folder/../alltoone/below" ] || alltoone_has_new_memory; then return 0; fi
 		alltoone_job=guards
 		alltoone_has_guards
 		;;

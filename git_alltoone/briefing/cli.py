@@ -43,7 +43,7 @@ def _made_anew(call: Call, form: str, reader: str, kept: KeptBriefing | None) ->
     if form == "--json":
         return as_json_text(as_json(resumed))
     text = harmless(brief(resumed) if form == "--brief" else briefing(resumed))
-    if kept and project.repo and cache_key.can_be_kept(project, resumed):
+    if kept and project.repo and not project.repo.prefix and cache_key.can_be_kept(project, resumed):
         kept.keep(text, cache_key.watched(project, project.repo, resumed), cache_key.true_until(resumed))
     return text
 

@@ -59,7 +59,7 @@ def empty_tree(repo: Repo) -> str:
 
 def ids_at(repo: Repo, commit: str, paths: Sequence[str]) -> list[str]:
     """Of each file or folder in the commit. Empty where it has none."""
-    asked = os.fsencode("".join(f"{commit}:{path}\n" for path in paths))
+    asked = os.fsencode("".join(f"{commit}:{repo.prefix}{path}\n" for path in paths))
     lines = repo.run("cat-file", "--batch-check=%(objectname)", stdin=asked).out.splitlines() if paths else []
     return [line.decode() if line.isalnum() else "" for line in lines] or [""] * len(paths)
 

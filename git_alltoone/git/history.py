@@ -29,6 +29,7 @@ class History:
 
     def __init__(self, repo: Repo, objects: Objects) -> None:
         self._objects = objects
+        self._prefix, self._steps = repo.prefix, [f"{step}/" for step in repo.prefix.split("/")[:-1]]
         self._cut_off = _shallow_commits(repo)
         # A walk asks for each thing twice: as a commit's parent, and then as itself.
         self.commit = lru_cache(256)(self._commit)
@@ -58,14 +59,19 @@ class History:
 
     def changed_paths(self, old: str, new: str) -> list[str]:
         """Every file that differs between two commits. An empty `old` is before the first commit."""
-        return self._objects.changed_paths(old, new)
+        paths = self._objects.changed_paths(old, new)
+        return [path.removeprefix(self._prefix) for path in paths if path.startswith(self._prefix)]
 
     def _commit(self, commit_id: str) -> Commit:
         commit = self._objects.commit(commit_id)
         return commit._replace(parents=(), is_cut_off=True) if commit_id in self._cut_off else commit
 
     def _blob_ids(self, commit: str) -> dict[str, str]:
-        found = dict(self._objects.tree(self.commit(commit).tree, _AT_THE_TOP))
+        tree = self.commit(commit).tree
+        for step in self._steps:
+            if not (tree := self._objects.tree(tree, [step]).get(step, "")):
+                return {}
+        found = dict(self._objects.tree(tree, _AT_THE_TOP))
         for folder in ("context/", f"{names.NOTES}/", f"{names.CHANGES}/"):
             if folder in found:
                 found |= {folder + name: at for name, at in self._folder(found[folder]).items()}

@@ -100,7 +100,7 @@ def run_by_config(repo: Repo, hook: str) -> bool:
 
 def _runs_ours(repo: Repo, command: str) -> bool:
     """By itself, or by a script that it names."""
-    paths = (os.path.join(repo.root, os.path.expanduser(word.strip("'\""))) for word in command.split())
+    paths = (os.path.join(repo.top.root, os.path.expanduser(word.strip("'\""))) for word in command.split())
     scripts = (_read(path) for path in paths if not os.path.islink(path))
     return any(re.search(r"alltoone\S*\s+hook\s", text) for text in (command, *scripts))
 
@@ -149,6 +149,7 @@ def _shim() -> str:
         asset("hooks/shim.sh")
         .strip()
         .replace("@GUARD@", guard_line())
+        .replace("@STAGED@", " | ".join(f"*{path.removesuffix('*.txt')}*" for path in names.PATHSPECS))
         .replace("@PATHS@", " ".join(f"'{p}'" for p in names.PATHSPECS))
     )
 

@@ -47,8 +47,8 @@ class Index(NamedTuple):
         entries, lines = self.entries(), []
         for name, data in files.items():
             blob = self.repo.read("hash-object", "-w", "--stdin", "--no-filters", stdin=data).decode().strip()
-            lines.append(f"{entries[name].mode} {blob}\t{entries[name].path}\n")
-        self.repo.read("update-index", "--index-info", stdin="".join(lines).encode(), env=self.env)
+            lines.append(f"{entries[name].mode} {blob}\t{self.repo.prefix}{entries[name].path}\n")
+        self.repo.read("update-index", "--index-info", stdin=os.fsencode("".join(lines)), env=self.env)
 
     def _list(self, *args: str) -> bytes:
         return self.repo.read("ls-files", *args, env=self.env)
@@ -63,7 +63,7 @@ def index_behind_partial_commit(repo: Repo) -> Index | None:
 
 
 def has_staged(repo: Repo) -> bool:
-    return bool(repo.text("diff", "--cached", "--name-only", "--no-ext-diff"))
+    return bool(repo.top.text("diff", "--cached", "--name-only", "--no-ext-diff"))
 
 
 def unstaged_paths(repo: Repo) -> list[str]:
@@ -76,6 +76,12 @@ def unmerged_paths(repo: Repo, *pathspecs: str) -> list[str]:
 
 def untracked_paths(repo: Repo, *pathspecs: str) -> list[str]:
     return records(repo.ask("ls-files", "-z", "--others", "--exclude-standard", "--", *pathspecs)())
+
+
+def folders_with_memory(top: Repo) -> list[Repo]:
+    """Below the top, as the index has them. Samples are left out by the attribute `-alltoone`."""
+    listed = records(top.ask("ls-files", "-z", "--", f":(attr:!alltoone)*/{names.DECISIONS}")())
+    return [top.below(path.removesuffix(names.DECISIONS)) for path in dict.fromkeys(listed)]
 
 
 def stage_paths(repo: Repo, *pathspecs: str) -> Outcome:

@@ -108,7 +108,7 @@ class GitObjects:
 
     def changed_paths(self, old: str, new: str) -> list[str]:
         options = ("-r", "-z", "--name-only", "--no-renames", "--no-commit-id", "--root")
-        done = self._repo.run("diff-tree", *options, *filter(None, (old, new)), "--", env=self._env)
+        done = self._repo.top.run("diff-tree", *options, *filter(None, (old, new)), "--", env=self._env)
         if done.code:
             raise Missing(new)
         return sorted(done.out.decode(errors="replace").split("\0")[:-1])

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 
 from git_alltoone.locale import _
+from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import NamedTuple
 
@@ -23,6 +24,8 @@ OPERATIONS = {
 }
 
 _MANY_FILES = 20_000
+BELOW = "alltoone/below"  # In a git directory: for the memories in subfolders. hooks/shim.sh looks for it.
+_DIFFS = ("diff", "diff-index", "diff-tree", "log", "show")  # They name paths from the top unless told.
 
 # A question takes no lock that the user's git could trip over, and never waits for the network.
 QUIETLY = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
@@ -70,9 +73,28 @@ class Outcome(NamedTuple):
 
 
 class Repo(NamedTuple):
+    """Every path that is given or answered is from `root`, which is the top or else a folder with memory."""
+
     root: str
     git_dir: str  # This work tree's own.
     common_dir: str  # Shared by the clone's work trees.
+    prefix: str = ""  # From the top to `root`, with a slash at its end.
+
+    @property
+    def top(self) -> "Repo":
+        root = self.root
+        for __ in range(self.prefix.count("/")):
+            root = os.path.dirname(root)
+        return Repo(root, self.git_dir, self.common_dir)
+
+    def below(self, prefix: str) -> "Repo":
+        top = self.top
+        return top._replace(root=os.path.join(top.root, *prefix.split("/")[:-1]), prefix=prefix)
+
+    @property
+    def our_folder(self) -> str:
+        """In a git directory. Each memory has its own."""
+        return f"{BELOW}/{digest(os.fsencode(self.prefix), 8)}" if self.prefix else "alltoone"
 
     def run(self, *args: str, stdin: bytes = b"", env: Env | None = None) -> Outcome:
         import subprocess  # Slow to import, so questions on the quick paths go through `ask`.
@@ -235,6 +257,10 @@ class Repo(NamedTuple):
         return all(os.path.samefile(folder, self.git_dir) for folder in git_dirs)
 
     def _command(self, args: tuple[str, ...]) -> list[str]:
+        at = 2 if args[0] == "-c" else 0
+        if self.prefix and args[at] in _DIFFS:
+            rest = (arg for arg in args[at + 1 :] if arg != "--no-relative")
+            args = (*args[: at + 1], "--relative", *rest)
         return ["git", "-C", self.root, *args]
 
 

@@ -25,7 +25,8 @@ def ask_status(
     repo: Repo, paths: Iterable[str], untracked: str = "all", ignored: bool = False
 ) -> Callable[[], Status | None]:
     """None where git won't open the repository."""
-    answer = repo.ask(*queries.status(untracked, ignored), *paths)
+    everything = ["."] if repo.prefix else []
+    answer = repo.ask(*queries.status(untracked, ignored), *(list(paths) or everything))
 
     def status() -> Status | None:
         if (output := answer()) is None:
@@ -36,8 +37,12 @@ def ask_status(
                 head = record.split()[2]
             elif record[0] in _FIELDS:
                 fields = record.split(" ", _FIELDS[record[0]])
-                changes[fields[-1]] = {"u": "UU", "?": "??"}.get(record[0]) or fields[1]
-        return Status(head, changes, tuple(r[2:] for r in records(output) if r[0] == "!"))
+                changes[fields[-1].removeprefix(repo.prefix)] = {"u": "UU", "?": "??"}.get(
+                    record[0]
+                ) or fields[1]
+        return Status(
+            head, changes, tuple(r[2:].removeprefix(repo.prefix) for r in records(output) if r[0] == "!")
+        )
 
     return status
 

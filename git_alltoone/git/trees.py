@@ -1,5 +1,6 @@
 """Trees and blobs: files as commits hold them."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 
 from git_alltoone.formats.users_own_files import without_foreign
@@ -26,8 +27,8 @@ def ask_files(repo: Repo, revision: str, wanted: Iterable[str]) -> Callable[[], 
     """The commit's id, with those of these files that it has. Both are empty if there is no such commit."""
     paths = list(wanted)
     paths += [names.HANDOFF_IN_CAPITALS] if names.HANDOFF in paths else []
-    asked = [revision, *(f"{revision}:{path}" for path in paths)]
-    answer = repo.ask("cat-file", "--batch", stdin="\n".join(asked).encode() + b"\n")
+    asked = [revision, *(f"{revision}:{repo.prefix}{path}" for path in paths)]
+    answer = repo.ask("cat-file", "--batch", stdin=os.fsencode("\n".join(asked)) + b"\n")
 
     def files() -> tuple[str, Files]:
         commit, *blobs = _objects(answer() or b"") or [None]
@@ -56,7 +57,7 @@ def added_lines(repo: Repo, tip: str, known: str = "") -> dict[str, list[str]]:
 def files_at(repo: Repo, revision: str, fetch: bool = True) -> dict[str, bytes]:
     """`fetch` lets a partial clone get what it lacks from its remote."""
     paths = (*names.MEMORY, names.HANDOFF_IN_CAPITALS, names.NOTES, names.CHANGES, names.LEDGER)
-    listing = records(repo.read("ls-tree", "-r", "-z", "--full-tree", revision, "--", *paths))
+    listing = records(repo.read("ls-tree", "-r", "-z", revision, "--", *paths))
     ids = {path: head.split()[2] for head, __, path in (entry.partition("\t") for entry in listing)}
     return read_blobs(repo, by_name(ids), fetch)
 
@@ -76,7 +77,7 @@ def read_blobs(repo: Repo, ids: Mapping[str, str], fetch: bool = True) -> dict[s
 
 
 def blob_at(repo: Repo, revision: str, path: str) -> bytes | None:
-    return repo.ask("cat-file", "blob", f"{revision}:{path}")()
+    return repo.ask("cat-file", "blob", f"{revision}:{repo.prefix}{path}")()
 
 
 def text_of_head(repo: Repo, path: str) -> str:
@@ -101,7 +102,7 @@ def has_text(repo: Repo, revision: str, text: str, paths: Iterable[str]) -> bool
 def existing(repo: Repo, revision: str, paths: Iterable[str]) -> set[str]:
     """Those of the paths that the commit has, as files or folders."""
     asked = [path for path in paths if path.isprintable() and ".." not in path]
-    stdin = "".join(f"{revision}:{path.rstrip('/')}\n" for path in asked).encode()
+    stdin = "".join(f"{revision}:{repo.prefix}{path.rstrip('/')}\n" for path in asked).encode()
     lines = repo.run("cat-file", "--batch-check", stdin=stdin).out.splitlines()
     return {path for path, line in zip(asked, lines, strict=False) if not line.endswith(b" missing")}
 

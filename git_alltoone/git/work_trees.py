@@ -14,7 +14,8 @@ def work_trees(repo: Repo) -> list[Repo]:
         with suppress(OSError), open(os.path.join(listed, name, "gitdir"), "rb") as file:
             roots.append(os.path.dirname(os.path.join(listed, name, os.fsdecode(file.read(4096)).strip())))
     found = filter(None, (open_repo(os.path.realpath(root)) for root in roots))
-    return [tree for tree in found if os.path.realpath(tree.common_dir) == os.path.realpath(repo.common_dir)]
+    ours = os.path.realpath(repo.common_dir)
+    return [tree.below(repo.prefix) for tree in found if os.path.realpath(tree.common_dir) == ours]
 
 
 def work_tree_paths(repo: Repo) -> list[str]:

@@ -1,10 +1,11 @@
 """What git's hooks and the pre-commit framework call."""
 
+import os
 import sys
 
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.usage import WrongUsage
-from git_alltoone.git.repo import repo_around
+from git_alltoone.git.repo import Repo, repo_around
 from git_alltoone.locale import _
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 
@@ -22,44 +23,68 @@ def hook(call: Call) -> int:
     """`guards` is all that a commit without memory needs, and one that passes them loads little."""
     if (name := call.value("NAME")) not in _NAMES:
         raise WrongUsage(_("NAME must be one of {names}", names=", ".join(_NAMES)))
-    findings = _of_guards(is_sure=name == "guards") if name in ("pre-commit", "guards", "health") else []
+    if not (top := repo_around(".")):
+        return 0
+    findings, served = [], [top] if name == "guards" else [top, *_below(top)]
+    for repo in served if name in ("pre-commit", "guards", "health") else ():
+        findings += _named(repo, _of_guards(repo, is_sure=name == "guards"))
     if name == "guards" and not findings:
         return 0
     from git_alltoone.cli.terminal import report
     from git_alltoone.model.findings import is_healthy
 
     if name != "guards" and is_healthy(findings):  # A commit that is stopped gets no new version.
-        findings += _of_memory(name, call.value("ARG"))
+        is_fed = name in ("pre-push", "post-rewrite")
+        lines = sys.stdin.buffer.read().decode(errors="replace").splitlines() if is_fed else []
+        for repo in served:
+            findings += _named(repo, _of_memory(repo, name, call.value("ARG"), lines))
     report(findings)
     return 0 if is_healthy(findings) else BLOCKED
 
 
-def _of_guards(is_sure: bool) -> "list[Finding]":
-    if not (repo := repo_around(".")):
-        return []
+def _below(top: Repo) -> list[Repo]:
+    """The subfolders that have memory."""
+    from git_alltoone.git.index import folders_with_memory
+    from git_alltoone.project.local_place import local_repo
+
+    found = [] if local_repo(top) else folders_with_memory(top)
+    return [repo for repo in found if os.path.realpath(repo.root) == repo.root and os.path.isdir(repo.root)]
+
+
+def _named(repo: Repo, findings: "list[Finding]") -> "list[Finding]":
+    if not repo.prefix:
+        return findings
+    return [
+        f._replace(
+            message=f"{repo.prefix}: {f.message}", fix=_("in {folder}: {fix}", folder=repo.prefix, fix=f.fix)
+        )
+        for f in findings
+    ]
+
+
+def _of_guards(repo: Repo, is_sure: bool) -> "list[Finding]":
     if not is_sure:
         from git_alltoone.guards.in_force import may_have_guards
-        from git_alltoone.project.finding import project_at_top
+        from git_alltoone.project.finding import project_of
 
-        if not may_have_guards(project_at_top(repo)):
+        if not may_have_guards(project_of(repo)):
             return []
     from git_alltoone.guards.at_commit import judge_commit
 
     return judge_commit(repo)
 
 
-def _of_memory(name: str, argument: str) -> "list[Finding]":
+def _of_memory(repo: Repo, name: str, argument: str, lines: list[str]) -> "list[Finding]":
     from git_alltoone.cli.terminal import tell
     from git_alltoone.githooks import hooks
     from git_alltoone.project.finding import locate
 
-    if (project := locate()).is_local:
+    if (project := locate(repo.root)).is_local:
         return []
     if name in hooks.AT_COMMIT:
         return hooks.AT_COMMIT[name](project)
     from git_alltoone.githooks.after_merge import after_merge, after_rebase  # A commit needs neither.
 
-    lines = [] if name == "post-merge" else sys.stdin.buffer.read().decode(errors="replace").splitlines()
     if name == "pre-push":
         return hooks.pre_push(project, argument, lines)
     summary, findings = after_merge(project) if name == "post-merge" else after_rebase(project, lines)

@@ -1,5 +1,7 @@
 """Git's call to merge one file. It has no effect but the result, since git also merges only to look."""
 
+import os
+
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.disk.folder import write_whole
 from git_alltoone.formats.decoding import decode, size_limit
@@ -12,7 +14,7 @@ from git_alltoone.model.errors import Refusal
 
 def merge(base: str, ours: str, theirs: str, path: str, marker_size: int) -> bool:
     """Leaves the result in the file `ours`, and says whether it is free of markers."""
-    name = names.memory_name(path)
+    name = names.memory_name(path) or _name_in_a_subfolder(path, ours)
     versions = [_read(file, size_limit(name or path)) for file in (base, ours, theirs)]
     if name and any(is_foreign_file(name, data) for data in versions):
         raise Refusal(_("{path} is the project's own file, so git merges it", path=path))
@@ -25,6 +27,17 @@ def merge(base: str, ours: str, theirs: str, path: str, marker_size: int) -> boo
         raise Refusal(message, _("take merge=alltoone off it in .gitattributes"))
     write_whole(ours, merged)
     return is_clean
+
+
+def _name_in_a_subfolder(path: str, ours: str) -> str | None:
+    """A file that `track` was given may have one of our names. Git runs us at the top."""
+    steps = path.split("/")
+    for at in range(max(len(steps) - 3, 1), len(steps)):
+        if name := names.memory_name("/".join(steps[at:])):
+            is_beside = os.path.lexists(os.path.join(*steps[:at], names.DECISIONS))
+            is_ours = name == names.RECORDS or names.looks_ours(name, _read(ours, size_limit(name)))
+            return name if is_beside or is_ours else None
+    return None
 
 
 def _merge_tracked(

@@ -24,7 +24,7 @@ _NONE = "no-guards"  # While it is newer than memory, hooks/shim.sh doesn't star
 def judge_commit(repo: Repo) -> "list[Finding]":
     """Our own commits pass, as do those that replay others."""
     keeper = local_repo(repo) or repo
-    local, stamps = Folder(keeper.git_dir, "alltoone"), _stamps(keeper)
+    local, stamps = Folder(keeper.git_dir, keeper.our_folder), _stamps(keeper)
     is_exempt = INHERITED in os.environ or bool(repo.operation) or repo.has("SQUASH_MSG")
     staged = list if is_exempt else ask_staged(repo, "HEAD", with_lines=True)
     cached, changes = [Guard(*guard) for guard in read_cache(local, _CACHE, stamps) or ()], staged()
@@ -33,10 +33,10 @@ def judge_commit(repo: Repo) -> "list[Finding]":
     from git_alltoone.git.commit_kind import is_amend
     from git_alltoone.guards.in_force import in_force, unspent
     from git_alltoone.guards.messages import findings_of
-    from git_alltoone.project.finding import project_at_top
+    from git_alltoone.project.finding import project_of
 
     try:
-        guards, skipped = in_force(project := project_at_top(repo))
+        guards, skipped = in_force(project := project_of(repo))
     except Refusal:
         return []  # The check of memory tells of that.
     if not (skipped or project.waiting.reverts) and stamps == _stamps(keeper):

@@ -40,9 +40,7 @@ def check(project: Project, thorough: bool = False) -> Health:
     """`thorough` also reads the notes, seeks secrets in what no briefing shows, and finishes the audit."""
     repo = project.repo
     if not repo:
-        health = _check_files(project, thorough)
-        health = _with_damage(project, health, WATCHED)
-        return health._replace(findings=health.findings + _below_the_top(project))
+        return _with_damage(project, _check_files(project, thorough), WATCHED)
     # Git tries each path on every entry of the index, so the folder is far quicker than its files.
     paths = (project.real_name(names.HANDOFF), names.FOLDER, names.SCRATCH_FOLDER)
     asked_status, asked_config = ask_status(repo, paths, ignored=True), ask_config(repo)
@@ -94,15 +92,6 @@ def _with_damage(project: Project, health: Health, changed: Sequence[str]) -> He
     damaged = find_damage(project, files, [name for name in changed if name not in told])
     found = [content.broken(one.error)._replace(fatal=False) for one in damaged]
     return health._replace(findings=found + health.findings)
-
-
-def _below_the_top(project: Project) -> list[Finding]:
-    if not (repo := project.enclosing):
-        return []
-    message = _(
-        "memory is below the top of the repository {folder}, so it is not gated or merged", folder=repo.root
-    )
-    return [Finding("below-the-top", WARNING, message, _("move handoff.md and context/ to the top"))]
 
 
 def _stray_notes(project: Project) -> list[Finding]:

@@ -66,7 +66,7 @@ def place_in(project: Project, text: str, start: str) -> Place | None:
     spellings = (found[1], found[1].replace("\\", "/"), unicodedata.normalize("NFC", found[1]))
     paths = [os.path.join(folder, typed) for folder in (start, project.code_root) for typed in spellings]
     paths = list(dict.fromkeys(map(os.path.realpath, paths)))
-    repo = project.code or project.enclosing
+    repo = project.code.top if project.code else project.enclosing
     top = os.path.join(repo.root if repo else project.root, "")
     path = next(filter(os.path.isfile, paths), "")
     if path and not path.startswith(top):

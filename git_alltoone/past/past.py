@@ -158,7 +158,7 @@ class Past:
         def fresh(db: sqlite3.Connection) -> T:
             assert repo
             if not self._commits or self._commits.db is not db:
-                self._commits = commits = Commits(db, repo)
+                self._commits = commits = Commits(db, repo.top)
                 seconds = self._waiting.for_messages if commits.count < self._waiting.enough else _MOMENT
                 with _unless_busy():
                     commits.take_messages(_after(seconds), partial(self._waiting.report, MESSAGES))

@@ -49,11 +49,25 @@ def _nearest(start: str) -> Project:
     while True:
         repo = open_repo(folder)
         if has_memory(folder) or os.path.lexists(os.path.join(folder, names.OPENCODE_STATE)):
-            return Project(folder, repo)
+            return Project(folder, repo or _from_above(folder, around, home))
         if repo:  # One at the home folder keeps dotfiles, and is not this project's.
             return Project(start, None) if folder == home != start else Project(folder, repo)
         if folder == (folder := os.path.dirname(folder)):
             return Project(start, None)
+
+
+def _from_above(folder: str, around: Repo | None, home: str) -> Repo | None:
+    """The repository that a subfolder's memory is in, unless it ignores that memory or keeps dotfiles."""
+    if (
+        not around
+        or around.root == home
+        or ".git" in (steps := os.path.relpath(folder, around.root).split(os.sep))
+    ):
+        return None
+    from git_alltoone.git.status import first_ignored  # Memory at the top needs none.
+
+    repo = around.below("/".join([*steps, ""]))
+    return None if first_ignored(repo, names.STATE) else repo
 
 
 def _local(repo: Repo) -> Project | None:
@@ -64,8 +78,8 @@ def _local(repo: Repo) -> Project | None:
     return Project(own.root, own, repo) if (own := local_repo(repo)) else None
 
 
-def project_at_top(repo: Repo) -> Project:
-    return _local(repo) or Project(repo.root, repo)
+def project_of(repo: Repo) -> Project:
+    return _local(repo.top) or Project(repo.root, repo)
 
 
 def find_project(start: str = ".") -> Project:

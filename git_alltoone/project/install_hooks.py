@@ -1,11 +1,12 @@
 """Hooks, the driver and its attributes for one clone. None of them travels with `git clone`."""
 
 import os
+import re
 from contextlib import suppress
 
 from git_alltoone.disk.folder import write_whole
 from git_alltoone.formats.details_file import may_hold_guards
-from git_alltoone.formats.marked_block import with_block, without_block
+from git_alltoone.formats.marked_block import block_body, has_block, with_block, without_block
 from git_alltoone.git import hooks
 from git_alltoone.git.config import (
     HOOKS_PATH,
@@ -15,7 +16,7 @@ from git_alltoone.git.config import (
     register_driver,
     unregister_driver,
 )
-from git_alltoone.git.repo import Repo, get_git
+from git_alltoone.git.repo import BELOW, Repo, get_git
 from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.assets import asset
@@ -45,12 +46,7 @@ def install(project: Project) -> list[str]:
         if not has_driver(config):
             register_driver(repo)
             done.append(_("the merge driver"))
-        if not _has_own_attributes(repo):
-            # A branch from before `init` has no .gitattributes, and git would merge into it without us.
-            # The settings are left out, since there a file of that name would be the user's own.
-            lines = asset("merge_driver/attributes").replace(" text=auto", "").splitlines()
-            rules = "\n".join(line for line in lines if names.CONFIG not in line)
-            _set_own_attributes(repo, with_block(ATTRIBUTES, _own_attributes(repo), rules))
+        _give_attributes(repo)
         code = project.code or repo
         is_foreign = _foreign_hooks_folder(code, config if code is repo else ask_config(code)())
         missing = [] if is_foreign else _missing_hooks(project, code)
@@ -88,7 +84,7 @@ def remove_from_clone(project: Project) -> list[str]:
     with project.locked():
         had_driver = unregister_driver(repo)  # First, so that without git nothing is changed.
         project.shared.write(UNINSTALLED, b"")
-        if _has_own_attributes(repo):
+        if has_block(ATTRIBUTES, _own_attributes(repo)):
             _set_own_attributes(repo, without_block(ATTRIBUTES, _own_attributes(repo)))
         had_hooks = bool(hooks.remove_hooks(project.code or repo))
         return [
@@ -147,12 +143,34 @@ def old_git(repo: Repo) -> list[Finding]:
 def _foreign_hooks_folder(repo: Repo, config: dict[str, str]) -> str:
     """The folder that git takes hooks from, unless it is the clone's own. We never write to another."""
     own = os.path.join(os.path.realpath(repo.common_dir), "hooks")
-    folder = os.path.join(repo.root, os.path.expanduser(config.get(HOOKS_PATH, own)))
+    folder = os.path.join(repo.top.root, os.path.expanduser(config.get(HOOKS_PATH, own)))
     return "" if os.path.realpath(folder) == own else folder
 
 
+def _give_attributes(repo: Repo) -> None:
+    """A branch from before `init` has no .gitattributes, and git would merge into it without us.
+
+    The settings are left out, since there a file of that name would be the user's own.
+    """
+    from git_alltoone.git.index import folders_with_memory  # Only a new clone needs it.
+
+    lines = asset("merge_driver/attributes").replace(" text=auto", "").splitlines()
+    text, served = _own_attributes(repo), [repo, *folders_with_memory(repo.top)]
+    rules = block_body(ATTRIBUTES, text).splitlines()
+    rules += (_rule(one, line) for one in served for line in lines if names.CONFIG not in line)
+    if (new := with_block(ATTRIBUTES, text, "\n".join(dict.fromkeys(rules)))) != text:
+        _set_own_attributes(repo, new)
+    if any(one.prefix for one in served):
+        os.makedirs(os.path.join(repo.common_dir, BELOW), exist_ok=True)
+
+
+def _rule(repo: Repo, line: str) -> str:
+    """In a folder's name, what has a meaning in a pattern stands for any character."""
+    return "/" + re.sub(r'[\s*?\[\\"]', "?", repo.prefix) + line[1:]
+
+
 def _has_own_attributes(repo: Repo) -> bool:
-    return "merge=alltoone" in _own_attributes(repo)
+    return f"\n{_rule(repo, f'/{names.STATE}')} merge=alltoone" in _own_attributes(repo)
 
 
 def _own_attributes(repo: Repo) -> str:

@@ -152,6 +152,8 @@ class Project(Storage):
 
     def shelter_private_notes(self) -> None:
         """Moves them out of `git clean`'s way, if it can. Until then they are read where they are."""
+        if self.repo and self.repo.prefix:
+            self._take_from_plain()
         for room in private_notes.ROOMS if self.repo else ():
             with suppress(OSError, Refusal):
                 if (
@@ -163,6 +165,14 @@ class Project(Storage):
                 ):
                     with self.locked(patience=2):
                         private_notes.move(self._plain, self.shared, room)
+
+    def _take_from_plain(self) -> None:
+        """Memory in a subfolder had its local settings and its pause there while git didn't serve it."""
+        for old, new in ((f"config-{os.stat(self.root).st_ino}.json", self.local_config), (PAUSED, PAUSED)):
+            with suppress(OSError, Refusal):
+                if self.repo and self._plain.has(old) and not self.repo.tracks(self._plain.path(old)):
+                    self.shared.write(new, self._plain.read(old) or b"")
+                    self._plain.remove(old)
 
     def _read(self, notes: bool, without: Sequence[str]) -> dict[str, bytes]:
         self._waiting = read_waiting(self.files, self.local, self.repo)

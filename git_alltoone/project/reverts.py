@@ -52,7 +52,7 @@ def _reverts(repo: Repo, head: str) -> list["Revert"]:
     words = after_reverts(history, others)
     with suppress(Refusal):
         wanted = {
-            names.CHANGES_README: f"HEAD:{names.CHANGES_README}",
+            names.CHANGES_README: f"HEAD:./{names.CHANGES_README}",
             **{path: blobs[path] for path in words},
         }
         files = read_blobs(repo, wanted, fetch=False) if words else {}

@@ -93,7 +93,7 @@ class Staging(NamedTuple):
     def _own(self, name: str) -> Folder:
         """A rename can't cross file systems, and a linked work tree may be on another."""
         if self.repo and os.stat(self.repo.git_dir).st_dev == os.stat(self.root).st_dev:
-            return Folder(self.repo.git_dir, f"alltoone/{name}")
+            return Folder(self.repo.git_dir, f"{self.repo.our_folder}/{name}")
         return Folder(self.root, f"{PLAIN_LOCAL}/{name}")
 
     def _settle(self, staging: Folder) -> None:

@@ -31,11 +31,11 @@ class Storage:
         # Where .git is read-only, a folder in the work tree stands in. A clone could bring files for it,
         # so its name holds what no stranger knows.
         self._spare_path = f"{PLAIN_LOCAL}/clone-{os.stat(repo.git_dir).st_ino}" if repo else PLAIN_LOCAL
-        own = Folder(repo.git_dir, "alltoone") if repo else self._plain
+        own = Folder(repo.git_dir, repo.our_folder) if repo else self._plain
         spare = Folder(root, self._spare_path) if repo else own
         # Never tracked. `local` is this work tree's, and `shared` is for all the clone's work trees.
         self.local = FolderWithSpare(own, spare, self._ignore_plain)
-        self.shared = Folder(repo.common_dir, "alltoone") if repo else self._plain
+        self.shared = Folder(repo.common_dir, repo.our_folder) if repo else self._plain
         self.files = SparseFolder(repo, self.local) if repo and repo.has(_SPARSE) else Folder(root)
         self._waiting: Waiting | None = None
         self._is_on_trial = False

@@ -24,7 +24,11 @@ def write(
 ) -> Written:
     """Commits nothing. With no `package`, the one that the files name already is kept."""
     refuse_if_local(project)
-    need_repo(project)
+    if need_repo(project).prefix:
+        message = _(
+            "these jobs serve memory at the top of a repository, and this is in {folder}", folder=project.root
+        )
+        raise Refusal(message, _("in a job of your own: git alltoone -C FOLDER check --range BASE..HEAD"))
     if not package.isprintable() or find_secrets(package):
         message = _("the package must be one line with no secret, as it is committed")
         raise Refusal(message, _("give its plain address"))

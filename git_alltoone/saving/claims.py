@@ -10,7 +10,7 @@ from git_alltoone.disk.folder import Folder
 from git_alltoone.disk.lock import locked
 from git_alltoone.formats.shared_claims import SharedClaim
 from git_alltoone.git.branches import current_branch
-from git_alltoone.git.repo import open_repo
+from git_alltoone.git.repo import open_repo, repo_around
 from git_alltoone.model.claims import KEY, SILENCE, Claim
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import TASK, Item
@@ -99,7 +99,8 @@ def as_claim(project: Project, held: Held, lapsed: bool = False) -> Claim | None
     """None if its work tree is gone, or it is another's and has lapsed. With `lapsed` that counts too."""
     if not is_there(held):
         return None
-    repo, at = open_repo(held.root), held.at
+    is_below = project.code and project.code.prefix
+    repo, at = (repo_around if is_below else open_repo)(held.root), held.at
     if repo and not held.chat:
         with suppress(OSError):  # A commit is activity too.
             at = max(at, os.path.getmtime(os.path.join(repo.git_dir, "logs", "HEAD")))

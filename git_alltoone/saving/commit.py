@@ -27,14 +27,9 @@ def memory_paths(project: Project) -> list[str]:
 
 
 def tracking_repo(project: Project) -> Repo | None:
-    """The project's repository, or for memory in a subfolder the one above, if that tracks it.
-
-    Git is run in the project's folder, so pathspecs start there, while `git status` answers from the top.
-    """
-    if project.repo or not (above := project.enclosing):
-        return project.repo
-    repo = above._replace(root=project.root)
-    return repo if repo.tracks(*map(project.real_name, names.HOT)) else None
+    """The project's repository. Memory in a subfolder may have been kept out of it on purpose."""
+    repo = project.repo
+    return None if repo and repo.prefix and not repo.tracks(*map(project.real_name, names.HOT)) else repo
 
 
 def commit(
@@ -65,13 +60,13 @@ def commit(
                 ),
                 _("outside this sandbox, or with leave to write there, run: git alltoone {verb}", verb=verb),
             )
-        changed = [f":(top,literal){path}" for path in status.changes]
+        changed = [f":(literal){path}" for path in status.changes]
         if len(changed) > _NAMED and any(map(names.is_change, status.changes)):
             changed = [
                 names.CHANGES_GLOB,
-                *(f":(top,literal){p}" for p in status.changes if not names.is_change(p)),
+                *(f":(literal){p}" for p in status.changes if not names.is_change(p)),
             ]
-        untracked = [f":(top,literal){path}" for path in status.having("??")]
+        untracked = [f":(literal){path}" for path in status.having("??")]
         if project.is_local and project.code and (head := project.code.commit_id("HEAD")):
             message += f"\n\n{CODE_TRAILER}: {head}"
         done = commit_only(

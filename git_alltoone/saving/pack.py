@@ -73,8 +73,7 @@ def pack(
         written = finish(draft, changes, chat=chat, source="auto-snapshot" if auto else "", packing=True)
         more = also(written.memory) if also else []
         transaction.stage([*changes, *more], written)
-        # Nobody asked for a snapshot, so it makes no commit in a repository that isn't the project's own.
-        repo = project.repo if auto else tracking_repo(project)
+        repo = tracking_repo(project)
         packed = _committed(transaction, repo, _subject(transaction, written), auto)
         if not (auto or is_routine):
             note_pack(project)
@@ -147,8 +146,8 @@ def _vetted(project: Project, repo: Repo | None, transaction: Transaction) -> li
         if finding.level == ERROR:
             raise Refusal(_("{cause}, so nothing was committed", cause=finding.message), finding.fix)
     hot = list(map(project.real_name, names.HOT))
-    if project.repo and first_ignored(project.repo, *hot):
-        for ignored in ignored_memory(ask_status(project.repo, memory_paths(project), ignored=True)()):
+    if repo and first_ignored(repo, *hot):
+        for ignored in ignored_memory(ask_status(repo, memory_paths(project), ignored=True)()):
             raise Refusal(_("{cause}; nothing was committed", cause=ignored.message), ignored.fix)
     return findings
 
@@ -163,15 +162,13 @@ def _committed(transaction: Transaction, repo: Repo | None, message: str, auto: 
         return Packed(
             version, bool(transaction.files), written.notices, findings + _not_committed(project), False, ""
         )
-    if project.repo:
-        findings += ignored_memory(ask_status(repo, memory_paths(project), ignored=True)())
+    findings += ignored_memory(ask_status(repo, memory_paths(project), ignored=True)())
     paths = [*memory_paths(project), *_blocks(project, repo, written.draft)]
     if auto:  # Nobody asked for it, so what another branch wrote stays out.
         others = strangers(project, repo, read_status(repo, paths).having("??"))
         paths += [f":(exclude,literal){path}" for path, branch in others.items() if branch]
     if committed := commit(project, message, paths, repo):
-        if project.repo:
-            keep_snapshot(project, repo.commit_id("HEAD"), project.read())
+        keep_snapshot(project, repo.commit_id("HEAD"), project.read())
         if not repo.head_ref():
             warning = _("HEAD is on no branch, so this commit is easy to lose")
             findings.append(Finding("detached-head", WARNING, warning, "git switch -c BRANCH"))
@@ -180,8 +177,6 @@ def _committed(transaction: Transaction, repo: Repo | None, message: str, auto: 
 
 def _blocks(project: Project, repo: Repo, draft: Draft) -> list[str]:
     """A switch of workflow, a migration and the first details edit our blocks in the user's files."""
-    if not project.repo:
-        return []
     is_first = is_old_format(draft.head.files.get(names.STATE, b"")) or project.files.has(names.DETAILS)
     if not (project.waiting.is_ours or is_first):
         return []
@@ -194,11 +189,9 @@ def _blocks(project: Project, repo: Repo, draft: Draft) -> list[str]:
 
 
 def _not_committed(project: Project) -> list[Finding]:
-    if not (above := project.enclosing):
+    if not project.repo:
         return []
-    message = _(
-        "nothing was committed, since memory is below the top of the repository {folder}", folder=above.root
-    )
+    message = _("nothing was committed, since git doesn't track the memory in {folder}", folder=project.root)
     fix = _(
         "in {folder}, git add {handoff} context, then pack again",
         folder=project.root,

@@ -18,7 +18,7 @@ from git_alltoone.project.project import Project
 from git_alltoone.saving.claims import Held, Register, as_claim, holder_of, keys_of, refresh_seconds
 from git_alltoone.text.cleaning import clipped
 
-REF = "refs/alltoone/claims"
+_REF_NAME = "claims"
 
 _LONGEST_RACE = (
     300  # Seconds. Each lost race is another clone's win, so this is only for a remote gone wrong.
@@ -38,7 +38,8 @@ def exchange(
     try:
         if not (project.repo and remote):
             raise Unreachable(_("this clone has no remote"))
-        return _race(project, SharedRef(project.repo, remote, REF), register, memory, choose), ""
+        ref = f"refs/{project.repo.our_folder}/{_REF_NAME}"
+        return _race(project, SharedRef(project.repo, remote, ref), register, memory, choose), ""
     except Unreachable as error:
         lines = (line for line in str(error).splitlines() if not line.startswith(("To ", "Done")))
         said = min(lines, key=lambda line: not line.startswith("remote: "), default="")

@@ -1,17 +1,21 @@
 """The verbs `init`, `install` and `uninstall`."""
 
+import os
+
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import report, show, tell, tell_all
 from git_alltoone.cli.usage import WrongUsage
 from git_alltoone.git.config import ask_config
+from git_alltoone.git.index import folders_with_memory
 from git_alltoone.git.log import messages_with_addresses
 from git_alltoone.git.remotes import remote_names
+from git_alltoone.git.repo import repo_around
 from git_alltoone.history.cli_index import catch_up
 from git_alltoone.locale import _, forget_language, language
 from git_alltoone.locale.terms import all_of
 from git_alltoone.model.settings import CLAIMS_AT, DIRECT, PULL_REQUESTS, REMOTE, WORKFLOW
 from git_alltoone.project import install_hooks
-from git_alltoone.project.finding import KeptByOpenCode, find_project, locate
+from git_alltoone.project.finding import KeptByOpenCode, find_project, is_initialised, locate
 from git_alltoone.project.global_memory import set_up_global
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
@@ -51,6 +55,8 @@ def run_init(call: Call) -> None:
         if done.is_new
         else _("Kept the memory in {folder}", folder=project.root)
     )
+    if done.is_new and project.code and os.path.realpath(".") != project.code_root:
+        show(_("It serves the whole repository, from its top. To tie an item to this folder, add: --in ."))
     show(
         _("Goal: {goal}", goal=done.goal)
         if done.goal
@@ -87,7 +93,9 @@ def install(call: Call) -> None:
         show(_("Registered the merge driver for every clone"))
         show(_("The global memory and its guides are in {folder}", folder=set_up_global().root))
         return
-    project = find_project()
+    top = repo_around(".")
+    below = folders_with_memory(top) if top and not is_initialised(locate()) else []
+    project = find_project(below[0].root if below else ".")
     installed = install_hooks.install(project)
     show(_("Installed {installed}", installed=all_of(installed)) if installed else _("Nothing to install"))
     _report_absences(project)

@@ -34,7 +34,7 @@ from git_alltoone.text.cleaning import quoted
 
 def init_local(project: Project, goal: str, lang: str) -> tuple[Project, Initialised]:
     if not project.is_local:
-        if not (code := project.repo or project.enclosing):
+        if not (code := project.repo):
             message = _(
                 "{folder} is in no git repository, so its memory is local anyway", folder=project.root
             )

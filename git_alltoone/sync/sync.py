@@ -55,7 +55,7 @@ def exchange(project: Project, check: Callable[[list[str]], None], tell: Tell, v
 
     `check` is given the commits that the remotes have.
     """
-    repo = need_repo(project)
+    repo = need_repo(project).top
     try:
         route = remotes.route(repo)
     except Refusal as refusal:

@@ -64,6 +64,7 @@ def test_a_hook_of_the_first_release_is_upgraded_by_any_verb(project):
     project.tool("install")
     shim = (Path(__file__).parent / "first_release_shim.sh").read_text().replace("@HOOK@", "pre-commit")
     shim = shim.replace("@PROGRAM@", f"'{BIN.as_posix()}/git-alltoone'").replace("@PATHS@", "'handoff.md'")
+    shim = shim.replace("@STAGED@", "*handoff.md*")
     project.script(".git/hooks/pre-commit", f"#!/bin/sh\n\n# alltoone:begin\n{shim}# alltoone:end\n")
     assert "installed the hooks" in project.tool("resume").stderr
     # On Windows, the pre-commit framework can start this first line, and not the old one.

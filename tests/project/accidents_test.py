@@ -103,14 +103,15 @@ def test_memory_that_git_ignores_is_named(project):
     assert project.codes() == []
 
 
-def test_memory_below_the_top_of_a_repository_is_named_and_keeps_no_private_note_in_git(world):
+def test_memory_below_the_top_of_a_repository_keeps_no_private_note_in_git(world):
     folder = world.plain("app/part")
     folder.tool("init")
     folder.tool("remember", "First", "--scope", "private")
     folder.git("init", "..")
     folder.git("add", "--force", ".")
-    assert "below-the-top" in folder.codes()
-    assert "git tracks" in folder.tool("remember", "Second", "--scope", "private", code=1).stderr
+    folder.tool("remember", "Second", "--scope", "private")
+    folder.git("grep", "--untracked", "--no-exclude-standard", "Second", code=1)
+    assert "Second" in folder.tool("recall", "Second").stdout
 
 
 def test_a_note_with_no_room_in_the_state_is_still_the_last_session(project):
