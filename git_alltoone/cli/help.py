@@ -17,12 +17,57 @@ _TERMS = (
 )
 
 
-@verb("help [VERB...] [--man]", "List the verbs, or show one. --man prints the man page's source")
+# The first screen: groups of everyday commands, each with what it does.
+_EVERYDAY = (
+    (N_("Get going"), (
+        ("init [--local]", N_("Give this repository a memory; --local keeps it out of git")),
+        ("agents add HOST", N_("Brief every new chat in claude, codex, gemini and others")),
+        ("resume", N_("Show the goal, the decisions and the next step")),
+    )),
+    (N_("Write down"), (
+        ("decide TEXT --why TEXT", N_("Record a decision and its reason")),
+        ("guard REF --forbid REGEX", N_("Stop code that breaks a decision")),
+        ("todo add|list|start|done", N_("Plan tasks, claim one, and close it")),
+        ("remember TEXT", N_("Keep a note for later")),
+    )),
+    (N_("Find out"), (
+        ("recall WORDS", N_("Search memory, commits and old chats")),
+        ("why WORDS|PATH:LINE", N_("Say why something is as it is")),
+        ("ui", N_("See and correct memory in a browser")),
+    )),
+    (N_("Share"), (
+        ("pack [--note TEXT]", N_("Commit memory, with a note on where you stopped")),
+        ("sync", N_("Pack, pull and push")),
+        ("check", N_("Check memory's health")),
+    )),
+)  # fmt: skip
+
+
+@verb(
+    "help [VERB...] [--all|--man]",
+    "Show the everyday verbs, or one verb. --all lists every verb, and --man prints the man page's source",
+)
 def show_help(call: Call) -> None:
     word = catalog.ALIASES.get(call.value("VERB"), call.value("VERB"))
-    if not public_verbs(word):
-        raise WrongUsage(_("there is no verb {word}", word=word[:40]))
-    show(man_page() if call.flag("--man") else help_text(word))
+    if word and not public_verbs(word):
+        from git_alltoone.cli.guesses import meant
+
+        guess = meant(call.values("VERB"), public_verbs()).partition(" ")[0]
+        raise WrongUsage(
+            _("there is no verb {word}", word=word[:40]), f"git alltoone help {guess or '--all'}"
+        )
+    if call.flag("--man"):
+        show(man_page())
+    else:
+        show(help_text(word) if word or call.flag("--all") else first_screen())
+
+
+def first_screen() -> str:
+    lines = [f"git alltoone: {_(_TAGLINE)}"]
+    for title, entries in _EVERYDAY:
+        lines += [_(title), *(f"  {usage:26}{_(summary)}" for usage, summary in entries)]
+    more = _("More on one: git alltoone help VERB. All of them: git alltoone help --all")
+    return "\n".join([lines[0], "", *lines[1:], "", more])
 
 
 @verb("completion SHELL", "Print the completion script for bash, zsh or fish")

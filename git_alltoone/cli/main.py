@@ -64,7 +64,7 @@ def run(args: list[str]) -> int:
         with speaking(ENGLISH) if call.flag("--json") else nullcontext():
             return _call(verb, call)
     except WrongUsage as error:
-        return _fail(str(error), hint, 2)
+        return _fail(str(error), error.fix or hint, 2)
     except Refusal as refusal:
         return _fail(refusal.message, refusal.fix)
     except BrokenPipeError:
@@ -84,7 +84,7 @@ def language_here() -> str:
 def _choose(args: list[str]) -> tuple[Verb, list[str]]:
     first = catalog.ALIASES.get(args[0], args[0])
     if not (found := catalog.verbs(first or "?")):
-        raise WrongUsage(_("there is no verb {first}", first=first[:40]))
+        raise WrongUsage(_("there is no verb {first}", first=first[:40]), _guess(args))
     named = found.get(" ".join([first, *args[1:2]])) if args[1:] else None
     verb, rest = (named, args[2:]) if named else (found.get(first), args[1:])
     if first != "help" and set(HELP) & set(rest) and asks_for_help(verb.usage if verb else first, rest):
@@ -93,8 +93,18 @@ def _choose(args: list[str]) -> tuple[Verb, list[str]]:
         message = _(
             "{first} needs one of: {found}", first=first, found=", ".join(name.split()[1] for name in found)
         )
-        raise WrongUsage(message)
+        raise WrongUsage(message, _guess(args) or f"git alltoone help {first}")
     return verb, rest
+
+
+def _guess(args: list[str]) -> str:
+    """The usage of the verb that was probably meant, without its options."""
+    from git_alltoone.cli.guesses import meant
+
+    verbs = {name: verb for name, verb in catalog.verbs().items() if verb.summary}
+    if (name := meant(args, verbs)) not in verbs:
+        return name and f"git alltoone help {name}"
+    return f"git alltoone {verbs[name].usage.partition(' [-')[0]}"
 
 
 def _call(verb: Verb, call: Call) -> int:

@@ -9,7 +9,10 @@ HELP = ("-h", "--help")
 
 
 class WrongUsage(Exception):
-    pass
+    def __init__(self, message: str, fix: str = "") -> None:
+        """With no `fix`, the verb's usage line is given."""
+        super().__init__(message)
+        self.fix = fix
 
 
 class Option(NamedTuple):

@@ -9,7 +9,7 @@ from git_alltoone.decisions.decide import decide, revoke
 from git_alltoone.model.items import DECISION, QUESTION
 
 
-@verb("goal TEXT [--yes]", "Set the goal. Replacing one needs a yes")
+@verb("goal TEXT [--yes]", "Set the goal. Replacing one that somebody chose needs a yes")
 def goal(call: Call) -> None:
     present(goal_and_questions.set_goal(call.project(), call.text("TEXT"), call.flag("--yes")))
 

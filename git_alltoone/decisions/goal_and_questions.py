@@ -21,11 +21,20 @@ def set_goal(project: Project, text: str, yes: bool = False) -> Outcome:
     def plan(memory: Memory) -> Planned:
         if memory.goal in ("", goal.text):
             return goal, [Change(goal, ADDED)]
-        if not yes:
+        if not (yes or is_guessed(project, memory.goal)):
             raise NeedsYes(_("Replace the goal {goal}?", goal=quoted(memory.goal)))
         return goal, [Change(Item(GOAL, memory.goal), REPLACED, goal.text)]
 
     return carry_out(project, "set", plan)
+
+
+def is_guessed(project: Project, goal: str) -> bool:
+    """Whether it is only what `init` takes from the README or the manifest. Nobody chose that."""
+    from html import unescape
+
+    from git_alltoone.project.new_memory import guessed_goal  # Only a new goal needs these.
+
+    return unescape(goal) == guessed_goal(project)
 
 
 def add_question(project: Project, text: str) -> Outcome:

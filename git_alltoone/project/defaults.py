@@ -1,5 +1,6 @@
 """What a project's top level says about it: a goal and its key files, and never a decision."""
 
+import html
 import json
 import re
 import tomllib
@@ -31,7 +32,7 @@ def goal_from(texts: Mapping[str, str], limit: int) -> str:
     readme = next((text for name, text in texts.items() if name not in MANIFESTS), "")
     described = [_description(name, text) for name, text in texts.items() if name in MANIFESTS]
     for text in (*described, *_openings(readme)):
-        text = " ".join(printable(text).split())
+        text = " ".join(printable(html.unescape(text)).split())
         if text and text != "Add your description here" and not find_secrets(text):
             return _shortened(text, limit)
     return ""

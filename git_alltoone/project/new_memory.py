@@ -17,16 +17,22 @@ from git_alltoone.project.project import Project
 _GUESSED_GOAL = 100  # Characters.
 
 
-def fresh_files(project: Project, goal: str = "", lang: str = "", version: int = 1) -> dict[str, bytes]:
-    """New hot files, and the cold ones that the project lacks."""
-    top_level = [
-        name for name in project.code_files.names() if os.path.isfile(os.path.join(project.code_root, name))
-    ]
+def guessed_goal(project: Project) -> str:
     texts = {}
-    for file in defaults.key_files(top_level, "en"):
+    for file in defaults.key_files(_top_level(project), "en"):
         with suppress(Unreadable, UnicodeDecodeError):
             texts[file.text] = (project.code_files.read(file.text, 1 << 20) or b"").decode("utf-8-sig")
-    goal = goal or defaults.goal_from(texts, _GUESSED_GOAL)
+    return defaults.goal_from(texts, _GUESSED_GOAL)
+
+
+def _top_level(project: Project) -> list[str]:
+    names_there = project.code_files.names()
+    return [name for name in names_there if os.path.isfile(os.path.join(project.code_root, name))]
+
+
+def fresh_files(project: Project, goal: str = "", lang: str = "", version: int = 1) -> dict[str, bytes]:
+    """New hot files, and the cold ones that the project lacks."""
+    goal = goal or guessed_goal(project)
     lang = lang or defaults.language_of(goal)
     parsed = parse_files({name: empty_file(name, lang).encode() for name in names.HOT})
     lines = read_lines(parsed, clock.today())._replace(
@@ -34,7 +40,7 @@ def fresh_files(project: Project, goal: str = "", lang: str = "", version: int =
             version, clock.now(), os.fsencode(project.name).decode(errors="replace"), chat_name(), "manual"
         ),
         goal=goal,
-        hot=tuple(defaults.key_files(top_level, lang)),
+        hot=tuple(defaults.key_files(_top_level(project), lang)),
     )
     cold = {name: empty_file(name, lang) for name in names.COLD if not project.files.has(name)}
     texts = render_hot(lines, parsed, lang) | cold

@@ -11,6 +11,7 @@ from git_alltoone.project import clock
 from git_alltoone.project.project import Project, need_repo, refuse_if_local
 from git_alltoone.pull_requests import ci_files
 from git_alltoone.pull_requests.ci_files import GITHUB, GITLAB, GITLAB_JOBS, GITLAB_MAIN
+from git_alltoone.pull_requests.installed_from import installed_from
 from git_alltoone.text.secrets import find_secrets
 
 
@@ -22,7 +23,7 @@ class Written(NamedTuple):
 def write(
     project: Project, site: str, protected: bool = False, package: str = "", yes: bool = False
 ) -> Written:
-    """Commits nothing. With no `package`, the one that the files name already is kept."""
+    """Commits nothing. With no `package`, the files keep theirs, or else get this copy's."""
     refuse_if_local(project)
     if need_repo(project).prefix:
         message = _(
@@ -37,6 +38,7 @@ def write(
         paths = [f"{folder}/{name}" for name in ci_files.WORKFLOWS] if folder else [GITLAB_JOBS]
         project.refuse_if_left_out(paths if folder else [*paths, GITLAB_MAIN])
         known = next(filter(None, (ci_files.package_in(_text(project, path)) for path in paths)), "")
+        package = package or ("" if known else installed_from())
         named = ci_files.as_yaml(package) if package or not known else known
         if folder:
             texts = {

@@ -7,13 +7,11 @@ from git_alltoone.cli.terminal import report, show, tell, tell_all
 from git_alltoone.cli.usage import WrongUsage
 from git_alltoone.git.config import ask_config
 from git_alltoone.git.index import folders_with_memory
-from git_alltoone.git.log import messages_with_addresses
-from git_alltoone.git.remotes import remote_names
 from git_alltoone.git.repo import repo_around
 from git_alltoone.history.cli_index import catch_up
 from git_alltoone.locale import _, forget_language, language
 from git_alltoone.locale.terms import all_of
-from git_alltoone.model.settings import CLAIMS_AT, DIRECT, PULL_REQUESTS, REMOTE, WORKFLOW
+from git_alltoone.model.settings import DIRECT, PULL_REQUESTS
 from git_alltoone.project import install_hooks
 from git_alltoone.project.finding import KeptByOpenCode, find_project, is_initialised, locate
 from git_alltoone.project.global_memory import set_up_global
@@ -29,7 +27,8 @@ from git_alltoone.setup.init import Initialised, init
     "--local keeps it out of the repository",
 )
 def run_init(call: Call) -> None:
-    from git_alltoone.setup import local  # Slow to import, and `install` has no use for it.
+    from git_alltoone.setup import local  # Slow to import, and `install` has no use for these.
+    from git_alltoone.setup.next_steps import next_steps
 
     project, goal, lang = locate(), call.text("--goal"), call.value("--lang")
     workflow = next((name for name in (PULL_REQUESTS, DIRECT) if call.flag(f"--{name}")), "")
@@ -74,13 +73,10 @@ def run_init(call: Call) -> None:
         show(_("Committed {committed}", committed=done.committed))
     if not project.repo:
         show(_("This is not the top of a git repository, so there is no history and no merging"))
-    _name_hosts(project)
-    if done.is_new:
-        _name_other_memory(project)
-        _suggest_claims(project)
     tell_all(done.notices)
     _report_absences(project)
     catch_up(project)
+    show("\n".join(["", *next_steps(project, done.is_new)]))
 
 
 @verb(
@@ -109,43 +105,6 @@ def _synced(project: Project, done: Initialised, address: str) -> Initialised:
     show(sync(project, tell))
     forget_language()
     return done._replace(goal=read(project).memory.goal)
-
-
-def _name_other_memory(project: Project) -> None:
-    from git_alltoone.importers.finding import importable  # It loads every importer.
-
-    for format_name, place in importable(project).items():
-        message = _(
-            "Found {place}. To take it in: git alltoone import {format_name}",
-            place=place,
-            format_name=format_name,
-        )
-        show(message)
-
-
-def _suggest_claims(project: Project) -> None:
-    """To a team: a project with pull requests, or with a remote and several authors."""
-    if not (repo := project.repo) or project.is_local or project.settings[CLAIMS_AT] == REMOTE:
-        return
-    authors = {entry[1] for entry in messages_with_addresses(repo, "HEAD", most=50)}
-    if project.settings[WORKFLOW] == PULL_REQUESTS or (len(authors) > 1 and remote_names(repo)):
-        show(_("So that no two clones start one task: git alltoone config claims remote"))
-
-
-def _name_hosts(project: Project) -> None:
-    from git_alltoone.agents.add_remove import standings  # Slow to import, and `install` has no use for it.
-
-    seen = [standing for standing in standings(project) if standing.is_seen]
-    unwired = [s.host.name for s in seen if not (s.in_project if s.host.skills else s.for_user)]
-    agents = ", ".join(standing.host.title for standing in seen) or _("none")
-    line = _("Agents seen here: {agents}", agents=agents)
-    if unwired or not seen:
-        line = _(
-            "{line}. To brief every new chat: git alltoone agents add {unwired}",
-            line=line,
-            unwired=" ".join(unwired) or "HOST",
-        )
-    show(line)
 
 
 def _report_absences(project: Project) -> None:

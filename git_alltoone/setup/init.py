@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from git_alltoone.checks.files import secrets
-from git_alltoone.decisions.goal_and_questions import set_goal
+from git_alltoone.decisions.goal_and_questions import is_guessed, set_goal
 from git_alltoone.disk.spare import is_read_only
 from git_alltoone.formats.marked_block import block_body, has_block, with_block
 from git_alltoone.formats.templates import empty_file
@@ -30,7 +30,14 @@ from git_alltoone.setup.detect_workflow import landed_by_a_site
 from git_alltoone.setup.files_in_the_way import refuse_foreign_files
 from git_alltoone.text.cleaning import clean
 
-_FIRST_AGENTS_BLOCK = "a1c34bdd66b5c707"  # The digest of its words in the first release.
+# The digests of its words in earlier releases, under each workflow.
+_EARLIER_BLOCKS = (
+    "a1c34bdd66b5c707",
+    "8bd6c5a316ecd4d4",
+    "50f88229362464cb",
+    "471c05a04e0dfe2b",
+    "50f88229362464cb",
+)
 
 
 class Initialised(NamedTuple):
@@ -98,7 +105,7 @@ def init(
         elif project.repo:
             installed = install(project)
         memory = read(project).memory
-        if goal and not memory.goal:
+        if goal not in ("", memory.goal) and (not memory.goal or is_guessed(project, memory.goal)):
             set_goal(project, goal)
             changes |= dict.fromkeys((names.HANDOFF, names.STATE), b"")
             memory = read(project).memory
@@ -177,7 +184,7 @@ def _blocks(project: Project) -> tuple[dict[str, bytes], list[str]]:
 
 def _is_outdated(body: str) -> bool:
     """A block that somebody has edited is theirs, and stays."""
-    return digest(" ".join(body.split()).encode(errors="surrogateescape"), 8) == _FIRST_AGENTS_BLOCK
+    return digest(" ".join(body.split()).encode(errors="surrogateescape"), 8) in _EARLIER_BLOCKS
 
 
 def _with_users_changes(project: Project, paths: list[str]) -> list[str]:

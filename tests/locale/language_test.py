@@ -25,7 +25,7 @@ def lang(request):
 
 
 def test_the_command_line_follows_the_handoff_while_json_stays_english(world, lang):
-    project = world.project("app", "--lang", lang)
+    project = world.project("app", "--lang", lang, "--goal", "A small shop")
     refused = project.tool("todo", "done", "the goal", code=1).stderr
     assert refused.startswith(f"alltoone: {ERROR[lang]}: {NO_TASK[lang]}\n  {FIX[lang]}: ")
     assert refused.endswith("git alltoone todo list\n")
@@ -49,9 +49,9 @@ def test_the_command_line_follows_the_handoff_while_json_stays_english(world, la
 
 
 def test_the_setting_gives_help_for_every_verb_and_leaves_the_man_page(either, lang):
-    english, man_page = either.tool("help").stdout, either.tool("help", "--man").stdout
+    english, man_page = either.tool("help", "--all").stdout, either.tool("help", "--man").stdout
     either.tool("config", "lang", lang)
-    for old, new in zip(english.splitlines(), either.tool("help").stdout.splitlines(), strict=True):
+    for old, new in zip(english.splitlines(), either.tool("help", "--all").stdout.splitlines(), strict=True):
         is_usage = not old or re.match(r"  \S", old)
         assert new == old if is_usage else not new.isascii()
     assert either.tool("help", "--man").stdout == man_page
@@ -88,6 +88,7 @@ def test_a_purge_tells_its_notices_in_the_language_that_it_removes(world):
 
 def test_mcp_and_the_page_follow_the_language(project, lang):
     project.tool("config", "lang", lang)
+    project.tool("goal", "A small shop")
 
     async def talk(chat):
         assert f"{NO_TASK[lang]}\n{FIX[lang]}" in await chat(

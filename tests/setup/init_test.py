@@ -28,7 +28,7 @@ def test_the_block_for_agents_is_under_two_and_a_half_kilobytes(project):
 
 
 def test_init_in_a_clone_with_memory_changes_no_byte(world, project):
-    project.tool("todo", "add", "Ship")
+    project.tool("goal", "Ship")
     project.tool("pack")
     world.publish(project)
     fresh = world.clone("fresh", install=False)
