@@ -73,7 +73,9 @@ def plainly(source: Path, commits: list[str], rule: Rule) -> dict[str, list[str]
         removed = {line[1:].strip() for line in patch.split("\n") if line[:1] == "-"}
         for path, *lines in (part.split("\n") for part in patch.split("\n+++ b/")[1:]):
             for line in (line[1:] for line in lines if line[:1] == "+" and pattern.search(line[1:])):
-                hits.setdefault(commit, []).append(f"{'=' if line.strip() in removed else '+'} {path}: {line}")
+                hits.setdefault(commit, []).append(
+                    f"{'=' if line.strip() in removed else '+'} {path}: {line}"
+                )
     return hits
 
 
@@ -88,9 +90,20 @@ def score(source: Path, commits: list[str], rule: Rule, stopped: set[str], shows
     faults = (stopped - plain.keys()) | (plain.keys() - moved - stopped)
     for commit in (commit for commit in commits if shows and commit in unread | faults):
         subject = git(source, "log", "-1", "--format=%s", commit).strip()
-        print(f" {commit[:7]} {'stopped' if commit in stopped else 'passed'}{' FAULT' * (commit in faults)}: {subject}")
+        print(
+            f" {commit[:7]} {'stopped' if commit in stopped else 'passed'}{' FAULT' * (commit in faults)}: {subject}"
+        )
         print(*(f"    {line}" for line in plain.get(commit) or wide.get(commit, [])), sep="\n")
-    sets = stopped, stopped & broken, stopped & fine, broken - stopped, moved - stopped, faults, broken | fine, unread
+    sets = (
+        stopped,
+        stopped & broken,
+        stopped & fine,
+        broken - stopped,
+        moved - stopped,
+        faults,
+        broken | fine,
+        unread,
+    )
     return Counter(dict(zip(COLUMNS, map(len, sets), strict=True)))
 
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
 from git_alltoone.formats.markdown import unwrap
+from git_alltoone.text.escaping import in_code_span
 
 _OPENER = re.compile(r"[ \t]*(?P<mark>(?:[-*+]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?|#+[ \t]+)?")
 _BLOCKS = ("|", "<!--", "```", "---")
@@ -19,6 +20,10 @@ _WIDE = "\u3000-\u9fff\uff00-\uffef"
 
 def rendered(entry: str) -> str:
     """The same for every spelling of an entry that a formatter or an editor could make."""
+    if entry.endswith("`") and re.fullmatch(r"[\w ]+: `.+", entry):  # A field that holds a pattern or a glob.
+        label, __, span = entry.partition(": ")
+        if code := in_code_span(span):
+            return f"{label}: `{code}`"
     if not entry.isascii():
         entry = re.sub(
             rf"(?<!\s)\s++(?=[{_WIDE}])|(?<=[{_WIDE}])\s+", "", unicodedata.normalize("NFC", entry)

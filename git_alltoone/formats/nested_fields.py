@@ -11,8 +11,16 @@ import re
 
 from git_alltoone.formats import vocabulary
 from git_alltoone.formats.decoding import BOM
+from git_alltoone.model.fields import ROWS
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.text.escaping import escape, escape_code, unescape, unescape_code
+from git_alltoone.text.escaping import (
+    as_code_span,
+    escape,
+    escape_code,
+    in_code_span,
+    unescape,
+    unescape_code,
+)
 
 
 class Record(NamedTuple):
@@ -49,6 +57,9 @@ def read_records(text: str) -> list[Record]:
 def fields_of(record: Record) -> list[RecordField]:
     groups: list[list[str]] = []
     for line in record.nested:
+        if groups and _is_cut_short(groups[-1]) and not line.lstrip().startswith(("- ", "* ", "+ ", ">")):
+            groups[-1][0] += f" {line.lstrip()}"
+            continue
         if not groups or not line.lstrip().startswith(">"):
             groups.append([])
         groups[-1].append(line)
@@ -60,7 +71,8 @@ def write_field(name: str, value: str, lang: str, is_old: bool = False) -> str:
     if is_old:
         label += f" ({vocabulary.word('words', 'was', lang)})"
     if "\n" not in value:
-        return f"  - {label}: {escape(value)}".rstrip(" ") + "\n"
+        line = as_code_span(value) if value and _is_code(name) else escape(value)
+        return f"  - {label}: {line}".rstrip(" ") + "\n"
     return f"  - {label}:\n" + "".join(
         f"    > {_kept(line)}".rstrip(" ") + "\n" for line in value.split("\n")
     )
@@ -80,8 +92,20 @@ def _without_bullet(line: str) -> str:
 def _field(lines: list[str]) -> RecordField:
     label, value = split_label(_without_bullet(lines[0]))
     quoted = [unescape_code(line.lstrip()[1:].removeprefix(" ")) for line in lines[1:]]
-    value = "\n".join(([unescape(value)] if value else []) + quoted)
-    return RecordField(vocabulary.meaning("fields", label), value, "(" in label or "（" in label, lines)
+    name = vocabulary.meaning("fields", label)
+    first = (_is_code(name) and in_code_span(value)) or unescape(value)
+    return RecordField(name, "\n".join([first] * bool(value) + quoted), "(" in label or "（" in label, lines)
+
+
+def _is_cut_short(lines: list[str]) -> bool:
+    """Whether a formatter has wrapped the field's line before its code span, or within it."""
+    label, value = split_label(_without_bullet(lines[0]))
+    is_open = value[:1] in ("", "`") and not in_code_span(value)
+    return is_open and _is_code(vocabulary.meaning("fields", label))
+
+
+def _is_code(name: str) -> bool:
+    return name in ROWS and ROWS[name].is_code
 
 
 def _kept(line: str) -> str:

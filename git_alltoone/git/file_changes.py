@@ -9,6 +9,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 
 _FILES = ("-r", "--find-renames", "--ignore-submodules=none", "--raw", "--no-abbrev", "-z")
 _LINES = ("-r", "--find-renames", "--patch", "--unified=0", "--full-index", "--no-ext-diff", "--no-textconv")
+_WITH_MODE, _SUBMODULE = (b"index ", b"new file mode ", b"deleted file mode "), b"160000"
 _NO_CONTEXT = {"GIT_DIFF_OPTS": ""}
 _LARGEST_HIDDEN = 2_000_000  # Bytes of a text file that git takes for binary.
 _MOST_OF_HISTORY = 64_000_000  # Bytes of patches.
@@ -85,12 +86,15 @@ def _ask(
         patches = dict(_patches(patch))
         found: dict[str, list[FileChange]] = {"": []}
         hidden = _hidden_texts(repo, [blobs for blobs, one in patches.items() if one.is_binary])
-        for commit, blobs, paths in _files(listing):
+        for commit, status, blobs, paths in _files(listing):
             own = found.setdefault(commit, [])
             if not paths:
                 continue
-            # A file that became a link, or the reverse, has a patch that removes it and one that adds it.
-            one = patches.get(blobs) or patches.get((b"0" * len(blobs[0]), blobs[1]), _Patch([], [], False))
+            one = patches.get(blobs, _Patch([], [], False))
+            if status == b"T":  # It became a link, or the reverse: one patch removes it, and one adds it.
+                nothing = b"0" * len(blobs[0])
+                gone, one = (patches.get(key, one) for key in ((blobs[0], nothing), (nothing, blobs[1])))
+                one = one._replace(removed=gone.removed)
             change = FileChange(paths[-1], "".join(paths[:-1]), one.added, one.removed)
             if one.is_binary and blobs[1] in hidden:
                 text = between(change.path, hidden.get(blobs[0], b""), hidden[blobs[1]])
@@ -101,20 +105,22 @@ def _ask(
     return answer
 
 
-def _files(listing: bytes) -> Iterator[tuple[str, Blobs, list[str]]]:
+def _files(listing: bytes) -> Iterator[tuple[str, bytes, Blobs, list[str]]]:
     commit, records = "", iter(listing.split(b"\0")[:-1])
     for record in records:
         if not record.startswith(b":"):
-            yield (commit := record.decode()), (b"", b""), []
+            yield (commit := record.decode()), b"", (b"", b""), []
             continue
         old, new, status = record.split()[2:]
-        yield commit, (old, new), [os.fsdecode(next(records)) for __ in range(1 + status.startswith(b"R"))]
+        paths = [os.fsdecode(next(records)) for __ in range(1 + status.startswith(b"R"))]
+        yield commit, status, (old, new), paths
 
 
 def _patches(text: bytes) -> Iterator[tuple[Blobs, _Patch]]:
     for part in (b"\n" + text).split(b"\ndiff --git ")[1:]:
         head, *hunks = part.split(b"\n@@ ")
-        if b" 160000" in head or b"\nindex " not in head:  # A submodule, or no change of content.
+        modes = [line.split()[-1] for line in head.split(b"\n") if line.startswith(_WITH_MODE)]
+        if _SUBMODULE in modes or b"\nindex " not in head:  # The latter changes no content.
             continue
         old, new = head.partition(b"\nindex ")[2].split()[0].split(b"..")
         patch = _Patch([], [], b"\nBinary files " in head)

@@ -89,10 +89,12 @@ def remove_guard(project: Project, ref: str, yes: bool = False) -> Outcome:
 
 def allow(project: Project, ref: str, paths: Sequence[str], why: str, start: str = "") -> Outcome:
     """Lets the next change to these files or folders through. Exceptions that are spent are dropped."""
+    paths = [path for path in paths if clean(path, N_("the path"))]
     why = " ".join(clean(why, N_("the reason")).split())
     if why == "REASON":
         raise Refusal(_("the reason is missing"), _("say in --why why this change is an exception"))
-    named = [parse(text).path.rstrip("/") for text in as_stored(project, {"in": paths}, start)["in"]]
+    if not paths:
+        raise Refusal(_("the exception names no file or folder"), _("name each one"))
 
     def plan(memory: Memory) -> Planned:
         old = Cards(memory).of(decision := find_live(memory, DECISION, ref))
@@ -100,6 +102,7 @@ def allow(project: Project, ref: str, paths: Sequence[str], why: str, start: str
             raise Refusal(
                 _("the decision {text} has no guard", text=quoted(decision.text)), "git alltoone guard list"
             )
+        named = [_meant(project, guard, path, start) for path in paths]
         earlier = [one for one in exceptions_of(guard.allowed) if one.path not in named]
         asked = [*named, *(one.path for one in earlier)]
         ids = dict(
@@ -108,7 +111,8 @@ def allow(project: Project, ref: str, paths: Sequence[str], why: str, start: str
             )
         )
         for path in named:
-            if path == "." or ("*" in path and not (ids[path] or project.holds(path))):
+            is_glob = "*" in path and not (ids[path] or project.holds(path))
+            if is_glob or path.split("/")[0] in (".", "..") or "\n" in path:
                 raise Refusal(
                     _("{path} is no file or folder below the top", path=quoted(path)), _("name each one")
                 )
@@ -122,6 +126,26 @@ def allow(project: Project, ref: str, paths: Sequence[str], why: str, start: str
     return done._replace(
         notices=[*done.notices, _("the exception holds for one commit; commit memory with it")]
     )
+
+
+def _meant(project: Project, guard: Guard, typed: str, start: str) -> str:
+    """It is no pathspec. A finding names it from the top, and its command may be run in any folder."""
+
+    def from_the_folder(folder: str) -> str:
+        parent, name = os.path.split(os.path.normpath(os.path.join(folder, typed)))
+        return os.path.relpath(os.path.join(os.path.realpath(parent), name), project.root).replace(
+            os.sep, "/"
+        )
+
+    def likelihood(path: str) -> tuple[bool, bool, bool]:
+        is_there, is_beside = (
+            os.path.lexists(os.path.join(project.root, p)) for p in (path, os.path.dirname(path))
+        )
+        return is_there, is_beside, guard.covers()(path)
+
+    here, top = from_the_folder(start or project.root), from_the_folder(project.root)
+    is_plain = typed.replace(os.sep, "/").split("/")[0] not in (".", "..") and not any(faults_of(guard))
+    return max(here, top, key=likelihood) if is_plain else here
 
 
 def with_trial(project: Project, done: Outcome, old: Details, new: Details) -> Outcome:

@@ -1,6 +1,5 @@
 """A decision's guard, and what a change does against it. Pure."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from git_alltoone.model import names
@@ -73,29 +72,51 @@ def breaks(
         own = [change for change in changes if any(map(covers, change.paths))]
         on_lines = list(_forbidden(guard, patterns, own, covers))
         on_paths = [(c, Break(guard, FROZEN, next(filter(covers, c.paths)))) for c in own if guard.frozen]
-        if guard.needs and own and not any(map(matcher(guard.needs), (p for c in changes for p in c.paths))):
+        if guard.needs and own and not _has_what_it_needs(guard, changes):
             on_paths += ((c, Break(guard, NEEDS, next(filter(covers, c.paths)))) for c in own)
         excepted = allowed(guard) if allowed and guard.allowed and (on_lines or on_paths) else ()
         found += _unexcused(guard, on_lines, on_paths, excepted)
     return found
 
 
+def _has_what_it_needs(guard: Guard, changes: Sequence[FileChange]) -> bool:
+    """Memory rides along with most commits, so it counts only where it is named, and not by a wildcard."""
+    is_needed, is_named = matcher(guard.needs), matcher([x for x in guard.needs if "*" not in x] or [":!."])
+    paths = (path for change in changes for path in change.paths)
+    return any(is_needed(path) and (not names.memory_name(path) or is_named(path)) for path in paths)
+
+
 def _added(change: FileChange) -> bytes:
-    return b"\n".join(line for __, line in change.added).removeprefix("\ufeff".encode())
+    return _as_utf8(b"\n".join(line for __, line in change.added))
+
+
+def _as_utf8(text: bytes) -> bytes:
+    """In RE2 not even a dot matches a byte of another encoding."""
+    return text if text.isascii() else text.decode(errors="replace").removeprefix("\ufeff").encode()
 
 
 def _forbidden(
     guard: Guard, patterns: list[str], changes: list[FileChange], covers: Callable[[str], bool]
 ) -> Iterator[Break]:
-    """A line that the change removes from a guarded file is an old one, which was moved or indented."""
-    old = Counter(x.strip() for c in changes if patterns and covers(c.paths[-1]) for x in c.removed)
+    """A line that the change removes from a guarded file is an old one, which was moved or indented.
+
+    That is unless it matches only now, as when the pattern is about spaces.
+    """
+    removed = (_as_utf8(x) for c in changes if patterns and covers(c.paths[-1]) for x in c.removed)
+    old: dict[bytes, list[bytes]] = {}
+    for line in removed:
+        old.setdefault(line.strip(), []).append(line)
     for change in (change for change in changes if patterns and change.added and covers(change.path)):
         text = _added(change)
         hit = [pattern for pattern in patterns if line_search(pattern)(text)]
         for (number, __), line in zip(change.added, text.split(b"\n"), strict=True) if hit else ():
             if pattern := next((pattern for pattern in hit if line_search(pattern)(line)), ""):
-                old[line.strip()] -= 1
-                if old[line.strip()] < 0 and not has_exception(guard, line):
+                same = old.get(line.strip(), [])
+                while same and not line_search(pattern)(same[-1]):
+                    same.pop()
+                if same:
+                    same.pop()
+                elif not has_exception(guard, line):
                     yield Break(guard, FORBID, change.path, number, line.decode(errors="replace"), pattern)
 
 

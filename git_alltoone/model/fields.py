@@ -58,6 +58,7 @@ class Row(NamedTuple):
     value: str = "TEXT"  # In the usage line.
     hint: str = ""  # For an agent, in the MCP tool.
     public_name: str = ""  # Of the flag, the argument, the input and the JSON key, if it is not `name`.
+    is_code: bool = False  # It is stored as a code span, which no Markdown formatter respells.
 
     @property
     def key(self) -> str:
@@ -73,16 +74,17 @@ FIELDS = (
     Row("rejected", "Rejected / Отвергнуто / 已否决", DECISION, N_("What was ruled out, one a line"),
         shape=LIST, hint="What was ruled out"),
     Row("paths", "Applies in / Действует в / 适用范围", DECISION, N_("Applies in: a path or a glob a line"),
-        N_("in: {value}"), LIST, value="GLOB", hint="Git pathspecs; :! excludes", public_name="in"),
+        N_("in: {value}"), LIST, value="GLOB", hint="Git pathspecs; :! excludes", public_name="in",
+        is_code=True),
     Row("forbid", "Forbidden pattern / Запрещённый шаблон / 禁止模式", DECISION,
         N_("No added line may match: a regular expression a line"), N_("forbids: {value}"), LIST,
-        value="REGEX", hint="Guard: RE2 patterns that no added line may match"),
+        value="REGEX", hint="Guard: RE2 patterns that no added line may match", is_code=True),
     Row("frozen", "Paths frozen / Пути заморожены / 路径已冻结", DECISION, N_("Those paths are frozen"),
         N_("frozen"), FLAG, value="", hint="Guard: those paths never change"),
     Row("needs", "Needs a change in / Требует изменения в / 需同时修改", DECISION,
         N_("A change there needs one in: a path or a glob a line"), N_("needs a change in: {value}"), LIST,
-        value="GLOB", hint="Guard: a change there comes with one here"),
-    Row("allowed", "Exception allowed / Разрешено исключение / 允许的例外"),
+        value="GLOB", hint="Guard: a change there comes with one here", is_code=True),
+    Row("allowed", "Exception allowed / Разрешено исключение / 允许的例外", is_code=True),
     Row("put", "Put / Очередь / 排位"),
     Row("after", "After / После / 前置任务"),
     Row("questions", "After question / После вопроса / 前置问题"),

@@ -55,6 +55,23 @@ def unescape_code(code: str) -> str:
     return re.sub(rf"&(?:{_REFERENCE})", _character, code) if "&" in code else code
 
 
+def as_code_span(text: str) -> str:
+    """A formatter that wraps lines joins spaces even there, so only single ones stay as they are."""
+    code = re.sub(r"(?<![^ ]) | $", _reference, escape_code(text))
+    fence = "`" * (1 + max(map(len, re.findall("`+", code)), default=0))
+    space = " " * ("`" in (code[0], code[-1]))
+    return f"{fence}{space}{code}{space}{fence}"
+
+
+def in_code_span(line: str) -> str:
+    """Empty unless the whole line is one."""
+    fence = line[: len(line) - len(line.lstrip("`"))]
+    code = line[len(fence) : len(line) - len(fence)]
+    if not (fence and code and line.endswith(fence)) or code[-1] == "`" or fence in re.findall("`+", code):
+        return ""
+    return unescape_code(code.strip(" "))
+
+
 def printable(text: str) -> str:
     """One line that can't steer a terminal."""
     return text if text.isprintable() else re.sub(rf"[{_UNSEEN}\ud800-\udfff]+", " ", text)
