@@ -8,6 +8,7 @@ from git_alltoone.model.quick_typing import Any, NamedTuple
 
 LANGUAGES = ("en", "ru", "zh")
 WORKFLOW = "workflow"
+CLAIMS_AT, LOCAL, REMOTE = "claims", "local", "remote"
 DIRECT, PULL_REQUESTS = "direct", "pull-requests"
 
 # The value in force for every name in SETTINGS.
@@ -46,6 +47,9 @@ SETTINGS = {
     ),
     "autoinstall": Setting(True, "Let every verb install missing hooks and the driver", local=True),
     "stale_days": Setting(30, "Days without a change after which optimize asks about a task or question"),
+    CLAIMS_AT: Setting(
+        LOCAL, "Whether a claim on a task holds in this clone, or in all through the remote", (LOCAL, REMOTE)
+    ),
     "claim_minutes": Setting(240, "Minutes without activity after which a claim on a task lapses"),
     "half_life_days": Setting(30, "Days in which a note that nobody recalls loses half its freshness"),
     "db": Setting("", "The file of recall's index; empty keeps it in the git directory", local=True),
@@ -57,7 +61,8 @@ SETTINGS = {
         local=True,
         span=(0, 10**8),
     ),
-    "auto_ingest": Setting(False, "Let the hooks take your messages into the private log", local=True),
+    "speak_up": Setting(True, "Let a prompt or a started task bring what memory and history hold on it"),
+    "auto_ingest": Setting(False, "Let the hooks take your chats into the private log", local=True),
     "previous_chat": Setting(True, "Let the briefing quote the end of a chat that did not pack", local=True),
     "limits.handoff_bytes": Setting(5120, "Size of handoff.md"),
     "limits.handoff_lines": Setting(60, "Lines in handoff.md"),

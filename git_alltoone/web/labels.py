@@ -82,6 +82,7 @@ LABELS = {
         "half_life_days": N_("Half-life, in days"),
         "stale_days": N_("Stale after, in days"),
         "previous_chat": N_("Quote the previous chat"),
+        "speak_up": N_("Speak up"),
         "auto_ingest": N_("Automatic ingest"),
         "limits.handoff_bytes": N_("handoff.md, bytes"),
         "limits.handoff_lines": N_("handoff.md, lines"),
@@ -94,6 +95,7 @@ LABELS = {
         "limits.log_entries": N_("Log entries"),
         "limits.decisions": N_("Active decisions"),
         "workflow": N_("Workflow"),
+        "claims": N_("Claims on tasks"),
         "claim_minutes": N_("A claim lapses after, in minutes"),
     },
     "hint": {
@@ -111,14 +113,18 @@ LABELS = {
             "If a chat ends without a pack, the next briefing on this machine quotes its last request and "
             "answer."
         ),
-        "auto_ingest": N_("The hooks take your own messages into a private log that recall searches."),
+        "speak_up": N_("A prompt or a started task brings what memory, history and old chats hold on it."),
+        "auto_ingest": N_("The hooks take your chats into a private log that recall searches."),
         "workflow": N_(
             "With pull requests, a write adds a change file, so they merge by the button. Switching back "
             "gathers and commits."
         ),
+        "claims": N_("Through the remote, no two clones start the same task."),
         "claim_minutes": N_("Without activity for this long, a started task is free again."),
     },
     "choice": {
+        "local": N_("In this clone"),
+        "remote": N_("Through the remote"),
         "auto": N_("As in handoff.md"),
         "en": N_("English"),
         "ru": N_("Русский"),
