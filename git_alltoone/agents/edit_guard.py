@@ -10,7 +10,7 @@ from git_alltoone.hosts.tool_edits import ToolEdit
 from git_alltoone.locale import _, speaking
 from git_alltoone.model import bounds
 from git_alltoone.model.findings import Finding
-from git_alltoone.project.finding import locate
+from git_alltoone.project.finding import locate, superproject
 from git_alltoone.project.language import language_at
 from git_alltoone.project.project import UNINSTALLED, Project
 from git_alltoone.text.secrets import mask
@@ -26,15 +26,24 @@ def denial(call: Call) -> str:
             os.path.realpath(os.path.join(start, p)) for p in (edit.path, edit.moves_to or edit.path)
         )
         project = locate(os.path.dirname(target))
-        if may_have_guards(project) and not project.shared.has(UNINSTALLED):
+        if _has_guards(project):
             edits.setdefault(project.root, (project, []))[1].append(
                 _as_it_would_be(project, edit, path, target)
             )
+        is_linked = os.path.isfile(os.path.join(project.root, ".git"))
+        if is_linked and (outer := superproject(project)) and _has_guards(outer):
+            # Its commit would show no lines, and only that the submodule has changed.
+            name = os.path.relpath(project.root, outer.root).replace(os.sep, "/")
+            edits.setdefault(outer.root, (outer, []))[1].append(Edit(name, None, b""))
     for project, own in edits.values():
         with speaking(language_at(project.root)):
             if found := judge_edits(project, own):
                 return _reason(found)
     return ""
+
+
+def _has_guards(project: Project) -> bool:
+    return may_have_guards(project) and not project.shared.has(UNINSTALLED)
 
 
 def _as_it_would_be(project: Project, edit: ToolEdit, path: str, target: str) -> Edit:

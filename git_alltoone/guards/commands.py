@@ -58,9 +58,10 @@ def refuse_unsound(decision: Item, details: Details) -> None:
 
 
 def set_guard(project: Project, ref: str, given: Given, start: str = "", yes: bool = False) -> Outcome:
-    """What is given takes the place of what the decision had for that flag."""
+    """What is given takes the place of what the decision had for that flag. An empty value clears it."""
     if not given:
         raise Refusal(_("there is nothing to change"), _("give --in, --forbid, --frozen, --needs or --off"))
+    given = {key: texts if any(texts) else () for key, texts in given.items()}
     given, states = as_stored(project, given, start), list[Details]()
 
     def plan(memory: Memory) -> Planned:
@@ -168,6 +169,8 @@ def _trial(project: Project, guard: Guard) -> Iterator[str]:
     messages = messages_of(project.repo, "HEAD", most=_LOOK_BACK)
     changes = changes_of(project.repo, list(messages), with_lines=bool(guard.forbid))
     stopped = [(commit, found[0]) for commit, own in changes.items() if (found := breaks([guard], own))]
+    if not changes:
+        return
     yield ngettext(
         "the guard would have stopped {stopped} of the last {count} commit",
         "the guard would have stopped {stopped} of the last {count} commits",

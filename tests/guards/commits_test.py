@@ -2,6 +2,7 @@
 
 import json
 
+import mdformat
 import pytest
 
 from git_alltoone.guards.at_edit import Edit, judge_edits
@@ -36,6 +37,7 @@ def test_a_commit_is_stopped_with_the_place_the_decision_and_its_reason(either):
     either.tool("pack")
     either.git("mv", "old.py", "moved.py")
     commit(either, {"fine.py": "x = 1\n"})
+    assert "stopped 1 of" in either.tool("guard", "httpx", "--forbid", "import requests?").stdout
     stopped = commit(either, {"папка/a b.py": "x = 1\n" + BAD}, code=1).stderr
     assert all(part in stopped for part in ("папка/a b.py:2", "Use httpx", "requests has no async", "allow"))
     assert either.codes("--staged") == ["decision-broken"]
@@ -49,8 +51,9 @@ def test_a_commit_is_stopped_with_the_place_the_decision_and_its_reason(either):
 def test_no_attribute_or_encoding_hides_a_line(project):
     guarded(project, "--forbid", "import requests")
     files = {".gitattributes": project.read(".gitattributes") + "*.lock -diff\n", "a.lock": BAD}
-    files |= {"b.ps1": BAD.encode("utf-16"), "c.png": b"\0" + BAD.encode()}
+    files |= {"b.ps1": BAD.encode("utf-16"), "c.png": b"\0" + BAD.encode(), "d 160000.py": BAD * 2}
     stopped = commit(project, files, code=1).stderr
+    assert "d 160000.py:1" in stopped
     assert ("a.lock:1" in stopped, "b.ps1:1" in stopped, "c.png" in stopped) == (True, True, False)
 
 
@@ -186,3 +189,46 @@ def test_an_edit_is_judged_as_its_commit_would_be(project):
         or is_denied("tmp/a.py", None, bad)
     )
     assert not is_denied("vendor/a.c", b"2\n", b"1\n")
+
+
+def test_patterns_and_globs_outlast_a_formatter(either):
+    patterns = [
+        "\\.unwrap\\(\\)",
+        "x.*y.*z",
+        "__init__",
+        "<a>|b\\|c",
+        "`x`",
+        "a  b &#60; and many more words",
+    ]
+    ref = guarded(either, "--in", "**/__tests__/**", *(f"--forbid={pattern}" for pattern in patterns))
+    if not (either.path / "context/details.md").exists():
+        either.tool("gather")
+    either.write("context/details.md", mdformat.text(either.read("context/details.md"), options={"wrap": 30}))
+    [guard] = either.json("guard", "list")["guards"]
+    assert (guard["in"], guard["forbid"]) == (["**/__tests__/**"], patterns)
+    for pattern in ("a.b*c*", "a\\.b\\*c\\*"):  # As prose, they would look the same.
+        either.tool("guard", ref, "--forbid", pattern, "--in", "")
+        [guard] = either.json("guard", "list")["guards"]
+        assert (guard["in"], guard["forbid"]) == ([], [pattern])
+
+
+def test_an_exception_takes_a_path_as_the_finding_names_it_in_any_folder(project):
+    ref = guarded(project, "--in", "vendor", "--frozen")
+    commit(project, {"vendor/{a,b}[.c": "1\n"}, code=1)
+    project.tool("guard", "allow", ref, "../../outside", "--why", "a fix", cwd="vendor", code=1)
+    project.tool("guard", "allow", ref, "vendor/{a,b}[.c", "--why", "a fix", cwd="vendor")
+    commit(project, {})
+
+
+def test_an_edit_in_a_frozen_submodule_is_denied(world, project):
+    world.repo("lib")
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", "../lib", "vendor/lib")
+    commit(project, {})
+    ref = guarded(project, "--in", "vendor", "--frozen")
+    edit = {"tool_name": "Write", "tool_input": {"file_path": "vendor/lib/app.py", "content": "1"}}
+    call = json.dumps(edit | {"cwd": str(project.path)})
+    assert (
+        "vendor/lib: this file is frozen" in project.tool("agent-hook", "claude", "guard", stdin=call).stdout
+    )
+    project.tool("guard", "allow", ref, "vendor/lib", "--why", "a fix")
+    assert project.tool("agent-hook", "claude", "guard", stdin=call).stdout == ""

@@ -88,7 +88,7 @@ def test_a_change_that_lacks_what_it_needs_is_told_of_once():
 
 
 @pytest.mark.parametrize(
-    "pattern", ["(", "(?<!a)b", "(a)\\1", "a|", ".*", "\\bслово\\b", "(.{900}){9}", "a" * 1001]
+    "pattern", ["(", "(?<!a)b", "(a)\\1", "a|", ".*", "\\bслово\\b", "(.{900}){9}", "a" * 1001, "a:\\n b"]
 )
 def test_a_pattern_that_cannot_work_is_a_fault(pattern):
     assert [name for name, *_ in faults_of(guard(forbid=[pattern]))] == ["forbid"]
@@ -115,3 +115,20 @@ def test_a_pattern_that_would_hang_a_backtracking_engine_ends():
 def test_what_weakens_a_guard(change, weakens):
     old = guard(paths=["src"], forbid=["a"], frozen=True, needs=["tests"])
     assert is_weaker(old._replace(**change), old, ["src/a.py", "src/web/b.js"]) == weakens
+
+
+def test_a_line_that_matches_only_by_its_new_spaces_is_no_old_one():
+    no_tabs = guard(forbid=["^\\t"])
+    assert places(no_tabs, edit("a.c", "\ta;\n", "  a;\n")) == [("a.c", 1)]
+    assert places(no_tabs, edit("a.c", "\t\ta;\n", "\ta;\n")) == []
+
+
+def test_a_dot_matches_letters_of_any_encoding():
+    change = between("a.py", b"", 'print("привет", debug)'.encode("cp1251"))
+    assert places(guard(forbid=["print.*debug", "x[^\\n]y"]), change) == [("a.py", 1)]
+
+
+def test_memory_meets_a_need_only_where_it_is_named():
+    changes = edit("api/a.py", "1"), edit("handoff.md", "1")
+    assert places(guard(paths=["api"], needs=["*.md"]), *changes) == [("api/a.py", 1)]
+    assert places(guard(paths=["api"], needs=["handoff.md"]), *changes) == []
