@@ -2,8 +2,8 @@
 
 Usage: python -m benchmarks.real_guards REPOSITORY... [--read]
 
-real_guards.toml has the rules, and a model's verdicts on the commits. A plain search, in which the product has no
-part, finds the commits that may be misses. --read prints the diffs of those that have no verdict yet.
+real_guards.toml has the rules, and a model's verdicts on the commits. A plain search, in which the product
+has no part, finds the commits that may be misses. --read prints what it found in those that have no verdict.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from git_alltoone.git.repo import repo_around
 from git_alltoone.guards.at_commit import judge_commit
 
 COMMITS = 200  # Of each repository, without merges.
+# Moved: it passed, since its lines are old. Faults: the guard and the plain search disagree otherwise.
 COLUMNS = ("stopped", "rightly", "false", "missed", "moved", "faults", "read", "unread")
 
 Rule = dict[str, Any]
@@ -90,9 +91,8 @@ def score(source: Path, commits: list[str], rule: Rule, stopped: set[str], shows
     faults = (stopped - plain.keys()) | (plain.keys() - moved - stopped)
     for commit in (commit for commit in commits if shows and commit in unread | faults):
         subject = git(source, "log", "-1", "--format=%s", commit).strip()
-        print(
-            f" {commit[:7]} {'stopped' if commit in stopped else 'passed'}{' FAULT' * (commit in faults)}: {subject}"
-        )
+        fate = ("stopped" if commit in stopped else "passed") + " against its flags" * (commit in faults)
+        print(f" {commit[:7]} {fate}: {subject}")
         print(*(f"    {line}" for line in plain.get(commit) or wide.get(commit, [])), sep="\n")
     sets = (
         stopped,
