@@ -27,16 +27,16 @@ def denial(call: Call) -> str:
         )
         project = locate(os.path.dirname(target))
         if _has_guards(project):
-            edits.setdefault(project.root, (project, []))[1].append(
+            edits.setdefault(project.code_root, (project, []))[1].append(
                 _as_it_would_be(project, edit, path, target)
             )
-        is_linked = os.path.isfile(os.path.join(project.root, ".git"))
+        is_linked = os.path.isfile(os.path.join(project.code_root, ".git"))
         if is_linked and (outer := superproject(project)) and _has_guards(outer):
             # Its commit would show no lines, and only that the submodule has changed.
-            name = os.path.relpath(project.root, outer.root).replace(os.sep, "/")
-            edits.setdefault(outer.root, (outer, []))[1].append(Edit(name, None, b""))
+            name = os.path.relpath(project.code_root, outer.code_root).replace(os.sep, "/")
+            edits.setdefault(outer.code_root, (outer, []))[1].append(Edit(name, None, b""))
     for project, own in edits.values():
-        with speaking(language_at(project.root)):
+        with speaking(language_at(project.code_root)):
             if found := judge_edits(project, own):
                 return _reason(found)
     return ""
@@ -47,7 +47,9 @@ def _has_guards(project: Project) -> bool:
 
 
 def _as_it_would_be(project: Project, edit: ToolEdit, path: str, target: str) -> Edit:
-    name, new_name = (os.path.relpath(place, project.root).replace(os.sep, "/") for place in (path, target))
+    name, new_name = (
+        os.path.relpath(place, project.code_root).replace(os.sep, "/") for place in (path, target)
+    )
     data = None
     if os.path.isfile(path) and not name.startswith("../"):
         with open(path, "rb") as file:

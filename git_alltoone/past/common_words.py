@@ -173,6 +173,7 @@ FAMILIAR = """
 
 # A report names a thing in its own words. Each group is one thing.
 SAME = """
+    dict dictionary mapping,
     remove drop delete eliminate rid, crash segfault segmentation panic sigsegv,
     slow sluggish performance perf, fast faster speed quick speedup, hang freeze stuck deadlock,
     color colour, behavior behaviour, directory folder dir, config configuration setting settings,
@@ -221,3 +222,8 @@ NEW_WORK = (
     r"|添加|写|创建|实现|生成)"
 )
 ASKS_WHY = r"\b(?:why|почему|зачем)\b|为什么"
+AT_HAND = (
+    r"\bthis (?:\w+ )?(?:function|method|helper|class|file|code|variable)\b"
+    r"|\bi (?:just (?:wrote|created|added)|have (?:open|selected))\b"
+    r"|\b(?:этот метод|эту функцию|этот файл)\b|这个(?:方法|函数|文件)"
+)
