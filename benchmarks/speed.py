@@ -103,11 +103,11 @@ def everyday(top: Path, pairs: int) -> list[bool]:
         run(board, *post.words)
     resume, brief = Command(ours, [TOOL, "resume"]), Command(board, [BATON, "brief"])
     held = [compare("resume / baton brief", resume, brief, 0.6, pairs)]
-    compare("resume made anew / baton brief", anew(ours), brief, None, pairs)
+    held.append(compare("resume made anew / baton brief", anew(ours), brief, 0.9, pairs))
     add = Command(
         ours, [TOOL, "todo", "add", "Email a receipt"], restoring(ours, [*samples.HOT, samples.RECORDS])
     )
-    held.append(compare("todo add / baton post", add, post, 0.7, pairs))
+    held.append(compare("todo add / baton post", add, post, 0.8, pairs))
     add.prepare()
 
     hook = Command(ours, [ours / ".git/hooks/pre-commit"])
@@ -235,7 +235,7 @@ def after_years(top: Path, pairs: int) -> list[bool]:
     )
     resumes, few = [Command(folder, [TOOL, "resume"]) for folder in (decade, new)], max(pairs // 20, 3)
     held = [compare("resume, ten years' memory / new", *resumes, 1.5, pairs)]
-    compare("the same, made anew", anew(decade), anew(new), None, pairs)
+    held.append(compare("the same, made anew", anew(decade), anew(new), 3, few))
 
     def git(folder: Path, *words: str) -> Command:
         return Command(
@@ -245,19 +245,23 @@ def after_years(top: Path, pairs: int) -> list[bool]:
         )
 
     for name, folder, most in (("a year's", year, 3), ("ten years'", decade, None)):
-        compare(
-            f"merge, {name} memory / new",
-            git(folder, "merge", "--no-edit"),
-            git(new, "merge", "--no-edit"),
-            None,
-            few,
-        )
+        merges = (git(one, "merge", "--no-edit") for one in (folder, new))
+        held.append(compare(f"merge, {name} memory / new", next(merges), next(merges), 3, few))
         held.append(
             compare(
                 f"rebase of ten commits, {name} / new", git(folder, "rebase"), git(new, "rebase"), most, few
             )
         )
-    return held
+    pushes = [pushing(folder, "start~10") for folder in (decade, new)]
+    return [*held, compare("push of ten commits, ten years' / new", *pushes, 3, few)]
+
+
+def pushing(folder: Path, before: str) -> Command:
+    """To a remote that has the commit `before`."""
+    run(folder, "git", "clone", "--bare", folder, remote := folder.with_suffix(".git"))
+    run(folder, "git", "remote", "add", "origin", remote)
+    rewind = ["git", "push", "--force", "--no-verify", "origin", f"{before}:refs/heads/shared"]
+    return Command(folder, ["git", "push", "origin", "HEAD:refs/heads/shared"], from_start(folder, rewind))
 
 
 def as_it_grows(top: Path, pairs: int) -> list[bool]:
@@ -285,14 +289,8 @@ def jobs(top: Path, years: int) -> dict[str, Command]:
         )
     found["gather"] = Command(waiting, [TOOL, "gather"], from_start(waiting))
     found["a merge"] = Command(direct, ["git", "merge", "--no-edit", "main"], from_start(direct))
-    for state, folder, before in (("direct", direct, "start~10"), ("waiting", waiting, "start~1")):
-        # The remote has all but the ten commits of the branch, or all but the changes that wait.
-        remote = top / f"{state}.git"
-        run(top, "git", "clone", "--bare", folder, remote)
-        run(folder, "git", "remote", "add", "origin", remote)
-        rewind = ["git", "push", "--force", "--no-verify", "origin", f"{before}:refs/heads/shared"]
-        push: list[str | Path] = ["git", "push", "origin", "HEAD:refs/heads/shared"]
-        found[f"a push, {state}"] = Command(folder, push, from_start(folder, rewind))
+    found["a push, direct"] = pushing(direct, "start~10")
+    found["a push, waiting"] = pushing(waiting, "start~1")
     return found
 
 
@@ -320,6 +318,8 @@ def first_in_a_clone(top: Path, pairs: int) -> list[bool]:
             sys.exit("the merged memory is not as it should be")
         first, later = Command(fresh, [TOOL, "resume"], clone), anew(used)
         held.append(compare(f"resume, first in a clone / later, {years} years", first, later, 3, pairs))
+        first, later = Command(fresh, [TOOL, "check"], clone), Command(used, [TOOL, "check"])
+        held.append(compare(f"check, first in a clone / later, {years} years", first, later, 5, 1))
     return held
 
 

@@ -1,5 +1,6 @@
 """The marks on what names a path or a symbol that was deleted or renamed after it was written."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
@@ -43,6 +44,7 @@ def find_stale(
 ) -> list[Stale]:
     """Without the marks that the user has cleared. `thorough` looks further back, for all askers."""
     by_place: dict[int, list[Mark]] = {}
+    claims = [claim for claim in claims if claim.item.kind == FILE or may_name_code("\n".join(claim.lines))]
     for at, mark in _marks(project, head, claims, asker, thorough):
         if not (mark.path and project.holds(mark.path)):
             by_place.setdefault(at, []).append(mark)
@@ -54,6 +56,11 @@ def find_stale(
             with speaking(reading.lang):  # In JSON too.
                 found.append(Stale(claim, marks, _why(marks)))
     return found
+
+
+def may_name_code(text: str) -> bool:
+    """False is sure. Most items name none, and a write of one then leaves the last answer true."""
+    return bool(re.search(r"[/\\`_(]|\.\w|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[a-z]file", text))
 
 
 def stale_json(found: Iterable[Stale]) -> list[dict[str, str]]:

@@ -1,7 +1,10 @@
 """The names in sentences, and the names that code defines."""
 
+import random
+
 import pytest
 
+from git_alltoone.stale.marks import may_name_code
 from git_alltoone.text.definitions import defined_in
 from git_alltoone.text.mentions import paths_in, symbols_in, tells_of_removal
 
@@ -113,3 +116,12 @@ def test_a_definition(line):
 )
 def test_a_use_is_no_definition(line):
     assert "the_name" not in defined_in([line])
+
+
+def test_the_quick_look_passes_over_no_text_that_names_code():
+    chance = random.Random(1)
+    pieces = [*'./\\`_()"«» *-:#@', "a", "Make", "file", "Bc", "ABC", "py", "9", "::", "файл", "文件"]
+    texts = ["".join(chance.choices(pieces, k=chance.randint(1, 6))) for __ in range(5000)]
+    naming = [text for text in texts if paths_in(text) or symbols_in(text)]
+    assert len(naming) > 500 and [text for text in naming if not may_name_code(text)] == []
+    assert not may_name_code("Ship the export, then rest.")
