@@ -40,11 +40,12 @@ def unregister_driver(repo: Repo, scope: str = "--local") -> bool:
     return not repo.run("config", scope, "--remove-section", "merge.alltoone").code
 
 
-def copy_identity(source: Repo, target: Repo) -> None:
-    """A user may have a name for git in one clone only."""
+def commit_unattended(target: Repo, source: Repo) -> None:
+    """Under the name that the user has in `source`, perhaps only there, and with no key to unlock."""
     for key in ("user.name", "user.email"):
         if (value := source.config(key)) and not target.config(key):
             target.must("config", key, value)
+    target.must("config", "commit.gpgSign", "false")
 
 
 def program_path() -> str:

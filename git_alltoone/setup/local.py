@@ -8,7 +8,7 @@ from contextlib import suppress
 from git_alltoone.agents import add_remove
 from git_alltoone.briefing.scratch import read_scratch, write_scratch
 from git_alltoone.changes.diff import diff
-from git_alltoone.git.config import copy_identity
+from git_alltoone.git.config import commit_unattended
 from git_alltoone.git.repo import Repo, init_repo
 from git_alltoone.locale import _
 from git_alltoone.memory.memory import Memory
@@ -47,7 +47,7 @@ def init_local(project: Project, goal: str, lang: str) -> tuple[Project, Initial
         init_repo(folder)
         project = Project(folder, local_repo(code), code)
     assert project.repo and project.code
-    copy_identity(project.code, project.repo)
+    commit_unattended(project.repo, project.code)
     done = init(project, goal, lang)
     if done.is_new and not goal:
         mark_untouched(project)
