@@ -22,9 +22,13 @@ def read_adrs(sources: list[Source], format_name: str = "adr") -> Found:
         if entry.state == SUPERSEDED and successor != at:
             entries[at] = entry._replace(successor=entries[successor].item.line)
         # The record that was replaced is often left saying "accepted".
-        replaced = re.search(r"(?i)(?<!partially )super[sc]edes\W{1,4}(?:adr\W?)?(\d+)", status)
-        if replaced and entry.state == LIVE and (old := numbered.get(_number(replaced[1]), at)) != at:
-            entries[old] = entries[old]._replace(state=SUPERSEDED, successor=entry.item.line)
+        for clause in records.clauses(status) if entry.state == LIVE else ():
+            replaced = re.search(r"(?i)super[sc]edes\W{1,4}(?:adr\W?)?(\d+)", clause)
+            old = (
+                numbered.get(_number(replaced[1]), at) if replaced and not records.is_partial(clause) else at
+            )
+            if old != at and not records.is_partly_ended(read[old][1]):
+                entries[old] = entries[old]._replace(state=SUPERSEDED, successor=entry.item.line)
     found = Found([entry for entry in entries if entry.state != UNCLEAR], [], [])
     for source, entry, (_, status) in zip(sources, entries, read, strict=True):
         label = status if entry.state == UNCLEAR else entry.state
@@ -52,9 +56,11 @@ def _record(source: Source) -> tuple[FoundItem, str]:
         return records.read_record("", []), ""
     entry = records.read_record(title, fields)
     others = [f"{name} {value}" for name, value in fields if re.fullmatch(r"super[sc]ede(?:s|d.by)", name)]
-    if later := next((other for other in others if "by" in other[:14] and _number(other) >= 0), ""):
+    status = "; ".join(filter(None, [status, *others]))
+    later = next((other for other in others if "by" in other[:14] and _number(other) >= 0), "")
+    if later and not records.is_partly_ended(status):
         entry = entry._replace(state=SUPERSEDED, successor=later)
-    return entry, "; ".join(filter(None, [status, *others]))
+    return entry, status
 
 
 def _number(text: str) -> int:

@@ -20,7 +20,7 @@ _DROPPED = (
 _OPEN = (
     r"open|re-?opened|new|to ?do|backlog|ready|next|planned|pending|not (?:yet )?(?:started|done)|doing|wip|"
     r"active|started|ongoing|in progress|(?:in |code |needs )?review|(?:in )?(?:testing|qa)|blocked|waiting|"
-    r"deferred|on hold|paused|hooked|pinned|start here|"
+    r"deferred|postponed|on hold|paused|hooked|pinned|start here|"
     r"открыт[аоы]?|нов(?:ая|ый)|к выполнению|в (?:работе|процессе|планах)|на (?:проверке|паузе)|"
     r"не начат[аоы]?|待办|待处理|未开始|未完成|进行中|阻塞|暂停|延期|отложен[аоы]?"
 )
@@ -53,6 +53,11 @@ def status_state(status: str) -> str:
     if not plain and any(tick in status for tick in TICKS):
         return DONE
     return LIVE if status.startswith(tuple(OPEN_MARKS)) else UNCLEAR
+
+
+def is_put_off(status: str) -> bool:
+    words = r"deferred|postponed|on hold|paused|icebox|someday|later|отложен[аоы]?|на паузе|暂停|延期|搁置"
+    return bool(re.fullmatch(words, plain_words(status)))
 
 
 def marked_state(text: str) -> tuple[str, str]:

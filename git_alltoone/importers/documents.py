@@ -3,6 +3,7 @@
 import re
 
 from git_alltoone.importers import cues
+from git_alltoone.importers.boxes import boxes_left
 from git_alltoone.importers.found import Found, Source
 from git_alltoone.importers.headings import ASIDE
 from git_alltoone.importers.lines import goal
@@ -45,11 +46,15 @@ def _read(sources: list[Source], format_name: str) -> Found:
         heading, text = overview
         entries.insert(0, goal(text))
         unsorted = [title for title in unsorted if title != f"{sources[0].name}: {heading}"]
+    passed = [line for file in files for line in file.passed]
+    for source, file in zip(sources, files, strict=True):
+        passed += (f"{source.name}: {text}" for text in boxes_left(source.text, entries, file.doubts))
     return Found(
         entries,
         [note for file in files for note in file.notes],
         [doubt for file in files for doubt in file.doubts],
         unsorted=tuple(unsorted),
+        passed=passed,
     )
 
 

@@ -7,35 +7,40 @@ from collections.abc import Callable, Iterator
 from git_alltoone.formats import markdown
 from git_alltoone.formats.conflict_markers import first_marker
 from git_alltoone.formats.decoding import BOM, decode
-from git_alltoone.importers import adr, backlog, beads, documents
-from git_alltoone.importers.found import Found, FoundItem, Source
+from git_alltoone.importers import adr, documents
+from git_alltoone.importers.found import Found, FoundItem, Source, note_parts, trimmed
+from git_alltoone.importers.trackers import backlog, beads, kiro, spec_kit, task_master
 from git_alltoone.locale import _
 from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Refusal, Unreadable
 from git_alltoone.model.items import GOAL
-from git_alltoone.model.notes import Note
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.finding import has_memory
 from git_alltoone.project.project import Project
 from git_alltoone.text.secrets import HOW_TO_ALLOW, find_secrets
 
-_TITLE = 600  # Characters of a long note's first line that each of its parts repeats.
-
 _ADR_FOLDERS = ("adr", "adrs", "decisions", "architecture/decisions", "architecture/adr")
 _TOO_COMMON = ("STATE.md", "issues.jsonl")  # Such a name alone doesn't say whose file it is.
+# The opening is enough, so that JSON with comments, a line each or cut short is known too.
+_JSON = (
+    r"\s*(?:```json\w*\s+(?=[^`]*(?:```\s*)?\Z))?(?://.*\n\s*)*"
+    r'(?:(?:\[\s*)*\{\s*(?://.*\n\s*)*(?:"[^"\n]*"\s*:|\})|\[\s*"[^\n]*"\s*(?:,|\]\s*\Z)|\[[\d\s,.]*\]\s*\Z)'
+)
+_JSON_KEYS = {'"tasks"': "task-master", '"title"': "beads"}
 
 
 def vetted(found: Found, where: str) -> Found:
     """Reading undoes escapes, so a secret may show only now. A note too long to keep whole comes in parts."""
     fields = (text for e in found.entries for text in (e.item.text, e.item.reason, e.successor))
-    for text in (*fields, *(text for note in found.notes for text in (note.text, note.ref))):
+    records = (text for ticket in found.tickets for text in (ticket.title, ticket.ref, ticket.record))
+    for text in (*fields, *records, *(text for note in found.notes for text in (note.text, note.ref))):
         for secret in find_secrets(text):
             raise secret_refusal(where, secret.shape)
         if text.encode(errors="replace").decode() != text:
             message = _("{where} holds half of a Unicode character", where=where)
             raise Refusal(message, _("mend or remove the lone \\uD800-like escape"))
     entries = [entry for entry in map(_trimmed, found.entries) if entry.item.text]
-    notes = [part for note in found.notes for part in _parts(note) if part.text]
+    notes = [part for note in found.notes for part in note_parts(note) if part.text]
     return found._replace(entries=entries, notes=notes)
 
 
@@ -48,32 +53,16 @@ def secret_refusal(where: str, shape: str) -> Refusal:
 def _trimmed(entry: FoundItem) -> FoundItem:
     item = entry.item
     text = " ".join(item.text.splitlines()) if item.kind == GOAL else item.text
-    item = item._replace(text=_plain(text), reason=_plain(item.reason))
-    return entry._replace(item=item, card=entry.card and _parts(entry.card)[0])
-
-
-def _parts(note: Note) -> list[Note]:
-    text, texts = _plain(note.text), []
-    title, at, room = text.partition("\n")[0][:_TITLE], 0, bounds.ITEM_CHARACTERS - _TITLE - 1
-    if len(text) <= bounds.ITEM_CHARACTERS:
-        return [note._replace(text=text)]
-    while at < len(text):
-        end = at + room
-        if end < len(text):
-            end = next((cut for gap in "\n " if (cut := text.rfind(gap, at + room // 2, end)) > 0), end)
-        texts.append((f"{title}\n" if at else "") + text[at:end])
-        at = end
-    return [note._replace(text=_plain(part)) for part in texts]
-
-
-def _plain(text: str) -> str:
-    return text.replace("\r\n", "\n").strip().lstrip("\ufeff").strip()
+    item = item._replace(text=trimmed(text), reason=trimmed(item.reason))
+    return entry._replace(item=item)
 
 
 class Format(NamedTuple):
     read: Callable[[list[Source]], Found]
     places: tuple[str, ...]  # Where a project usually has it.
     endings: tuple[str, ...] = names.MARKDOWN  # Of the files that are read from a folder.
+    is_json: bool = False
+    stands_among_others: bool = False  # Then the other files in its folder are not worth a notice.
 
 
 FORMATS = {
@@ -86,9 +75,32 @@ FORMATS = {
     "adr": Format(
         adr.read_adrs, tuple(f"{top}{name}" for top in ("docs/", "doc/", "") for name in _ADR_FOLDERS)
     ),
-    "beads": Format(beads.read_beads, (".beads/issues.jsonl", "issues.jsonl"), ("issues.jsonl",)),
+    "beads": Format(
+        beads.read_beads, (".beads/issues.jsonl", "issues.jsonl"), ("issues.jsonl",), is_json=True
+    ),
     "backlog": Format(backlog.read_backlog, ("backlog", ".backlog"), (*names.MARKDOWN, backlog.CONFIG)),
+    "spec-kit": Format(
+        spec_kit.read_spec_kit, ("specs", ".specify/specs"), ("tasks.md",), stands_among_others=True
+    ),
+    "kiro": Format(kiro.read_kiro, (".kiro/specs",), ("tasks.md",), stands_among_others=True),
+    "task-master": Format(
+        task_master.read_task_master,
+        (".taskmaster/tasks/tasks.json", "tasks/tasks.json"),
+        ("tasks.json",),
+        is_json=True,
+        stands_among_others=True,
+    ),
 }
+
+
+def read_sources(format_name: str, sources: list[Source], where: str) -> Found:
+    for source in () if FORMATS[format_name].is_json else sources:
+        if re.match(_JSON, source.text):
+            other = next((name for key, name in _JSON_KEYS.items() if key in source.text), "jsonl")
+            message = _("{name} is JSON and not Markdown, so nothing was imported", name=source.name)
+            fix = _("if it is in that form, run: git alltoone import {format_name} FILE", format_name=other)
+            raise Refusal(message, fix)
+    return vetted(FORMATS[format_name].read(sources), where)
 
 
 def set_aside(path: str) -> str:
@@ -153,7 +165,7 @@ def read_place(project: Project, format_name: str, place: str) -> tuple[list[Sou
             notices.append(_("{path} is a link, and was not read", path=shown(project, file)))
         elif name.lower().endswith(FORMATS[format_name].endings):
             sources.append(_read(project, name, file))
-        else:
+        elif not FORMATS[format_name].stands_among_others:
             message = _(
                 "{path} is not a {format_name} file, and was not read",
                 path=shown(project, file),
@@ -249,4 +261,6 @@ def _read(project: Project, name: str, file: str) -> Source:
         message = _("{path} is not a file", path=shown(project, file))
         raise Refusal(message, _("give the path of one, or - for stdin"))
     with open(file, "rb") as stream:
-        return source_of(name, stream.read(bounds.FILE_BYTES + 1), shown(project, file))
+        source = source_of(name, stream.read(bounds.FILE_BYTES + 1), shown(project, file))
+    folder = os.fsencode(shown(project, file)).decode(errors="replace").replace(os.sep, "/")
+    return source._replace(folder=folder.rpartition("/")[0])

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from git_alltoone.formats.decoding import BOM, decode
 from git_alltoone.locale import _
 from git_alltoone.model import bounds
+from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.fields import NO_DETAILS, Details
 from git_alltoone.model.items import Item
@@ -17,11 +18,15 @@ from git_alltoone.text.secrets import find_secrets
 
 # An entry's state is LIVE, one of the archive's, or UNCLEAR, which makes it a note.
 LIVE, UNCLEAR = "", "unclear"
+UNNAMED = "tasks"  # The name of a plan that has none.
+
+_TITLE = 600  # Characters of a long note's first line that each of its parts repeats.
 
 
 class Source(NamedTuple):
     name: str  # Its path below the folder that is imported, with forward slashes.
     text: str  # With LF line ends and no byte order mark.
+    folder: str = ""  # That holds it: from the project's top if it is inside, with forward slashes.
 
 
 class FoundItem(NamedTuple):
@@ -29,9 +34,38 @@ class FoundItem(NamedTuple):
     state: str = LIVE
     ended: str = ""  # The day, where the source gives it.
     successor: str = ""
-    card: Note | None = None  # A tracker's whole record. Its first line is the task; `ref` and `at` name it.
     group: str = ""  # The subheading or label that a task stands under.
-    details: Details = NO_DETAILS
+    is_boxed: bool = False
+
+
+class Ticket(NamedTuple):
+    """A task of a tracker or of a planning tool."""
+
+    tracker: str  # The format's name.
+    id: str
+    title: str
+    status: str  # As the tracker spells it.
+    state: str
+    record: str  # All that the tracker has on it.
+    details: Details = NO_DETAILS  # Its `parent` and `after` have the keys of other tickets.
+    rank: tuple[float, ...] = ()  # The lowest is done first.
+    created: str = ""
+    ended: str = ""
+    plan: str = ""  # The feature or the tag, where ids only number the tasks of one.
+    under: str = ""  # In a plan, its parent's title.
+    is_phase: bool = False  # A heading over tasks.
+
+    @property
+    def ref(self) -> str:
+        return f"{self.tracker}:{self.plan}#{self.id}" if self.plan else f"{self.tracker}:{self.id}"
+
+    @property
+    def key(self) -> str:
+        return self.ref.partition(":")[2].casefold()
+
+    @property
+    def place(self) -> str:
+        return " ".join(f"› {self.plan} › {self.under}".split()).removesuffix(" ›") if self.plan else ""
 
 
 class Found(NamedTuple):
@@ -42,6 +76,14 @@ class Found(NamedTuple):
     records: Sequence[Note] = ()
     lessons: Sequence[Item] = ()
     unsorted: tuple[str, ...] = ()  # The sections that gave notes and no item.
+    tickets: Sequence[Ticket] = ()
+    passed: Sequence[str] = ()  # What looks like an open task, and was kept as a note.
+
+
+class Adopted(NamedTuple):
+    changes: list[Change]
+    notes: list[Note]  # Only the new ones.
+    notices: list[str]
 
 
 def words(text: str) -> set[str]:
@@ -68,3 +110,21 @@ def checked(note: Note, where: str) -> Note:
         cause = _("holds a secret ({secret}), so nothing was imported", secret=_(secret.shape))
         raise Refusal(f"{where}: {cause}", _("take the secret out there, and run it again"))
     return note
+
+
+def note_parts(note: Note) -> list[Note]:
+    text, texts = trimmed(note.text), []
+    title, at, room = text.partition("\n")[0][:_TITLE], 0, bounds.ITEM_CHARACTERS - _TITLE - 1
+    if len(text) <= bounds.ITEM_CHARACTERS:
+        return [note._replace(text=text)]
+    while at < len(text):
+        end = at + room
+        if end < len(text):
+            end = next((cut for gap in "\n " if (cut := text.rfind(gap, at + room // 2, end)) > 0), end)
+        texts.append((f"{title}\n" if at else "") + text[at:end])
+        at = end
+    return [note._replace(text=trimmed(part)) for part in texts]
+
+
+def trimmed(text: str) -> str:
+    return text.replace("\r\n", "\n").strip().lstrip("\ufeff").strip()

@@ -39,7 +39,7 @@ class Outline(NamedTuple):
 
 
 def read_outline(text: str) -> Outline:
-    above_front, front, below_front = find_front(_unfenced(text.strip()) + "\n", lines_above=4)
+    above_front, front, below_front = find_front(unfenced(text.strip()) + "\n", lines_above=4)
     first, *sections = markdown.parse(above_front + below_front).sections
     above = [Part("", 0, first.blocks, [])]
     for section in sections:
@@ -170,7 +170,7 @@ def _indent(block: Block) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _unfenced(text: str) -> str:
+def unfenced(text: str) -> str:
     """Chat models hand over a whole file inside a code fence, and it gets saved that way."""
     match = re.fullmatch(r"(`{3,})(?:markdown|md|(?=\s*(?:#|---)))[ \t]*\n\s*(.*)\n\1", text, re.DOTALL)
     return match[2] if match else text

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from git_alltoone.formats import markdown
 from git_alltoone.formats.markdown import BULLET, PARAGRAPH, ROW, Block
 from git_alltoone.importers import cues, headings, records
+from git_alltoone.importers.boxes import BOX, with_plain_boxes
 from git_alltoone.importers.found import LIVE, UNCLEAR, Found, FoundItem, Source, words
 from git_alltoone.importers.headings import ASIDE, FOCUS, PROSE
-from git_alltoone.importers.lines import decision, goal, read_entries
+from git_alltoone.importers.lines import decision, goal, read_entries, shortened
 from git_alltoone.importers.outline import (
     Outline,
     Part,
@@ -53,17 +54,23 @@ _KINDS = {DONE: TASK, FOCUS: TASK} | {kind: kind for kind in (TASK, DECISION, QU
 
 def read_prose(source: Source, ref: str, role: str = "") -> Found:
     """`role` is what the file holds where no heading says otherwise."""
-    outline = read_outline(source.text)
-    reader = _Reader(ref, outline)
-    reader.keep([], outline.front, "")
-    status = outline.fields.get("status", "")
-    reader.part(outline.root, Scope(role, state=UNCLEAR if cues.hints_at_finished(status) else LIVE), [])
-    reader.keep([source.name], "\n".join(dict.fromkeys(reader.headings)), "")
+    outline = read_outline(with_plain_boxes(source.text))
+    reader = _Reader(ref, outline, set())
+    reader.read(source.name, role)
+    if boxes := {entry.state for entry in reader.entries if entry.is_boxed and entry.item.kind == TASK}:
+        reader = _Reader(ref, outline, boxes)
+        reader.read(source.name, role)
     unclear = [entry.item for entry in reader.entries if entry.state == UNCLEAR]
     doubts = [f"{source.name}: {item.text}" for item in unclear if item.kind != DECISION]
     entries = with_ticks_kept([entry for entry in reader.entries if entry.state != UNCLEAR])
     unsorted = tuple(f"{source.name}: {title}" for title in dict.fromkeys(reader.unsorted))
-    return Found(entries, reader.notes, doubts, unsorted=unsorted)
+    return Found(
+        entries,
+        reader.notes,
+        doubts,
+        unsorted=unsorted,
+        passed=[f"{source.name}: {text}" for text in reader.unboxed],
+    )
 
 
 def _last_session(part: Part, scope: Scope) -> str:
@@ -71,13 +78,37 @@ def _last_session(part: Part, scope: Scope) -> str:
 
 
 class _Reader:
-    def __init__(self, ref: str, outline: Outline) -> None:
+    def __init__(self, ref: str, outline: Outline, boxes: set[str]) -> None:
+        """`boxes` has the states of the file's tasks that have a checkbox."""
+        self.outline, self.boxes = outline, boxes
+        self.unboxed: list[str] = []  # What would be a task in a file without them.
         self.ref, self.last_session = ref, _last_session(outline.root, Scope())
         self.title = outline.root.parts[0] if len(outline.root.parts) == 1 else None
         self.entries: list[FoundItem] = []
         self.notes: list[Note] = []
         self.unsorted: list[str] = []  # The titles of the sections that gave notes and no item.
         self.headings: list[str] = []  # Those that say something which no item or note carries.
+
+    def read(self, name: str, role: str) -> None:
+        self.keep([], self.outline.front, "")
+        status = self.outline.fields.get("status", "")
+        self.part(
+            self.outline.root, Scope(role, state=UNCLEAR if cues.hints_at_finished(status) else LIVE), []
+        )
+        self.keep([name], "\n".join(dict.fromkeys(self.headings)), "")
+
+    def _is_outranked(self, entry: FoundItem, scope: Scope) -> bool:
+        """Where a file has checkboxes, they are its tasks.
+
+        If none is open they may be only a log, and a list right under `Next steps` still counts.
+        """
+        if not self.boxes or entry.is_boxed or (entry.item.kind, entry.state) != (TASK, LIVE):
+            return False
+        if LIVE not in self.boxes and not scope.group and not scope.is_from_title:
+            return False
+        if not scope.is_from_title:
+            self.unboxed.append(entry.item.text)
+        return True
 
     def keep(self, titles: list[str], text: str, day: str) -> None:
         if text.strip():
@@ -90,9 +121,11 @@ class _Reader:
         is_title = part is self.title
         if is_title and part.parts and not headings.names_a_file(part.title):
             scope = outer._replace(day=scope.day, state=scope.state)
+        elif is_title and part.parts:
+            scope = scope._replace(is_from_title=True)
         if cues.ends_the_whole(records.field(own_fields(part), "status")):
             scope = scope._replace(state=scope.state or UNCLEAR)
-        if found := section_entries(part, outer, scope):
+        if found := [e for e in section_entries(part, outer, scope) if not self._is_outranked(e, scope)]:
             self.entries += found
             # All of it tells about what was found, unless it is a whole log that opens with a record.
             is_log = not scope.group and scope.role == DECISION and headings.is_only_a_role(part.title)
@@ -190,6 +223,7 @@ class _Reader:
         name, value = split_field(text)
         if scope.role == ASIDE or depth > _DEEPEST or (ticked is None and cues.is_attribute(name)):
             return
+        is_boxed = ticked is not None or bool(BOX.match(text))
         if ticked is None and (box := re.match(_EMPTY_BOX, text)):
             ticked, text = False, text[box.end() :]
         elif ticked is None and value and name in _STATEMENTS.get(scope.role, ()):
@@ -221,7 +255,10 @@ class _Reader:
                 entries = [records.read_record(label or text, fields)]
             elif why and entries[0].item.kind == DECISION:
                 entries = [entries[0]._replace(item=decision(label or text, why))]
-        entries = [entry._replace(group=scope.group) for entry in entries]
+        entries = [
+            entry._replace(group=scope.group, is_boxed=is_boxed or (ticked is False and bool(self.boxes)))
+            for entry in entries
+        ]
         if kind in (TASK, DECISION) and ticked is None and scope.group and not day_in(scope.group):
             entries = list(map(in_its_group, entries))
         if kind in (TASK, QUESTION) and records.is_settled(fields):
@@ -231,7 +268,7 @@ class _Reader:
         self._add(entries, scope if ticked is None else scope._replace(session=""))
         if has_boxes:
             state = UNCLEAR if ticked or scope.state else LIVE
-            self._blocks(nested, Scope(PROSE, state=state, day=scope.day), depth + 1)
+            self._blocks(nested, Scope(PROSE, shortened(text, 60), state, scope.day), depth + 1)
 
     def _add(self, entries: list[FoundItem], scope: Scope) -> None:
         for entry in entries:
@@ -244,7 +281,9 @@ class _Reader:
                 state = REVOKED
             if item.kind in (DECISION, QUESTION, LESSON):
                 item = item._replace(date=item.date or scope.day)
-            self.entries.append(entry._replace(item=item, state=state, ended=entry.ended or scope.day))
+            entry = entry._replace(item=item, state=state, ended=entry.ended or scope.day)
+            if not self._is_outranked(entry, scope):
+                self.entries.append(entry)
 
 
 def _bold_points(units: list[Block]) -> list[Block]:

@@ -36,6 +36,11 @@ _IN_FORCE = (
 )
 _SUPERSEDED = r"super[sc]eded|replaced by|замен[её]н|被.{0,30}(?:取代|替代)|已取代"
 _REVOKED = r"deprecated|obsolete|revoked|reverted|retired|отмен[её]н|устарел|已?(?:废弃|弃用|撤销)"
+_PARTLY = (
+    r"\bpart(?:ial)?ly|\bin[ _-]parts?\b|\bparts? of\b|\bpartial(?:\W*$|\))|\bpart(?:ial|s)?[ -]super|"
+    r"\b(?:mostly|largely)\b|\b(?:rest|remainder) (?:\w+ ){0,3}(?:stands|holds|applies|in force)|"
+    r"частичн|отчасти|\bв части\b|部分|局部"
+)
 _AFTERMATH = r"consequence|alternative|option|confirmation|pros|example|последстви|альтернатив|后果|影响|备选"
 _LONGEST_CHOICE = 1000
 
@@ -87,12 +92,32 @@ def read_record(title: str, fields: list[tuple[str, str]], date: str = "") -> Fo
     status = field(fields, "status")
     if not item.text or cues.is_blank_to_fill(choice or title):
         return FoundItem(item, UNCLEAR)
-    if re.search(_SUPERSEDED, status, re.IGNORECASE) and not re.search(r"(?i)partial|in part", status):
+    if is_partly_ended(status):
+        return FoundItem(item, LIVE)
+    if re.search(_SUPERSEDED, status, re.IGNORECASE):
         return FoundItem(item, SUPERSEDED, successor=status)
     if re.match(rf"[\W_]*(?:{_REVOKED})", status, re.IGNORECASE) or marked == DROPPED:
         return FoundItem(item, REVOKED)
     is_in_force = not status or re.match(rf"[\W_]*(?:{_IN_FORCE}|partial)", status, re.IGNORECASE)
     return FoundItem(item, LIVE if is_in_force or cues.status_state(status) == DONE else UNCLEAR)
+
+
+def clauses(status: str) -> list[str]:
+    """Without the titles of the records that it links to, whose words say nothing of this one."""
+    bare = re.sub(r"\[[^\]\d]*(\d*)[^\]]*\]\([^)]*\)", r"\1", status[:2000])
+    return re.split(r"(?i)[;；。\n]|[.,] (?=(?:\w+ly )?super[sc]ede)", bare)
+
+
+def is_partial(clause: str) -> bool:
+    return bool(re.search(_PARTLY, clause, re.IGNORECASE))
+
+
+def is_partly_ended(status: str) -> bool:
+    """What a later record has left of it is still in force."""
+    own = " ".join(
+        clause for clause in clauses(status) if not re.search("(?i)super[sc]edes|заменяет", clause)
+    )
+    return is_partial(own) and bool(re.search(f"{_SUPERSEDED}|{_REVOKED}|取代|替代", own, re.IGNORECASE))
 
 
 def is_settled(fields: list[tuple[str, str]]) -> bool:

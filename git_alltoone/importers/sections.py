@@ -19,6 +19,7 @@ class Scope(NamedTuple):
     state: str = LIVE
     day: str = ""
     session: str = ""  # The day of the log entry that a list of tasks belongs to.
+    is_from_title: bool = False  # Whether only the file's title gave the role.
 
     def under(self, title: str) -> "Scope":
         role = heading_role(title, by_subject=self.role in ("", PROSE, FOCUS))

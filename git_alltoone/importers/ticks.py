@@ -13,10 +13,13 @@ def with_ticks_kept(entries: list[FoundItem]) -> list[FoundItem]:
         if entry.item.kind == TASK and entry.state != LIVE:
             finished.setdefault(_name(entry), []).append(entry)
     kept = []
+    groups: dict[str, str] = {}  # Of the first open box with these words.
     for entry in entries:
         twins = finished.get(_name(entry), []) if _is_open_task(entry) else []
         if all(_is_another(entry, twin) for twin in twins):
             is_ambiguous = entry.group and any(twin.item.key == entry.item.key for twin in twins)
+            if entry.is_boxed and _is_open_task(entry) and entry.group:
+                is_ambiguous = is_ambiguous or groups.setdefault(entry.item.key, entry.group) != entry.group
             kept.append(in_its_group(entry) if is_ambiguous else entry)
     return kept
 

@@ -77,6 +77,9 @@ _FORMATS = {
     "adr": N_("Take in architecture decision records"),
     "beads": N_("Take in the issues.jsonl of beads"),
     "backlog": N_("Take in the tasks, decisions and documents of Backlog.md"),
+    "spec-kit": N_("Take in the phases and tasks of spec-kit's features"),
+    "kiro": N_("Take in the tasks of Kiro's specs"),
+    "task-master": N_("Take in the tasks.json of Task Master, with all its tags"),
 }
 
 

@@ -1,24 +1,24 @@
 """Taking another tool's memory in: what fits a kind as items, and the rest as notes."""
 
 import os
+from collections.abc import Sequence
 from itertools import count
 
 from git_alltoone.formats import notes as note_lines
 from git_alltoone.formats.notes import mark_of
-from git_alltoone.importers.adopt import Adopted, adopt
+from git_alltoone.importers.adopt import adopt
 from git_alltoone.importers.finding import (
-    FORMATS,
     find_place,
     read_place,
+    read_sources,
     set_aside,
     shown,
     source_of,
-    vetted,
 )
-from git_alltoone.importers.found import LIVE, Found
-from git_alltoone.locale import _
+from git_alltoone.importers.found import LIVE, Adopted, Found
+from git_alltoone.locale import N_, _
 from git_alltoone.model import names
-from git_alltoone.model.changes import ADDED, LATER, Change, note_change
+from git_alltoone.model.changes import ADDED, CHANGED, LATER, Change, note_change
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import GOAL, REWORDED, by_key
 from git_alltoone.model.names import Files
@@ -75,9 +75,10 @@ def import_memory(
     if format_name != "opencode" and not any(source.text.strip() for source in sources):
         message = _("{where} is empty, so there is nothing to import", where=where)
         raise Refusal(message, _("give the file that has the text"))
-    found = vetted(FORMATS[format_name].read(sources), where)
+    found = read_sources(format_name, sources, where)
     done = import_found(project, format_name, where, found, dry_run, yes)
-    notices += _doubts(found.doubts) + done.notices
+    notices += _named(N_("kept as a note, since it may be open or finished: {name}"), found.doubts)
+    notices += _named(N_("not taken for an open task: {name}"), found.passed) + done.notices
     return done._replace(notices=notices, unsorted=found.unsorted if done.notes else ())
 
 
@@ -112,9 +113,8 @@ class _Import:
             refuse_mid_operation(project.repo)
         items = [entry.item for entry in found.entries if entry.state == LIVE]
         self.goal = next((item.text for item in items if item.kind == GOAL), "")
-        self.lang = language_of(
-            " ".join([*(i.line for i in items[:50]), *(n.text[:200] for n in found.notes[:50])])
-        )
+        lines = [*(item.line for item in items[:50]), *(ticket.title for ticket in found.tickets[:50])]
+        self.lang = language_of(" ".join([*lines, *(note.text[:200] for note in found.notes[:50])]))
 
     def preview(self) -> Imported:
         if not self.is_new:
@@ -156,7 +156,7 @@ class _Import:
         found = _without_lessons(self.found, forgotten)
         changes = [Change(lesson, ADDED, place=LATER) for lesson in found.lessons]
         transaction, written, notes, notices = Transaction(project), None, list(found.records), []
-        if not self.is_global and (found.entries or found.notes or changes or self.converts):
+        if not self.is_global and (found.entries or found.tickets or found.notes or changes or self.converts):
             draft, adopted = self._adopted(transaction.open(files, after_merge=True), found)
             changes, notes, notices = changes + adopted.changes, notes + adopted.notes, adopted.notices
             if changes or self.converts:
@@ -164,6 +164,10 @@ class _Import:
                 notices += written.notices
         notes = [note for note in new_notes(project, notes) if mark_of(note.text) not in forgotten]
         transaction.stage([*changes, *map(note_change, notes)], written)
+        added = by_key(change.item for change in changes if change.did == ADDED)
+        changes = [
+            c for c in changes if c.did != CHANGED or c.item.key not in added
+        ]  # Links that had to wait.
         backlog = by_key(written.memory.backlog if written else ())
         shown = [c._replace(item=successor_of(c, c.item)) if c.did == REWORDED else c for c in changes]
         waiting = sum(change.item.key in backlog for change in shown)
@@ -209,10 +213,7 @@ def _without_lessons(found: Found, forgotten: set[str]) -> Found:
     )
 
 
-def _doubts(doubts: list[str]) -> list[str]:
-    named = [
-        _("kept as a note, since it may be open or finished: {name}", name=quoted(d))
-        for d in doubts[:_NAMED_DOUBTS]
-    ]
+def _named(message: str, doubts: Sequence[str]) -> list[str]:
+    named = [_(message, name=quoted(doubt)) for doubt in doubts[:_NAMED_DOUBTS]]
     rest = len(doubts) - _NAMED_DOUBTS
     return named + ([_("and {rest} more like that", rest=rest)] if rest > 0 else [])

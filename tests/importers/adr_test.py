@@ -64,3 +64,24 @@ def test_a_template_and_an_index_are_no_decisions():
     )
     assert found.entries == []
     assert {note.ref for note in found.notes} == {"adr:template.md", "adr:README.md", "adr:x.md"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "state"),
+    [
+        ("Partly superseded by ADR-2", "Accepted. Supersedes 1", ""),
+        ("Superseded in part by [2. New](x.md)", "Accepted", ""),
+        ("Deprecated in part", "Accepted", ""),
+        ("Частично заменено ADR-2", "Принято", ""),
+        ("Заменено в части хранения", "Принято", ""),
+        ("部分被 ADR-2 取代", "已接受", ""),
+        ("已被 ADR-2 部分取代", "已接受", ""),
+        ("Accepted", "Accepted; partly supersedes ADR-1", ""),
+        ("Accepted", "Accepted. Supersedes [1. Old](x.md) in part", ""),
+        ("Superseded by [2. Index partly filled rows](x.md)", "Accepted", "superseded"),
+        ("Partly supersedes 9. Superseded by 2", "Accepted", "superseded"),
+    ],
+)
+def test_a_partly_superseded_record_stays_in_force(old, new, state):
+    entries = read_adrs([nygard(1, "Old", old), nygard(2, "New", new)]).entries
+    assert [entry.state for entry in entries] == [state, ""]

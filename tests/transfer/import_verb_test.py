@@ -45,6 +45,9 @@ SAMPLES = {
     "opencode": {".opencode/handoff/STATE.md": HANDOFF},
     "adr": {"docs/adr/0001-post.md": ADR.format(n=1, title="Print the envelopes", status="Accepted")},
     "beads": {".beads/issues.jsonl": issue("b-1", "Print the envelopes", description="It rained")},
+    "spec-kit": {"specs/1-post/tasks.md": "## Phase 1: Post\n- [ ] T001 Print the envelopes\n"},
+    "kiro": {".kiro/specs/post/tasks.md": "- [ ] 1. Print the envelopes\n"},
+    "task-master": {".taskmaster/tasks/tasks.json": '{"tasks": [{"id": 1, "title": "Print the envelopes"}]}'},
     "backlog": {
         "backlog/tasks/t-1 - Print.md": "---\nid: t-1\ntitle: Print the envelopes\nstatus: To Do\n---\n"
     },
@@ -134,6 +137,15 @@ def test_a_task_follows_its_ticket(project):
     project.tool("todo", "add", "Print")
     project.tool("import", "beads")
     assert project.tasks() == ["Fold twice", "Post", "Print"]
+
+
+def test_a_plan_is_followed_through_its_changes_from_any_path(either):
+    file = ".kiro/specs/post/tasks.md"
+    for title, path in (("Fold", "."), ("Crease", file), ("Fold", ".kiro/specs/post")):
+        either.write(file, f"- [ ] 1. Post\n  - [ ] 1.1 {title}\n")
+        either.tool("import", "kiro", path)
+        assert either.tasks() == ["Post", title]
+    assert "Nothing new" in either.tool("import", "kiro").stdout
 
 
 def test_ending_a_decision_in_force_needs_a_yes(project):
@@ -279,7 +291,7 @@ def test_what_was_forgotten_stays_so_and_a_note_in_every_clone(pair):
 
 def test_init_names_the_memory_of_other_tools(world):
     folder = world.repo("shop")
-    for name in ("memory-bank", "beads"):
+    for name in ("memory-bank", "beads", "spec-kit"):
         for path, text in SAMPLES[name].items():
             folder.write(path, text)
     folder.write("backlog/logo.png", "")
@@ -287,4 +299,5 @@ def test_init_names_the_memory_of_other_tools(world):
     assert found == [
         "Found memory-bank. To take it in: git alltoone import memory-bank",
         "Found .beads/issues.jsonl. To take it in: git alltoone import beads",
+        "Found specs. To take it in: git alltoone import spec-kit",
     ]

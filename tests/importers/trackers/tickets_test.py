@@ -2,10 +2,12 @@ import json
 
 import pytest
 
-from git_alltoone.importers.backlog import read_backlog
-from git_alltoone.importers.beads import read_beads
 from git_alltoone.importers.found import Source
+from git_alltoone.importers.trackers.backlog import read_backlog
+from git_alltoone.importers.trackers.beads import read_beads
+from git_alltoone.importers.trackers.follow import follow
 from git_alltoone.model.errors import Refusal
+from tests.formats.memories import fresh, memory_of
 
 
 def beads(*issues):
@@ -19,7 +21,9 @@ def task(name, title, status, more=""):
 
 
 def listed(found):
-    return [(entry.item.text, entry.state) for entry in found.entries]
+    changes = follow(memory_of(fresh()), found.tickets, []).changes
+    tasks = [(change.item.text, change.did.replace("added", "")) for change in changes]
+    return tasks + [(entry.item.text, entry.state) for entry in found.entries]
 
 
 def test_beads_come_in_the_order_of_work_with_every_field_noted():
@@ -40,9 +44,11 @@ def test_beads_come_in_the_order_of_work_with_every_field_noted():
         ("Over", "done"),
         ("Gone", "dropped"),
     ]
-    assert found.entries[3].ended == "2026-01-02"
+    assert follow(memory_of(fresh()), found.tickets, []).changes[3].date == "2026-01-02"
     assert found.doubts == ['f: status "simmering": Odd']
-    notes = "\n".join(note.text for note in found.notes)
+    notes = "\n".join(
+        note.text for note in (*found.notes, *follow(memory_of(fresh()), found.tickets, []).notes)
+    )
     assert all(text in notes for text in ("Ask\nfirst", "Odd", "Hello", "It is 8080"))
 
 
@@ -52,7 +58,7 @@ def test_two_issues_with_one_title_stay_two_and_two_lines_for_one_issue_are_one(
         {"id": "a", "title": "Fix tests", "status": "open", "updated_at": "2026-01-02T01:00:00+03:00"},
         {"id": "b", "title": "Fix tests", "status": "open"},
     )
-    assert listed(found) == [("Fix tests", "done"), ("Fix tests (b)", "")]
+    assert listed(found) == [("Fix tests (b)", ""), ("Fix tests", "done")]
 
 
 @pytest.mark.parametrize(

@@ -5,21 +5,20 @@ import re
 from git_alltoone.formats.front_matter import find_front
 from git_alltoone.importers import cues
 from git_alltoone.importers.adr import read_adrs
-from git_alltoone.importers.found import LIVE, UNCLEAR, Found, Source
+from git_alltoone.importers.found import LIVE, UNCLEAR, Found, Source, Ticket
 from git_alltoone.importers.headings import ASIDE
 from git_alltoone.importers.outline import Outline, Part, read_outline
 from git_alltoone.importers.prose import read_prose
-from git_alltoone.importers.tickets import Ticket, read_tickets
+from git_alltoone.importers.trackers.tickets import PRIORITY_WORDS, read_tickets
 from git_alltoone.locale import _
 from git_alltoone.model.changes import FIRST
 from git_alltoone.model.errors import Refusal
-from git_alltoone.model.fields import Details
+from git_alltoone.model.fields import LAST, Details
 from git_alltoone.model.items import DONE, DROPPED
 
 CONFIG = "config.yml"
 
 _PRIORITIES = {"critical": 0, "high": 1, "medium": 2, "low": 4}  # For the order; a task with none has 3.
-_OUR_PRIORITIES = {"critical": "0", "high": "1", "medium": "2", "low": "3"}
 
 
 def read_backlog(sources: list[Source]) -> Found:
@@ -33,9 +32,9 @@ def read_backlog(sources: list[Source]) -> Found:
             notes += read_prose(source, f"backlog:{source.name}", ASIDE).notes
         else:
             tickets.append(_ticket(source, folders, columns))
-    tasks, decided = read_tickets("backlog", tickets), read_adrs(decisions, "backlog")
-    return Found(
-        tasks.entries + decided.entries, tasks.notes + decided.notes + notes, tasks.doubts + decided.doubts
+    tasks, decided = read_tickets(tickets), read_adrs(decisions, "backlog")
+    return tasks._replace(
+        entries=decided.entries, notes=decided.notes + notes, doubts=tasks.doubts + decided.doubts
     )
 
 
@@ -52,7 +51,7 @@ def _ticket(source: Source, folders: list[str], columns: list[str]) -> Ticket:
         fix = _("mend or move that file; for a plain list of tasks, run: git alltoone import handoff FILE")
         raise Refusal(message, fix)
     status = fields.get("status", "")
-    state = cues.status_state(status)
+    state = LIVE if cues.is_put_off(status) else cues.status_state(status)
     if state == UNCLEAR and status.casefold() in columns:
         later = columns[columns.index(status.casefold()) + 1 :]
         is_past_done = any(cues.status_state(name) == DONE for name in columns[: -len(later) or None])
@@ -70,13 +69,20 @@ def _ticket(source: Source, folders: list[str], columns: list[str]) -> Ticket:
     name = fields.get("id") or source.name.rpartition("/")[2].partition(" ")[0]
     created, ended = fields.get("created_date", ""), fields.get("updated_date", "")
     details = Details(
-        priority=_OUR_PRIORITIES.get(fields.get("priority", "").lower(), ""),
-        put=FIRST if status.casefold() == "in progress" else "",
+        priority=PRIORITY_WORDS.get(fields.get("priority", "").lower(), ""),
+        put=FIRST if status.casefold() == "in progress" else LAST if cues.is_put_off(status) else "",
         owner=", ".join(_listed(fields.get("assignee", ""))),
-        after=tuple(f"task-{n}" if n[0].isdigit() else n for n in _listed(fields.get("dependencies", ""))),
+        parent=_ids(fields.get("parent_task_id") or fields.get("parent", ""), name),
+        after=_ids(fields.get("dependencies", ""), name),
         description=_description(source.text),
     )
-    return Ticket(name, fields["title"], status, state, rank, created, ended, source.text, details)
+    return Ticket("backlog", name, fields["title"], status, state, source.text, details, rank, created, ended)
+
+
+def _ids(value: str, own: str) -> tuple[str, ...]:
+    """A bare number has the prefix of the task's own id."""
+    prefix = own.rstrip("0123456789.")
+    return tuple(prefix + name if name[0].isdigit() else name for name in _listed(value))
 
 
 def _listed(value: str) -> list[str]:

@@ -1,13 +1,12 @@
 """The issues.jsonl of beads: an issue a line."""
 
-import json
 import re
 
 from git_alltoone.formats import json_text
 from git_alltoone.formats.json_text import Json
 from git_alltoone.importers import cues
-from git_alltoone.importers.found import LIVE, UNCLEAR, Found, Source
-from git_alltoone.importers.tickets import Ticket, read_tickets
+from git_alltoone.importers.found import LIVE, UNCLEAR, Found, Source, Ticket
+from git_alltoone.importers.trackers.tickets import as_record, read_tickets, spelt
 from git_alltoone.locale import _
 from git_alltoone.model.changes import FIRST
 from git_alltoone.model.errors import NotJson, Refusal
@@ -17,7 +16,7 @@ from git_alltoone.model.notes import Note
 from git_alltoone.text.dates import day_in, instant
 
 _NOT_WORK = ("message", "event", "agent", "role", "rig", "gate", "decision")
-_WAITS = ("blocks", "conditional-blocks", "waits-for")  # Other links, such as to a parent, hold nothing up.
+_WAITS = ("blocks", "conditional-blocks", "waits-for")  # Other links, such as "related", hold nothing up.
 _TEXTS = {
     "description": "",
     "design": "## Design\n",
@@ -40,9 +39,9 @@ def read_beads(sources: list[Source]) -> Found:
             elif (twin := issues.setdefault(name, issue)) != issue:  # A merge left two; the later one counts.
                 older, issues[name] = sorted((twin, issue), key=lambda i: instant(str(i.get("updated_at"))))
                 others.append(older)
-    found = read_tickets("beads", [_ticket(name, issue) for name, issue in issues.items()])
+    found = read_tickets([_ticket(name, issue) for name, issue in issues.items()])
     found.notes.extend(
-        Note(_record(o), at=day_in(str(o.get("created_at"))), ref="beads") for o in others if o
+        Note(as_record(o), at=day_in(str(o.get("created_at"))), ref="beads") for o in others if o
     )
     return found
 
@@ -80,42 +79,39 @@ def _ticket(name: str, issue: Json) -> Ticket:
         status.lower() in ("blocked", "deferred"),
         int(priority[0]) if priority else 2,
     )
-    record = _record({key: value for key, value in issue.items() if key != "title"})
+    record = as_record({key: value for key, value in issue.items() if key != "title"})
     created = str(issue.get("created_at", ""))
-    return Ticket(
-        name, issue["title"], status, state, rank, created, ended, record, _details(issue, status.lower())
-    )
+    details = _details(issue, status.lower())
+    return Ticket("beads", name, issue["title"], status, state, record, details, rank, created, ended)
 
 
 def _details(issue: Json, status: str) -> Details:
     listed = issue.get("dependencies")
     links = [link for link in listed if isinstance(link, dict)] if isinstance(listed, list) else []
-    after = tuple(
-        str(link.get("depends_on_id") or link.get("id"))
+    targets = [
+        (
+            link.get("type") or link.get("dependency_type") or "blocks",
+            str(link.get("depends_on_id") or link.get("id")),
+        )
         for link in links
-        if (link.get("type") or link.get("dependency_type") or "blocks") in _WAITS
-    )
-    parts = (f"{heading}{_spelt(issue[key])}".strip() for key, heading in _TEXTS.items() if key in issue)
+    ]
+    after = tuple(name for kind, name in targets if kind in _WAITS)
+    parents = [name for kind, name in targets if kind == "parent-child"]
+    parents += [issue["parent"]] if type(issue.get("parent")) is str else []
+    until = day_in(spelt(issue.get("defer_until", "")))
+    parts = (f"{heading}{spelt(issue[key])}".strip() for key, heading in _TEXTS.items() if key in issue)
     priority = str(issue.get("priority", "")).upper().removeprefix("P")
-    is_put_off = status == "deferred" or (status == "blocked" and not after)
+    is_put_off = not until and (
+        cues.is_put_off(status)
+        or spelt(issue.get("defer_until", "")) > "2100"
+        or (status == "blocked" and not after)
+    )
     return Details(
         priority=priority if priority in PRIORITIES else "",
         put={"in_progress": FIRST}.get(status, LAST if is_put_off else ""),
-        owner=_spelt(issue.get("assignee") or issue.get("owner") or ""),
+        owner=spelt(issue.get("assignee") or issue.get("owner") or ""),
+        not_before=until,
+        parent=tuple(parents),
         after=after,
         description="\n\n".join(parts),
     )
-
-
-def _record(issue: Json) -> str:
-    return "\n".join(
-        f"{key}: {_spelt(issue[key])}" for key in sorted(issue, key=lambda k: (k != "description", k))
-    )
-
-
-def _spelt(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key}: {_spelt(value[key])}" for key in sorted(value))
-    if isinstance(value, list):
-        return "; ".join(map(_spelt, value))
-    return value.replace("\r\n", "\n") if isinstance(value, str) else json.dumps(value)

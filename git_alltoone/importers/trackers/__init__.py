@@ -1,0 +1,1 @@
+"""Issue trackers and planning tools, whose tasks have ids, parents and waits."""
