@@ -21,7 +21,7 @@ NUMBER = r"^\W*(?:T\d+\w*|\d+(?:\.\d+)*)\b"
 
 
 def opening(text: str) -> str:
-    text = re.sub(r"\[(?:P|US\d+)\]|\((?:\w+: )?P\d\)", "", re.sub(NUMBER, "", text))
+    text = re.sub(r"\[(?:P|US\d+)\]|\((?:\w+: )?P\d\)|🎯.*", "", re.sub(NUMBER, "", text))
     return "".join(re.findall(r"[^\W_]", text.casefold()))[:60]
 
 

@@ -24,6 +24,7 @@ PHASE = r"(?i)\W*(?:phase|fase|stage|milestone|user story|фаза|этап|[阶
 _HEADING = re.compile(r" {0,3}(#{1,6}) +(.*?)[ #]*$")
 _TICKS = "xXхХ✓✔√✅"
 _LEVELS = 20
+_AFTER_NUMBER = r"(?:[*_`\]]*[.:：)、]|[*_`\]]+|(?=[\s\u3400-\u9fff])|$)(?:[*_]+(?=\s))?(?: +[—–-](?= ))?\s*"
 _ONLY_TASKS = (
     r"(?:(?:implementation|all|the|main|core|detailed) )?(?:tasks?|plan)(?: list| breakdown)?|"
     r"(?:список )?задачи?|план(?: реализации)?|(?:实[施现])?(?:任务|计划)(?:列表|清单)?|タスク(?:一覧)?"
@@ -106,7 +107,7 @@ def _ticket(step: Step, format_name: str, plan: str, at: int) -> Ticket:
     text = re.sub(r"\n{3,}", "\n\n", dedent("\n".join(step.lines))).strip()
     details = step.details._replace(
         description=f"{text}\n\n({origin})".strip(),
-        put=LAST if step.is_optional else step.details.put,
+        put=LAST if step.is_optional or _is_put_off(step.title) else step.details.put,
         parent=(f"{plan}#{step.parent.id}",) if step.parent else (),
         after=tuple(f"{plan}#{name}" for name in step.details.after),
     )
@@ -118,9 +119,7 @@ def _ticket(step: Step, format_name: str, plan: str, at: int) -> Ticket:
 
 class _Reader:
     def __init__(self, text: str, number: str, in_headings: bool) -> None:
-        self.number = re.compile(
-            rf"[*_`\[]*({number})(?:[*_`\]]*[.:：)、]|[*_`\]]+|(?=\s)|$)[*_]*(?: +[—–-](?= ))?\s*"
-        )
+        self.number = re.compile(rf"[*_`\[]*(?:Task +)?({number}){_AFTER_NUMBER}")
         self.steps: list[Step] = []
         self.rest: list[str] = []
         self.passed: list[str] = []
@@ -128,23 +127,20 @@ class _Reader:
         self.phases: dict[_Section, Step] = {}
         sections = list(_sections(unfenced(text.strip())))
         self.tops = sum(section.level == 1 for section in sections)
-        tasks = {
-            section for section in sections if in_headings and self._split(_unmarked(section.title)[1])[0]
-        }
-        numbered = tasks | {section for section in sections if any(map(self._has_number, section.lines))}
-        self.has_numbers = bool(numbered)
-        self.working = {self._group(section) or section for section in numbered}
+        numbered = {section for section in sections if any(map(self._has_number, section.lines))}
+        titled = {one for one in sections if in_headings and self._split(_unmarked(one.title)[1])[0]}
+        self.tasks = titled - {above for one in numbered for above in one.line_up()}
+        self.working = {self._group(section) or section for section in numbered | self.tasks}
         headed: dict[_Section, Step] = {}
         for section in sections:
             owner = next((headed[one] for one in reversed(section.line_up()) if one in headed), None)
-            if section in tasks and not any(map(self._has_number, section.lines)):
-                headed[section] = self._headed_task(section)
-            elif owner and not any(map(self._has_number, section.lines)):
-                owner.lines += [f"**{section.title}**", *(line for line, __ in section.lines)]
+            if section in self.tasks:
+                owner = headed[section] = self._headed_task(section, owner)
             else:
-                self._read(section)
-        for step in headed.values():
-            step.state = step.state or _state_of_lines(step.lines)
+                (owner.lines if owner else self.rest).append(f"{'#' * section.level} {section.title}".strip())
+            self._read(section, owner)
+        for step in reversed(headed.values()):
+            step.state = step.state or _state_of(step, [one for one in self.steps if one.parent is step])
         for phase in self.phases.values():
             states = {step.state for step in self.steps if step is not phase and _top(step) is phase}
             phase.state = LIVE if states & {LIVE, UNCLEAR} else DONE if DONE in states else DROPPED
@@ -164,7 +160,7 @@ class _Reader:
     def _group(self, section: _Section) -> _Section | None:
         """The heading that is its tasks' parent: a phase, or else the nearest with a subject."""
         line = [one for one in section.line_up() if one.level > (self.tops == 1)]
-        line = [one for one in line if not self.number.match(one.title) or one.title[0].isdigit()]
+        line = [one for one in line if one not in self.tasks]
         phase = next(
             (
                 one
@@ -212,18 +208,18 @@ class _Reader:
         step.state = DONE if is_ticked else DROPPED if is_struck or marked == DROPPED else LIVE
         return step
 
-    def _headed_task(self, section: _Section) -> Step:
+    def _headed_task(self, section: _Section, owner: Step | None) -> Step:
         mark, text = _unmarked(section.title)
         state, bare = cues.marked_state(text)
-        step = self._task(mark, bare if state == DONE else text, self._phase(section))
+        step = self._task(mark, bare if state == DONE else text, owner or self._phase(section))
         step.state = step.state or (DONE if state in (DONE, UNCLEAR) else LIVE)
-        step.lines = [line for line, __ in section.lines if not re.fullmatch(r"-{3,}", line)]
         return step
 
-    def _read(self, section: _Section) -> None:
-        self.rest.append(f"{'#' * section.level} {section.title}".strip())
-        is_work = (self._group(section) or section) in self.working or not self.has_numbers
-        is_work = is_work and not any(_is_aside(one.title) for one in section.line_up()[2:] or [section])
+    def _read(self, section: _Section, owner: Step | None) -> None:
+        """`owner` is the task whose heading it stands under."""
+        titles = (one.title for one in section.line_up()[2:] or [section] if one not in self.tasks)
+        is_aside = any(map(_is_aside, titles))
+        is_work = owner or not self.working or (self._group(section) or section) in self.working
         above: list[tuple[int, Step]] = []
         is_wrapped, label = False, ""
         for line, is_text in section.lines:
@@ -231,9 +227,11 @@ class _Reader:
             while line.strip() and above and above[-1][0] >= indent:
                 above.pop()
             name, words = self._split(box["text"]) if box else ("", "")
-            is_task = name or above or (is_work and not _is_aside(label))
+            is_fresh = name and not (is_aside and name in self.ids)
+            is_task = is_fresh or above or (is_work and not is_aside and not _is_aside(label))
             if box and is_task and re.search(r"\w", words) and len(above) < _LEVELS:
-                step = self._task(box["mark"], box["text"], above[-1][1] if above else self._phase(section))
+                parent = above[-1][1] if above else owner or self._phase(section)
+                step = self._task(box["mark"], box["text"], parent)
                 step.is_optional, is_wrapped = bool(box["optional"]), True
                 above.append((indent, step))
                 continue
@@ -243,8 +241,8 @@ class _Reader:
             elif above:
                 above[-1][1].lines.append(line)
             else:
-                self.rest.append(line)
-                label = label if box or not line.strip() else cues.label_of(line)
+                (owner.lines if owner else self.rest).append("" if line == "---" else line)
+                label = label if box or not line.strip() else cues.label_of(line.strip().removeprefix("- "))
             if box and not box["mark"].strip() and box["text"]:
                 self.passed.append(box["text"])
 
@@ -267,14 +265,21 @@ def _unmarked(title: str) -> tuple[str, str]:
     return (box[1], (title[: box.start()] + title[box.end() :]).strip()) if box else ("", title)
 
 
-def _state_of_lines(lines: list[str]) -> str:
+def _state_of(step: Step, subtasks: list[Step]) -> str:
     """Of a task that is a heading: by its status, or else by its own boxes."""
-    status = records.field([split_field(line.strip().removeprefix("- ")) for line in lines], "status")
+    status = records.field([split_field(line.strip().removeprefix("- ")) for line in step.lines], "status")
     mark, status = _unmarked(status)
     if mark.strip() or status:
         return DONE if mark.strip() else cues.status_state(status) if not mark else LIVE
-    marks = [box["mark"].strip() for box in map(BOX.match, lines) if box]
+    if subtasks:
+        return LIVE if any(one.state == LIVE for one in subtasks) else DONE
+    marks = [box["mark"].strip() for box in map(BOX.match, step.lines) if box]
     return DONE if marks and all(mark and mark[0] in _TICKS for mark in marks) else LIVE
+
+
+def _is_put_off(title: str) -> bool:
+    """By a mark such as `[DEFERRED]`, `(postponed: no data yet)` or ` - on hold`."""
+    return any(map(cues.is_put_off, re.split(r"[\[\]()（）:：]| [—–-] ", title)[1:]))
 
 
 def _is_aside(title: str) -> bool:

@@ -20,7 +20,9 @@ def read_kiro(sources: list[Source]) -> Found:
 
 
 def _read(text: str) -> Checklist:
-    checklist = read_checklist(text, _ID)
+    checklist = read_checklist(
+        text, rf"(?=\d+\w?[*_]*[.:：)、]){_ID}"
+    )  # Not the number in `100 users can log in`.
     steps = {step.id: step for step in checklist.steps}
     after: dict[str, list[str]] = {}
     required: list[str] = []

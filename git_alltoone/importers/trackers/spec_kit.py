@@ -23,7 +23,7 @@ def read_spec_kit(sources: list[Source]) -> Found:
 
 
 def _read(text: str) -> Checklist:
-    checklist = read_checklist(text, _ID, in_headings=True)
+    checklist = read_checklist(text, rf"{_ID}|(?<=Task )\d+(?:\.\d+)?", in_headings=True)
     ids = [step.id for step in checklist.steps if re.fullmatch(_ID, step.id)]
     after: dict[str, list[str]] = {}
     for step in checklist.steps:

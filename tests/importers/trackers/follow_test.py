@@ -127,3 +127,12 @@ def test_backlog_keeps_a_parent_a_deferral_and_a_wait_by_number():
         ("back-2",),
         "last",
     )
+
+
+def test_a_ticket_too_long_for_one_note_is_followed_too():
+    memory, detail = Imports(), "  - With the grain\n" * 2500
+    for title in ("Sand", "Sand it"):
+        memory.take("kiro", f"- [ ] 1. Saw\n- [ ] 2. {title}\n{detail}")
+        assert memory.tree() == ["Saw", title]
+    memory.take("kiro", f"- [ ] 1. Saw\n- [x] 2. Sand it\n{detail}")
+    assert memory.tree() == ["Saw"]

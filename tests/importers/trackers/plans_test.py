@@ -61,6 +61,9 @@ KIRO = """\
   - _Depends: 2.1_
 - [ ] 4. Announce it
 
+## Success criteria
+- [ ] 100 alarms can be set
+
 ```json
 {"waves": [{"id": 0, "tasks": ["2.2", "1.1"]}, {"id": 1, "tasks": ["4"]}]}
 ```
@@ -93,12 +96,22 @@ def test_spec_kit_gives_phases_with_waits_and_names_the_boxes_that_are_no_tasks(
     assert notices == ['T005: status "[-]": Ask the council', "tasks.md: Every story has tests"]
 
 
-def test_a_heading_with_a_number_is_a_task_and_its_boxes_are_its_detail():
+def test_a_heading_with_a_number_is_a_task_and_its_boxes_are_subtasks_unless_they_are_criteria():
     memory = Imports()
-    text = "## Tasks\n### T001: Saw ✅\n### T002 [P] Sand\n- [ ] Smooth\n### T003: Oil\n**Status**: Done\n"
-    memory.take("spec-kit", text)
-    assert memory.tree() == ["Sand"]
+    notices = memory.take(
+        "spec-kit",
+        "## Tasks\n### T001: Saw ✅\n### T002 [P] Sand\n- [ ] The lid\n\n"
+        "**Acceptance criteria**:\n- [ ] Smooth\n"
+        "### Task 3: Oil\n**Status**: Done\n### T004 Wax\n- [x] The lid\n",
+    )
+    assert (memory.tree(), notices) == (["Sand", "  The lid"], ["tasks.md: Smooth"])
     assert "- [ ] Smooth" in memory.details("Sand").description
+
+
+def test_a_task_that_is_marked_as_deferred_goes_last():
+    memory = Imports()
+    memory.take("spec-kit", "- [ ] T001 Oil (deferred: no oil)\n- [ ] T002 Show deferred loans\n")
+    assert memory.ready() == ["Show deferred loans", "Oil (deferred: no oil)"]
 
 
 def test_two_features_with_the_same_ids_and_words_stay_apart_also_when_they_come_one_by_one():
@@ -112,7 +125,7 @@ def test_two_features_with_the_same_ids_and_words_stay_apart_also_when_they_come
 
 def test_kiro_nests_by_number_and_offers_what_is_optional_last():
     memory = Imports()
-    assert memory.take("kiro", KIRO, ".kiro/specs/alarm") == []
+    assert memory.take("kiro", KIRO, ".kiro/specs/alarm") == ["tasks.md: 100 alarms can be set"]
     assert memory.tree() == [
         "Ring the bell",
         "  Play it",
@@ -127,7 +140,8 @@ def test_kiro_nests_by_number_and_offers_what_is_optional_last():
 TASKS = [
     {"id": 1, "title": "Dig", "status": "done", "priority": "high"},
     {"id": 2, "title": "Fence", "status": "deferred", "priority": "high"},
-    {"id": 3, "title": "Sow", "status": "pending", "dependencies": [1, "4"], "details": "In rows", "subtasks": [
+    {"id": 3, "title": "Sow", "status": "pending", "dependencies": [1, "4"], "details": "In rows",
+     "subtasks": [
         {"id": 1, "title": "Beans", "status": "pending"},
         {"id": 2, "title": "Peas", "status": "review", "dependencies": [1]},
         {"id": 3, "title": "Leeks", "status": "pending", "dependencies": ["3.2", 3]},
