@@ -4,8 +4,9 @@ Usage: python benchmarks/import_plans.py FOLDER
 
 FOLDER has a folder for each format, with tasks.md or tasks.json files anywhere below it. They are counted
 here without the product's code. In Markdown, an open task is an unticked box with the tool's number, outside
-code; other unticked boxes and headings may become tasks but need not. In JSON it is a task or a subtask that
-is neither done nor cancelled. Each line accounts for one task in memory, which must open with its words.
+code; other unticked boxes and headings may become tasks but need not. In JSON it is an object with an id and a
+title that is neither done nor cancelled.
+Each line accounts for one task in memory, which must open with its words.
 """
 
 import json
@@ -14,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 PROGRAM = str(Path(sys.executable).with_name("git-alltoone"))
@@ -25,12 +27,18 @@ def opening(text: str) -> str:
     return "".join(re.findall(r"[^\W_]", text.casefold()))[:60]
 
 
+def objects(value: object) -> Iterator[dict]:
+    """Every object with an id and a title, wherever it stands."""
+    if isinstance(value, dict) and {"id", "title"} <= value.keys():
+        yield value
+    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from objects(inner)
+
+
 def counted(file: Path) -> dict[str, list[str]]:
     text = file.read_text("utf-8-sig")
     if file.suffix == ".json":
-        top = json.loads(text)
-        tasks = [task for tag in ([top] if "tasks" in top else top.values()) for task in tag["tasks"]]
-        tasks += [subtask for task in tasks for subtask in task.get("subtasks") or ()]
+        tasks = list(objects(json.loads(text)))
         return {
             "open": [t["title"] for t in tasks if t.get("status") not in ("done", "completed", "cancelled")]
         }

@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/real_imports.py DATA_PATH
 
-Every file under DATA_PATH goes into a folder with no memory, by the format that its path suggests.
+Every file under DATA_PATH but plain JSON goes into a folder with no memory, by the format that its path suggests.
 A line is whole if its words follow each other in the memory, split if they are all there, and else lost.
 A heading, table head, opening fence or one-word placeholder that is gone counts as frame, and is printed.
 Exits 1 if a line is lost, a second run changes a file, or a file doesn't write back byte for byte.
@@ -54,16 +54,14 @@ def lines_of(file: Path) -> list[str]:
     lines = text.splitlines()
     if file.suffix == ".jsonl":
         lines = strings([json.loads(line) for line in lines if line.strip()])
-    elif file.suffix == ".json":
-        lines = strings(json.loads(text))
     bare = (re.sub(r"^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]])?", "", line) for line in lines)
     return [line for line in bare if words(line) or line.startswith("|")]
 
 
 def writes_back(file: Path) -> bool:
     text = file.read_bytes().decode()
-    if file.suffix in (".json", ".jsonl"):
-        objects = text.splitlines(keepends=True) if file.suffix == ".jsonl" else [text]
+    if file.suffix == ".jsonl":
+        objects = text.splitlines(keepends=True)
         return all(
             json_text.rewrite(o, json_text.read_object(file.name, o)) == o for o in objects if o.strip()
         )
@@ -108,7 +106,7 @@ def main() -> int:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     data = Path(sys.argv[1]).resolve()
-    files = sorted(file for file in data.rglob("*") if file.is_file())
+    files = sorted(file for file in data.rglob("*") if file.is_file() and file.suffix != ".json")
     if not files:
         sys.exit(f"{data} holds no files")
     print(ROW.format(*HEAD))

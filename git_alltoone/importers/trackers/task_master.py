@@ -26,14 +26,14 @@ def read_task_master(sources: list[Source]) -> Found:
     notes = []
     for source in sources:
         package = re.search(r"([^/]+)/\.taskmaster/tasks$", source.folder)
-        for tag, fields in _tags(source).items():
+        tags: dict[str, _Tag] = {}
+        for tag, holder in _lists(source):
             plan = f"{package[1]}/{tag}" if package else tag
-            tickets += _Tag(f"{source.name}, {tag}", plan).tickets(fields["tasks"], None)
-            about = fields.get("metadata")
+            tickets += tags.setdefault(tag, _Tag(f"{source.name}, {tag}", plan)).read(holder["tasks"])
+            about = holder.get("metadata", holder)
             if isinstance(about, dict) and about.get("description"):
-                notes.append(
-                    Note(f"{plan}: {spelt(about['description'])}", ref=f"{_FORMAT}:{plan}/tasks.json")
-                )
+                text = f"{plan}: {spelt(about['description'])}"
+                notes.append(Note(text, ref=f"{_FORMAT}:{plan}/tasks.json"))
     ranked = [ticket._replace(rank=(at,)) for at, ticket in enumerate(tickets)]
     return read_tickets(ranked)._replace(notes=notes)
 
@@ -42,23 +42,40 @@ def _refusal(message: str) -> Refusal:
     return Refusal(message, _("mend it, or give the tasks.json that Task Master wrote"))
 
 
-def _tags(source: Source) -> dict[str, Json]:
+def _lists(source: Source) -> list[tuple[str, Json]]:
+    """Each list of tasks with its tag, the outermost first. Agents edit the file, and nest them anyhow."""
     try:
         top = json_text.read_object(source.name, source.text)
     except Refusal as error:
         raise _refusal(error.message) from None
-    tags = {tag: value for tag, value in top.items() if isinstance(value, dict) and "tasks" in value}
-    if "tasks" in top and "tasks" not in tags:
-        tags = {"tasks" if _USUAL_TAG in tags else _USUAL_TAG: top} | tags
-    if not tags:
+    found, queue = [], [(_USUAL_TAG, top)]
+    for tag, holder in queue:
+        for key, value in holder.items():
+            if isinstance(value, dict):
+                queue.append((key, value))
+            elif key == "tasks" and (isinstance(value, list) or holder is top):
+                found.append((tag, holder))
+            elif isinstance(value, list):
+                inner = [one for one in value if isinstance(one, dict)]
+                queue += [(spelt(one.get("name", key)), one) for one in inner if "tasks" in one]
+                tasks = [one for one in inner if {"id", "title"} <= one.keys() and "tasks" not in one]
+                found += [(key, {"tasks": tasks})] if tasks and "tasks" not in holder else []
+    if not found:
         raise _refusal(_('{where}: has no list of "tasks"', where=source.name))
-    return tags
+    return found
 
 
 class _Tag:
     def __init__(self, where: str, plan: str) -> None:
         self.where, self.plan = where, plan
         self.ids: Counter[str] = Counter()
+        self.seen: set[tuple[str, str]] = set()
+
+    def read(self, listed: object) -> list[Ticket]:
+        """A tag may stand in the file twice, and then the first copy of a task counts."""
+        tickets = [one for one in self.tickets(listed, None) if (one.under, one.title) not in self.seen]
+        self.seen |= {(one.under, one.title) for one in tickets}
+        return tickets
 
     def tickets(self, listed: object, parent: Ticket | None) -> Iterator[Ticket]:
         if not isinstance(listed, list) or not all(isinstance(task, dict) for task in listed):

@@ -159,9 +159,11 @@ def test_task_master_reads_alike_with_tags_and_without():
     assert memory.details("Sow").description == "## Details\nIn rows\n\n(task-master: master, 3)"
     tagged = {
         "master": {"tasks": TASKS},
-        "autumn": {"tasks": [TASKS[3]]},
+        "autumn": [TASKS[3]],
     }
     memory.take("task-master", json.dumps(tagged), ".taskmaster/tasks")
+    assert memory.tree() == [*tree[:-1], "Rake (autumn)", "Fence"]
+    memory.take("task-master", json.dumps({"version": "1", "autumn": [TASKS[3]], "tags": tagged}))
     assert memory.tree() == [*tree[:-1], "Rake (autumn)", "Fence"]
 
 
