@@ -4,8 +4,8 @@ Usage: python benchmarks/import_plans.py FOLDER
 
 FOLDER has a folder for each format, with tasks.md or tasks.json files anywhere below it. They are counted
 here without the product's code. In Markdown, an open task is an unticked box with the tool's number, outside
-code; other unticked boxes and headings may become tasks but need not. In JSON it is an object with an id and a
-title that is neither done nor cancelled.
+code; other unticked boxes and headings may become tasks but need not. In JSON it is an object with an id
+and a title that is neither done nor cancelled.
 Each line accounts for one task in memory, which must open with its words.
 """
 

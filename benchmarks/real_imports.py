@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/real_imports.py DATA_PATH
 
-Every file under DATA_PATH but plain JSON goes into a folder with no memory, by the format that its path suggests.
+Every file there but plain JSON goes into a folder with no memory, by the format that its path suggests.
 A line is whole if its words follow each other in the memory, split if they are all there, and else lost.
 A heading, table head, opening fence or one-word placeholder that is gone counts as frame, and is printed.
 Exits 1 if a line is lost, a second run changes a file, or a file doesn't write back byte for byte.
