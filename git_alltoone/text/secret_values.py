@@ -15,6 +15,7 @@ _REFERENCE = (
     r"|[A-Za-z_][A-Za-z_.:]*\d{0,2}(?:[(\[<](?:.*[)\]>].*|[\w.]*))"  # A call, an index or a type.
     r"|(?:\w+\.[\w.]+|[A-Za-z_]+)(?:\([a-z_][\w.]*|\[\[\w+)(?:[(\[].*|\))?"
     r"|[A-Za-z_]+\d?(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,2})+!?|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|[A-Za-z_]+[<>]?=\d*"
+    r"|(?i:string|str|number|boolean|bool|int|bytes)[,;]\w+"  # A field's type, and the next field.
     r"|[A-Z]{2,10}-\d{1,5}|#\d+|v?\d+(?:\.\d+)+[-\w]*|\d{4}-\d\d-\d\d[\dT:Z]*"  # A ticket, a version, a day.
 )
 _PLACEHOLDER = (

@@ -9,6 +9,7 @@ import pytest
 
 from git_alltoone.hosts.transcripts import zstd
 from git_alltoone.project.chat_name import PACKED
+from git_alltoone.saving.claims import Held
 from tests.agents.host import Host
 from tests.briefing.cache_test import KEPT, kept
 from tests.pull_requests.branches import do
@@ -266,9 +267,9 @@ def test_a_task_that_a_dead_chat_held_here_is_the_next_step_whatever_the_names(p
     assert (step(project), step(project, env=two), step(other)) == ("C", "C", "A")
     assert "started in this work tree by one" in project.tool("resume").stdout
     chat.path.unlink()
-    clone, held = json.loads(project.read(".git/alltoone/claims.json"))
-    held[1][-1] -= 86_400
-    project.write(".git/alltoone/claims.json", json.dumps([clone, held]))
+    clone, held, *rest = json.loads(project.read(".git/alltoone/claims.json"))
+    held[1][Held._fields.index("at")] -= 86_400
+    project.write(".git/alltoone/claims.json", json.dumps([clone, held, *rest]))
     other.tool("todo", "start", "A")
     assert step(project, env=two) == "C"
     other.tool("todo", "start", "C")

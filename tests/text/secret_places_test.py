@@ -90,6 +90,7 @@ Hash the password with argon2id, not SHA-256
 Password: at least 12 characters; token: 15min lifetime
 password: Argon2id-hashed
 The password is wrong.
+{password: string,rememberMe: boolean}
 The password is stored in 1Password, and the token is expired
 the password is required, the token is JWT
 The password is base64-encoded
