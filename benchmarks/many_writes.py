@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks.samples import task
 from git_alltoone.formats.change_file import first_line
-from git_alltoone.model.changes import ADDED, LATER, Change, note_change
-from git_alltoone.model.items import DECISION, DONE, LESSON, TASK, Item
+from git_alltoone.model.changes import ADDED, LATER, Change, Field, note_change
+from git_alltoone.model.items import DECISION, DONE, LESSON, QUESTION, TASK, Item
 from git_alltoone.model.notes import Note
 from git_alltoone.project.finding import find_project
 from git_alltoone.saving.write import write
@@ -45,5 +45,25 @@ def waiting(folder: Path, count: int) -> None:
     whole.unlink()
 
 
+def packages(folder: Path, count: int) -> None:
+    """Each has 20 tasks, and five each of decisions, questions, lessons and notes."""
+    changes = []
+    for name in (f"pkg{number}" for number in range(count)):
+        path = f"packages/{name}"
+        items = [Item(TASK, f"{name}: {task(number)}") for number in range(20)]
+        for number in range(5):
+            items += (
+                Item(DECISION, f"Keep table {number} of {name} in SQLite", "one file to back up"),
+                Item(QUESTION, f"{name}: Which port does worker {number} use?"),
+                Item(LESSON, f"{name}: Build {number} hangs", "a lock", fix="close the cursor"),
+            )
+            note = Note(f"{name}: Report {number} is sent on Mondays", at="2026-01-01", paths=(path,))
+            changes.append(note_change(note))
+        changes += (Change(item, ADDED, fields=(Field("paths", "", path),)) for item in items)
+    write(find_project(str(folder)), lambda _: changes)
+
+
 if __name__ == "__main__":
-    {"years": years, "waiting": waiting}[sys.argv[1]](Path(sys.argv[2]), int(sys.argv[3]))
+    {"years": years, "waiting": waiting, "packages": packages}[sys.argv[1]](
+        Path(sys.argv[2]), int(sys.argv[3])
+    )

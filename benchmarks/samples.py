@@ -138,6 +138,16 @@ def many_tasks(folder: Path, count: int) -> Path:
     return folder
 
 
+def monorepo(folder: Path, packages: int) -> Path:
+    """The usual project's items are common, and each package has 40 more."""
+    manifests = {f"packages/pkg{number}/package.json": "{}\n" for number in range(packages)}
+    import_commits(repository(folder), [manifests])
+    with_memory(folder)
+    run(SOURCE, sys.executable, "-m", "benchmarks.many_writes", "packages", folder, str(packages))
+    run(folder, TOOL, "pack")
+    return folder
+
+
 def years_of_merges(folder: Path, years: int) -> Path:
     """`years_of_memory`, and then 30 merges."""
     years_of_memory(folder, years)

@@ -323,6 +323,26 @@ def first_in_a_clone(top: Path, pairs: int) -> list[bool]:
     return held
 
 
+def in_a_monorepo(top: Path, pairs: int) -> list[bool]:
+    whole = samples.monorepo(top / "monorepo", 50)
+    package = whole / "packages/pkg7"
+    text = run(package, TOOL, "resume").decode()
+    items = [line for line in text.splitlines() if line.startswith(("- ", "Next step: "))]
+    own = sum("pkg7" in line for line in items)
+    others = sum("pkg" in line for line in items) - own
+    common = sum(
+        any(words in line for words in ("- Make step", "Keep queue", "service", "- Test ")) for line in items
+    )
+    print(
+        f"a package's briefing: {own} of 40 own, {common} of 18 common, {others} others; {len(text.encode())} bytes"
+    )
+    ours = anew(whole)._replace(folder=package)
+    return [
+        (own, common, others) == (40, 18, 0) and len(text.encode()) <= 9000,
+        compare("resume made anew, in a package / at the top", ours, anew(whole), 1.2, pairs),
+    ]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=60)
@@ -336,6 +356,7 @@ def main() -> int:
             after_years,
             as_it_grows,
             at_scale,
+            in_a_monorepo,
         )
     }
     parser.add_argument("--only", choices=parts, action="append", help="run only this part")

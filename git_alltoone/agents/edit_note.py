@@ -9,6 +9,7 @@ from git_alltoone.briefing.layout import CAP
 from git_alltoone.hints.said_once import open_chat, read_chat
 from git_alltoone.hosts.calls import Call
 from git_alltoone.model.errors import Refusal
+from git_alltoone.model.notes import GROUP
 from git_alltoone.project.project import Project
 
 _MOST_ITEMS, _MOST_FILES, _MOST_MARKS = 6, 20, 500
@@ -45,7 +46,8 @@ def _about(project: Project, path: str, start: str) -> str:
     from git_alltoone.recall.about import about, as_text  # A file's later edits need none of it.
 
     with suppress(Refusal):  # The file is outside the project, or memory is broken, which the briefing says.
-        return as_text(about(project, [path], start), _MOST_ITEMS)
+        found = about(project, [path], start, GROUP)  # A private note is found by asking for it.
+        return as_text(found, _MOST_ITEMS)
     return ""
 
 

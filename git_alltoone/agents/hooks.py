@@ -64,6 +64,7 @@ def answer(
     project = _project_of(call)
     if not project or project.shared.has(UNINSTALLED):
         return ""
+    project.folder = project.folder_of(call.folder if os.path.isdir(call.folder) else ".")
     if any(_has_own_hook(project, other, event, other != in_settings_of) for other in gives_way_to):
         return ""
     with speaking(lambda: language_at(project.code_root)):

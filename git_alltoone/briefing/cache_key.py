@@ -76,6 +76,7 @@ def watched(project: Project, repo: Repo, resumed: Resumed) -> list[str]:
     while len(folder) > len(repo.root):  # Memory could be made in a folder on the way here.
         paths += (f"{folder}/{name}" for name in _IN_A_WORK_TREE)
         folder = os.path.dirname(folder)
+    paths += (f"{repo.root}/{folder}" for folder in project.manifests)  # A new file changes its time.
     return [*paths, program_path(), *resumed.also_read]
 
 

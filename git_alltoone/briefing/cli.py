@@ -10,13 +10,13 @@ _FORMS = ("--brief", "--opening", "--json")
 
 
 @verb(
-    "resume [--brief|--opening|--json] [--scope work|group|private]",
+    "resume [--brief|--opening|--json] [--all] [--scope work|group|private]",
     "Tell the next agent the goal, what was decided and why, and what comes next",
 )
 def resume(call: Call) -> None:
     form, reader = next(filter(call.flag, _FORMS), ""), call.value("--scope", "private")
     repo = repo_around(".") if form in ("", "--brief") else None
-    kept = KeptBriefing(repo, f"{form} {reader}") if repo else None
+    kept = KeptBriefing(repo, f"{form} {reader} {call.flag('--all')}") if repo else None
     try:
         sys.stdout.write((kept and kept.text()) or _made_anew(call, form, reader, kept))
     finally:

@@ -17,9 +17,11 @@ from git_alltoone.model.notes import PRIVATE
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.stale_marks import Stale
 from git_alltoone.project.reading import Reading
+from git_alltoone.recall.focus import Focus
 from git_alltoone.recall.for_briefing import LongTerm, conventions_in
 from git_alltoone.tasks.team_view import Others, Shared
 from git_alltoone.text.cleaning import clipped
+from git_alltoone.text.packages import COMMON, OTHER
 
 _MOST_ANSWERS = 3
 
@@ -37,10 +39,19 @@ class Resumed(NamedTuple):
     stale: Mapping[str, Stale] = {}  # What may be out of date, by its id as an item.
     previous_chat: Quoted = Quoted()
     also_read: Sequence[str] = ()  # Paths that it depends on, beyond those that `cache_key.py` knows.
+    focus: Focus | None = None  # In a package's folder.
 
     @property
     def conventions(self) -> list[str]:
-        return conventions_in(self.reading.parsed.texts.get(names.CONVENTIONS, ""), self.reader)
+        texts = conventions_in(self.reading.parsed.texts.get(names.CONVENTIONS, ""), self.reader)
+        if not self.focus:
+            return texts
+        placed = {" ".join(note.text.split()): at for note, at in self.focus.of_notes.items()}
+        standings = {text: placed.get(" ".join(text.split()), COMMON) for text in texts}
+        return sorted((text for text in texts if standings[text] != OTHER), key=standings.__getitem__)
+
+    def shown(self, items: Sequence[Item]) -> Sequence[Item]:
+        return self.focus.shown(items) if self.focus else items
 
     @property
     def sessions(self) -> list[Json]:

@@ -8,6 +8,7 @@ from git_alltoone.briefing.opening import for_a_chat, opening
 from git_alltoone.briefing.resume import laid_out, resume_either
 from git_alltoone.memory.limits import Gauge, gauges
 from git_alltoone.memory.refs import NoMatch, find_any
+from git_alltoone.memory.task_board import Task
 from git_alltoone.model.changes import NOTE
 from git_alltoone.model.findings import Finding
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, TASK, Closed, Item, by_key
@@ -15,6 +16,7 @@ from git_alltoone.model.notes import CONVENTION
 from git_alltoone.project.reading import Reading
 from git_alltoone.pull_requests.gather import waiting_changes
 from git_alltoone.tasks.page_picture import draw
+from git_alltoone.text.packages import read_line
 from git_alltoone.web.visit import page, visit
 
 pages = Blueprint("now", __name__)
@@ -28,16 +30,21 @@ def show() -> str:
     budgets: dict[str, list[Gauge]] = {}
     for gauge in () if here.sight.absence else gauges(reading.memory, reading.parsed.texts, reading.settings):
         budgets.setdefault(gauge.path, []).append(gauge)
-    unstarted = [task for task in board.tasks if not (task.claim or task.closed_in)]
+    packages = _tasks_by_package(board.tasks)
+    package = request.args.get("package", "")
+    tasks = packages.get(package, board.tasks)
+    unstarted = [task for task in tasks if not (task.claim or task.closed_in)]
     return _page(
         "now.html",
         resumed,
         groups={
-            "started": [task for task in board.tasks if task.claim and not task.closed_in],
+            "started": [task for task in tasks if task.claim and not task.closed_in],
             "ready": [task for task in unstarted if not task.is_blocked],
             "blocked": [task for task in unstarted if task.is_blocked],
-            "closed_elsewhere": [task for task in board.tasks if task.closed_in],
+            "closed_elsewhere": [task for task in tasks if task.closed_in],
         },
+        packages=packages,
+        package=package if package in packages else "",
         picture=draw(board.tasks, here.limit("drawn", 12)),
         pinned=_pinned(resumed),
         ungathered=[] if here.sight.absence else waiting_changes(here.project()),
@@ -111,6 +118,14 @@ def _page(template: str, resumed: Resumed, **values: object) -> str:
         in_backlog=by_key(memory.backlog),
         **values,
     )
+
+
+def _tasks_by_package(tasks: list[Task]) -> dict[str, list[Task]]:
+    found: dict[str, list[Task]] = {}
+    for task in tasks:
+        for package in read_line(task.item.text, task.details.paths).packages:
+            found.setdefault(package, []).append(task)
+    return dict(sorted(found.items()))
 
 
 def _pinned(resumed: Resumed) -> list[Item]:

@@ -20,6 +20,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
 from git_alltoone.recall.for_briefing import NEWEST_LESSONS
 from git_alltoone.text.cleaning import clipped
+from git_alltoone.text.packages import OTHER, OWN, is_whole_package
 from git_alltoone.text.secrets import mask
 
 
@@ -40,6 +41,7 @@ _DECISIONS = Worth(80, 0.5, 50)
 _RULES = Worth(75, 1, 40)  # Conventions, questions and free text.
 _TASKS = Worth(78, 2.5, 25)
 _KNOWLEDGE = Worth(65, 3, 20)  # Lessons, notes and key files.
+_OWN = Worth(84, 0.4, 0)  # The items of the package that the briefing is for.
 _BEARING = 82  # Of an item that bears on the next step or the files in play.
 
 _MOST_LINES = 200  # Of one section. No more could fit.
@@ -62,9 +64,11 @@ def sections_of(resumed: Resumed) -> list[Section]:
     memory, long_term = resumed.reading.memory, resumed.long_term
     maker, board, work = _Maker(resumed), resumed.shared.board, resumed.work
     step, chat = board.next, resumed.previous_chat
-    rest = [task for task in board.tasks if task is not step and not task.closed_in]
+    pinned = (task for task in board.of_other_packages if task.details.pinned)
+    rest = [task for task in (*board.tasks, *pinned) if task is not step and not task.closed_in]
     here = [task for task in rest if task.claim and (task.is_mine or task.claim.branch == work.branch)]
     away = [d for d in resumed.shared.elsewhere if d.did != STARTED or d.where != work.branch]
+    away = [deed for deed in away if not resumed.focus or resumed.focus.of(deed.item) != OTHER]
     unread = [] if resumed.others.is_whole else [_("some branches are not read yet")]
     unread += (
         _(
@@ -139,7 +143,8 @@ def sections_of(resumed: Resumed) -> list[Section]:
 
 
 def task_tail(resumed: Resumed, task: Task) -> str:
-    marks = marks_of(task.details)
+    is_said = is_whole_package(task.item.text, task.details.paths)
+    marks = marks_of(task.details._replace(paths=()) if is_said else task.details)
     if task.left:
         marks.append(_("started in this work tree by {who}", who=task.left.who))
         marks.append(_("to take it over: git alltoone todo start {id} --take", id=task.item.id))
@@ -163,6 +168,8 @@ def task_tail(resumed: Resumed, task: Task) -> str:
 class _Maker:
     def __init__(self, resumed: Resumed) -> None:
         self._resumed = resumed
+        notes = resumed.focus.of_notes if resumed.focus else {}
+        self._own_notes = {note.text for note, standing in notes.items() if standing == OWN}
         self._cards, step = resumed.shared.board.cards, resumed.shared.board.next
         files = (path.rpartition("/")[2].rpartition(".")[0] for path in list(resumed.work.dirty)[:20])
         self._in_play = " ".join(
@@ -185,16 +192,20 @@ class _Maker:
         lines = []
         for at, task in enumerate(tasks):
             if at < _MOST_LINES or task.details.pinned:
-                text, value = self._resumed.line(task.item), PINNED if task.details.pinned else worth.at(at)
+                text, value = (
+                    self._resumed.line(task.item),
+                    PINNED if task.details.pinned else self._worth(task.item, worth, at),
+                )
                 if task.claim and task.details.progress:
                     text += f" — {_('Progress {text}', text=task.details.progress[-1])}"
                 lines.append(Line(text, value, task_tail(self._resumed, task)))
         return Section(title, lines, _TODO_LIST, len(tasks) - len(lines))
 
     def items(self, title: str, items: Sequence[Item], worth: Worth, command: str = EVERYTHING) -> Section:
+        items = self._resumed.shown(items)
         bearing, lines = [*self._bearing(items), *self._applying(items)], []
         for at, item in enumerate(items):
-            value = max(worth.at(at), _BEARING if item in bearing else 0)
+            value = max(self._worth(item, worth, at), _BEARING if item in bearing else 0)
             if self._cards.of(item).pinned:
                 lines.append(Line(self._resumed.line(item), PINNED, self._resumed.tail(item), 1000))
             elif at < _MOST_LINES or item in bearing:
@@ -238,8 +249,13 @@ class _Maker:
             text += f" → {deed.remark}"
         return _(_ELSEWHERE_DID[deed.did], where=deed.where, text=text)
 
+    def _worth(self, item: Item, worth: Worth, place: int) -> float:
+        focus = self._resumed.focus
+        is_own = focus and (focus.of(item) == OWN or item.text in self._own_notes)
+        return max(worth.at(place), _OWN.at(place)) if is_own else worth.at(place)
+
     def _applying(self, items: Sequence[Item]) -> list[Item]:
-        """The decisions that say that they apply in a file which has uncommitted changes."""
+        """The items that say that they apply in a file which has uncommitted changes."""
         dirty = list(self._resumed.work.dirty)[:20]
         scoped = {item: paths for item in items if dirty and (paths := self._cards.of(item).paths)}
         if not scoped:

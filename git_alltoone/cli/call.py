@@ -75,6 +75,7 @@ class Call:
         from git_alltoone.project.install_hooks import auto_install
 
         project = find_project()
+        project.shows_all = self.flag("--all")
         if installed := auto_install(project):
             tell(_("installed {installed} in this clone", installed=all_of(installed)))
         return project

@@ -39,9 +39,9 @@ def run_revoke(call: Call) -> None:
     present(revoke(call.project(), call.text("REF"), call.flag("--yes")))
 
 
-@verb("question add TEXT", "Record an open question, or open a paused one again")
+@verb("question add TEXT [--in GLOB]...", "Record an open question, or open a paused one again")
 def question_add(call: Call) -> None:
-    present(goal_and_questions.add_question(call.project(), call.text("TEXT")))
+    present(goal_and_questions.add_question(call.project(), call.text("TEXT"), call.values("--in")))
 
 
 @verb("question pause REF", "Put a question on hold")
@@ -58,10 +58,12 @@ def question_resolve(call: Call) -> None:
 def question_list(call: Call) -> None:
     from git_alltoone.decisions.goal_and_questions import question_lines  # A write needs none of these.
     from git_alltoone.memory.as_json import item_json
+    from git_alltoone.memory.details import Cards
     from git_alltoone.project.reading import read
 
     if call.flag("--json"):
-        show_json({"questions": list(map(item_json, read(call.project()).memory.live(QUESTION)))})
+        cards = Cards(memory := read(call.project()).memory)
+        show_json({"questions": [item_json(item, cards.of(item)) for item in memory.live(QUESTION)]})
     elif lines := question_lines(call.project()):
         show("\n".join(lines))
 

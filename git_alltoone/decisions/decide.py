@@ -20,7 +20,9 @@ from git_alltoone.model.items import (
 )
 from git_alltoone.project.project import Project
 from git_alltoone.saving.outcome import Outcome, Planned, carry_out, closing
+from git_alltoone.saving.placing import Placing
 from git_alltoone.text.cleaning import clean, clipped, quoted
+from git_alltoone.text.packages import are_apart
 
 _MOST_TOLD = 3
 
@@ -36,7 +38,7 @@ def decide(
     start: str = "",
 ) -> Outcome:
     """Paths among the fields are from the folder `start`. Deciding the same again only adds to its fields."""
-    decision = Item(DECISION, clean(what, N_("the decision")), clean(why, N_("the reason")))
+    words = Item(DECISION, clean(what, N_("the decision")), clean(why, N_("the reason")))
     refs = [supersedes] if isinstance(supersedes, str) else supersedes
     given, notices, states = fields or {}, list[str](), list[Details]()
     if has_guard := bool(given.keys() - {"rejected"}):
@@ -45,7 +47,9 @@ def decide(
         given = guards.as_stored(project, given, start)
 
     def plan(memory: Memory) -> Planned:
-        old, cards = _superseded(memory, decision, refs, yes), Cards(memory)
+        cards = Cards(memory)
+        decision = _told_apart(project, words, given.get("in", ()), cards)
+        old = _superseded(memory, decision, refs, yes)
         known = cards.if_open(decision)
         details = with_typed(known, given)
         lists = {name: tuple(dict.fromkeys(getattr(known, name) + getattr(details, name))) for name in LISTS}
@@ -54,6 +58,11 @@ def decide(
         if has_guard:
             guards.refuse_unsound(decision, details)
         others = [d for d in memory.live(DECISION) if d.key not in (*old, decision.key)]
+        others = (
+            [d for d in others if not are_apart(details.paths, cards.of(d).paths)]
+            if details.paths
+            else others
+        )
         states[:], notices[:] = (known, details), _about_others(decision, others, cards) if others else ()
         notices.extend(_guards_ended(old.values(), cards))
         endings = [Change(item, SUPERSEDED, decision.line) for item in old.values()]
@@ -62,6 +71,20 @@ def decide(
     done = carry_out(project, ADDED, plan)
     done = done._replace(notices=done.notices + notices)
     return guards.with_trial(project, done, *states) if has_guard else done
+
+
+def _told_apart(project: Project, decision: Item, paths: Sequence[str], cards: Cards) -> Item:
+    """It names its package only where another package has decided the same."""
+    if not paths:
+        return decision
+    placing, known = Placing(project), cards.if_open(decision).paths
+    named, own, theirs = (
+        placing.item(decision, paths, cards),
+        placing.packages(paths),
+        placing.packages(known),
+    )
+    is_taken = own and theirs and set(own).isdisjoint(theirs)
+    return named if is_taken or cards.wordings.live(named) else decision
 
 
 def _superseded(memory: Memory, decision: Item, refs: Sequence[str], yes: bool) -> dict[str, Item]:

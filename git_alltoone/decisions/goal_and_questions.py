@@ -1,7 +1,10 @@
 """Setting the goal, and asking, pausing and resolving questions."""
 
+from collections.abc import Sequence
+
 from git_alltoone.locale import N_, _
 from git_alltoone.locale.terms import term
+from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_live
 from git_alltoone.model.changes import ADDED, Change
@@ -10,6 +13,7 @@ from git_alltoone.model.items import GOAL, OPEN, PAUSED, QUESTION, REPLACED, RES
 from git_alltoone.project.project import Project
 from git_alltoone.records.item_fields import changed
 from git_alltoone.saving.outcome import Outcome, Planned, carry_out, closing
+from git_alltoone.saving.placing import Placing
 from git_alltoone.text.cleaning import clean, quoted
 from git_alltoone.text.escaping import printable
 from git_alltoone.text.secrets import mask
@@ -28,14 +32,18 @@ def set_goal(project: Project, text: str, yes: bool = False) -> Outcome:
     return carry_out(project, "set", plan)
 
 
-def add_question(project: Project, text: str) -> Outcome:
+def add_question(project: Project, text: str, paths: Sequence[str] = ()) -> Outcome:
     """Asking a paused question again opens it."""
-    question = Item(QUESTION, clean(text, N_("the question")), status=OPEN)
+    words, placing = Item(QUESTION, clean(text, N_("the question")), status=OPEN), Placing(project)
+    stored = placing.stored(paths)
 
     def plan(memory: Memory) -> Planned:
+        question, added = placing.added(words, stored, Cards(memory))
         old = by_key(memory.live(QUESTION)).get(question.key)
-        is_paused = old and old.status == PAUSED
-        return question, [changed(old, status=OPEN) if old and is_paused else Change(question, ADDED)]
+        if old and old.status == PAUSED:
+            opened = changed(old, status=OPEN)
+            return question, [opened._replace(fields=opened.fields + added.fields)]
+        return question, [added]
 
     return carry_out(project, ADDED, plan)
 

@@ -8,7 +8,7 @@ from git_alltoone.decisions.goal_and_questions import question_lines
 from git_alltoone.locale import _
 from git_alltoone.mcp_server.tools import BaseTools, Confirm, Ref, takes_fields
 from git_alltoone.memory.details import Given
-from git_alltoone.model.items import DECISION
+from git_alltoone.model.items import DECISION, QUESTION
 
 
 class Tools(BaseTools):
@@ -27,19 +27,22 @@ class Tools(BaseTools):
         When the user states a rule that a diff can show, give it a guard, which stops code that breaks it."""
         return self.told(decide.decide(self.project(), what, why, supersedes, confirm, fields, pin))
 
+    @takes_fields(QUESTION)
     def question(
         self,
         action: Literal["add", "pause", "resolve", "list"],
         text: str = "",
         ref: Ref = "",
         answer: str = "",
+        *,
+        fields: Given,
     ) -> str:
         """Record what is undecided (text), put it on hold (ref), close it (ref and answer), or list them."""
         project = self.project()
         if action == "list":
             return "\n".join(question_lines(project)) or _("None")
         if action == "add":
-            return self.told(goal_and_questions.add_question(project, text))
+            return self.told(goal_and_questions.add_question(project, text, fields.get("in", ())))
         if action == "pause":
             return self.told(goal_and_questions.pause_question(project, ref or text))
         return self.told(goal_and_questions.resolve_question(project, ref or text, answer))

@@ -47,7 +47,8 @@ def revoke() -> ResponseReturnValue:
 
 @pages.post("/questions/add")
 def ask() -> ResponseReturnValue:
-    return act(lambda project: told(goal_and_questions.add_question(project, typed("text")), "asked"))
+    paths = forms.typed_lines("in")
+    return act(lambda project: told(goal_and_questions.add_question(project, typed("text"), paths), "asked"))
 
 
 @pages.post("/questions/resolve")

@@ -1,6 +1,6 @@
 """A month of notes: one top-level bullet each, never rewritten, so that clones merge them as a list.
 
-    - [2026-03-01 14:05:09+03:00 preference group mood=1 thread=standup ref=m-17] Text
+    - [2026-03-01 14:05:09+03:00 preference group mood=1 thread=standup ref=m-17 in=packages/web] Text
     - [2026-03-02] Every part of the label is optional
     - and so is the label
 
@@ -46,6 +46,7 @@ def without_mark(file_text: str, mark: str) -> str:
 _TIME = r"\d{4}-\d\d-\d\d(?:[\sT]\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?"
 _WORD = rf"(?:{'|'.join(KINDS + SCOPES)}|[a-z]+=[^\s\]]*)"
 _LABEL = rf"(?i)\[(?:({_TIME})|(?=\w))((?:(?:(?<=\[)|[\s,]+){_WORD})*)\s*\](?:\s+|$|(?=[^\x00-\x7f]))"
+_WITH_PATHS = r"(?m)^[-*] \[[^]\n]* in=.*\n?(?:(?:[ \t\r]*+\n)*+[ \t]++\S.*\n?)*+"
 
 
 def render(note: Note, usual: str = FACT) -> str:
@@ -57,6 +58,7 @@ def render(note: Note, usual: str = FACT) -> str:
         words.append(note.scope)
     pairs = (("mood", str(note.mood or "")), ("thread", note.thread), ("ref", note.ref))
     words += (f"{key}={_quote(value)}" for key, value in pairs if value)
+    words += (f"in={_quote(path)}" for path in note.paths)
     return f"- [{' '.join(words)}] {_spelt(note.text)}"
 
 
@@ -97,6 +99,17 @@ def labelled(data: bytes, word: str) -> Iterator[Note]:
         ):
             found = parse(data[start:at].decode(errors="replace"))
             yield from (note for note in found if f"<!-- forgotten {note.id}".encode() not in data)
+
+
+def with_paths(text: str, usual: str = FACT) -> list[Note]:
+    """The notes that say where they apply. It parses only their bullets."""
+    found, marks = parse("".join(re.findall(_WITH_PATHS, text)), usual), marks_in(text)
+    return [note for note in found if note.paths and note.id not in marks]
+
+
+def without_paths(text: str) -> str:
+    """All but those."""
+    return re.sub(_WITH_PATHS, "", text)
 
 
 def with_text(text: str, wanted: str) -> Iterator[Note]:
@@ -197,7 +210,7 @@ def _note(line: str, detail: str, usual: str) -> Note | None:
     if not match:
         return Note(text, usual, PRIVATE if is_private else WORK)
 
-    kind, scope, pairs = usual, WORK, {}
+    kind, scope, pairs, paths = usual, WORK, {}, []
     for word in match[2].replace(",", " ").split():
         key, is_pair, value = word.partition("=")
         name = (value if key.lower() in ("kind", "scope") else word).lower()
@@ -205,12 +218,15 @@ def _note(line: str, detail: str, usual: str) -> Note | None:
             kind = name
         elif name in SCOPES:
             scope = name
+        elif key.lower() == "in" and value:
+            paths.append(_unquote(value))
         elif is_pair:
             pairs[key.lower()] = _unquote(value)
     scope = PRIVATE if is_private else scope
     typed = pairs.get("mood", "").lstrip("+")
     mood = next((mood for mood in MOODS if str(mood) == typed), 0) if typed else 0
-    return Note(text, kind, scope, _time(match[1] or ""), mood, pairs.get("thread", ""), pairs.get("ref", ""))
+    thread, ref = pairs.get("thread", ""), pairs.get("ref", "")
+    return Note(text, kind, scope, _time(match[1] or ""), mood, thread, ref, tuple(paths))
 
 
 def _time(typed: str) -> str:

@@ -1,7 +1,5 @@
 """Setting, listing and removing guards, and making an exception to one."""
 
-import os
-import re
 from collections.abc import Iterator, Sequence
 
 from git_alltoone.git.file_changes import changes_of, files_in, ids_at, messages_of
@@ -26,9 +24,10 @@ from git_alltoone.model.items import DECISION, Item
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.saving.outcome import Outcome, Planned, carry_out
+from git_alltoone.saving.placing import path_fix, stored_path
 from git_alltoone.text.cleaning import clean, quoted
 from git_alltoone.text.escaping import printable
-from git_alltoone.text.pathspecs import from_the_top, matcher, parse
+from git_alltoone.text.pathspecs import matcher, parse
 from git_alltoone.text.secrets import mask
 
 KEYS = ("in", "forbid", "frozen", "needs")
@@ -37,9 +36,7 @@ _LOOK_BACK, _SHOWN = 200, 3  # Commits.
 
 def as_stored(project: Project, given: Given, start: str = "") -> Given:
     """Paths were typed in the folder `start`, and are kept from the top."""
-    folder = os.path.relpath(os.path.realpath(start or project.code_root), project.code_root).replace(
-        os.sep, "/"
-    )
+    folder = project.folder_of(start) if start else project.folder
     found = dict(given)
     for key in given.keys() & {"in", "forbid", "needs"}:
         texts = []
@@ -47,7 +44,9 @@ def as_stored(project: Project, given: Given, start: str = "") -> Given:
             try:
                 if not text or "\n" in text.strip("\n"):
                     raise ValueError(_("--{name} takes one line that is not empty", name=key))
-                texts.append(_pattern(text) if key == "forbid" else _pathspec(project, text.strip(), folder))
+                texts.append(
+                    _pattern(text) if key == "forbid" else stored_path(project, text.strip(), folder)
+                )
             except ValueError as error:
                 raise _refusal(key, text, str(error)) from None
         found[key] = texts
@@ -192,26 +191,9 @@ def _pattern(text: str) -> str:
     return f"\\x{{{ord(text[0]):x}}}{text[1:]}" if text[:1].isspace() else text
 
 
-def _pathspec(project: Project, text: str, folder: str) -> str:
-    """As people type one: also in full, from the top with a slash, or with Windows' backslashes."""
-    text = re.sub(r"\\(?![][?\\])", "/", text)
-    if os.path.isabs(text):
-        inside = (
-            os.path.realpath(text)
-            .replace(os.sep, "/")
-            .removeprefix(project.code_root.replace(os.sep, "/") + "/")
-        )
-        if os.path.isabs(inside) and not project.holds(inside.split("/")[1]):
-            raise ValueError(_("it is outside the project"))
-        text = f":/{inside.lstrip('/')}"
-    if re.search(r"\{[^{}]*,[^{}]*\}", text):
-        raise ValueError(_("git knows no list in braces; give the flag once for each"))
-    return from_the_top(text, folder)
-
-
 def _refusal(name: str, text: str, cause: str) -> Refusal:
     if name == "forbid":
         fix = _("give an RE2 pattern, which has no lookaround or backreference; put \\ before a plain ( or [")
     else:
-        fix = _("give a path or a glob as git takes it, such as src, '*.py' or ':!tests'")
+        fix = path_fix()
     return Refusal(said(name, text, cause), fix)

@@ -20,6 +20,9 @@ _SHARED = lookup.Filter((WORK, GROUP), _KINDS)  # A private note is found by ask
 
 
 def recorded_on(library: Library, wording: Wording, ceilings: Mapping[str, float]) -> list[Quote]:
+    """In a package's folder its own come first, and another's only if the request names that package."""
+    ours, others = library.focus.ids(but_named_in=wording.text) if library.focus else ((), ())
+
     def find(db: sqlite3.Connection, wanted: lookup.Filter) -> list[Quote]:
         size, counts = lookup.size(db), lookup.frequencies(db, wording.sought)
         found = [one.document for one in lookup.sharing_most(db, counts, wanted, _CANDIDATES)]
@@ -34,9 +37,9 @@ def recorded_on(library: Library, wording: Wording, ceilings: Mapping[str, float
         for one in best_first(map(judge, entries)):
             if document := _in_force(db, found[entries.index(one.entry)]):
                 quotes.setdefault(document.id, Quote(one._replace(entry=_entry(document)), ()))
-        return list(quotes.values())
+        return sorted(quotes.values(), key=lambda quote: quote.passage.id not in ours)
 
-    return library.engine.glance(find, _SHARED)
+    return library.engine.glance(find, _SHARED._replace(but_ids=others))
 
 
 def _in_force(db: sqlite3.Connection, document: Document) -> Document | None:

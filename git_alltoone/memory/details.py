@@ -141,6 +141,11 @@ def with_typed(details: Details, typed: Given) -> Details:
     return details
 
 
+def also_in(details: Details, paths: Sequence[str]) -> Details:
+    """Adding the same item again only adds to where it applies."""
+    return details._replace(paths=tuple(dict.fromkeys((*details.paths, *paths))))
+
+
 def _one_value(row: Row, text: str) -> str:
     if row.shape == DATE and text:
         if not (day := day_in(text)):

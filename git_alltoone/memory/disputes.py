@@ -51,11 +51,14 @@ def beside(decision: Item) -> str:
 
 
 def _on_one_subject(fates: Fates, live: list[Fate]) -> Iterator[Items]:
-    """Unless both are confirmed."""
+    """Unless both are confirmed, or they apply in different places."""
     pairs = side_by_side(fates, [fate for fate in live if fate.wording.kind == DECISION])
     for one, other in {(a.keys, b.keys): (a, b) for a, b in pairs}.values():
         from git_alltoone.text.overlap import shared_subject  # Most decisions have seen each other.
+        from git_alltoone.text.packages import are_apart
 
+        if are_apart(fates.details(one).paths, fates.details(other).paths):
+            continue
         if shared_subject(one.wording.text, other.wording.text) and not all(
             beside(b.wording) in fates.details(a).confirmed for a, b in ((one, other), (other, one))
         ):

@@ -22,9 +22,12 @@ from git_alltoone.model.items import (
     by_key,
     of_kind,
 )
-from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.records.record_set import Records
 from git_alltoone.text.dates import iso_date
+
+if TYPE_CHECKING:
+    from git_alltoone.text.packages import Place
 
 # The kinds that wait in the backlog when the hot files are full.
 QUEUED = (TASK, QUESTION, FILE)
@@ -64,6 +67,10 @@ class Memory(NamedTuple):
     renested: frozenset[str] = frozenset()  # The words of the items under which the records have other lines.
     # Of the hot and the waiting items. Empty while the records are unread: then the lists are in order.
     ranks: Mapping[str, float] = {}
+    place: "Place | None" = None  # For a REF: where it was typed, if not at the top.
+
+    def seen_from(self, place: "Place | None") -> "Memory":
+        return self._replace(place=place) if place else self
 
     def live(self, kind: str) -> Items:
         """Hot and cold as one list: tasks in order, decisions and lessons oldest first."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import one_of, term
+from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory, without
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import FILE, QUESTION, REWORDED, TASK, Closed, Item, by_key
@@ -30,9 +31,11 @@ def find(memory: Memory, kind: str, ref: str) -> Item | Closed:
 def find_any(memory: Memory, kinds: Sequence[str], ref: str) -> Item | Closed:
     """Like `find`, among several kinds."""
     ref, live = ref.strip(), [item for kind in kinds for item in memory.live(kind)]
+    if meant := _in_this_package(memory, kinds, live, ref):
+        return meant if isinstance(meant, Item) else _after_rewordings(memory, meant, by_key(live))
     if not any(_is_whole(item, ref) for item in live) and (ending := _ending(memory, kinds, ref)):
         return _after_rewordings(memory, ending, by_key(live))
-    if found := find_among(live, ref) or _by_old_id(memory, live, ref):
+    if found := find_among(_nearest(memory, live, ref), ref) or _by_old_id(memory, live, ref):
         return found
     if endings := [e for e in _recorded(memory) if e.item.kind in kinds and _is_whole(e.item, ref)]:
         return endings[-1]
@@ -58,7 +61,8 @@ def find_closed(memory: Memory, kind: str, ref: str) -> Item:
             for e in (*memory.archive.entries(), *_recorded(memory))
             if e.item.kind == kind and e.ended and e.state != REWORDED
         )
-        if found := find_among(without(by_key(entry.item for entry in endings).values(), live), ref):
+        closed = without(by_key(entry.item for entry in endings).values(), live)
+        if found := find_among(_nearest(memory, closed, ref), ref):
             return found
     found_open = find(memory, kind, ref)
     return found_open.item if isinstance(found_open, Closed) else found_open
@@ -91,6 +95,43 @@ def already_closed(ending: Closed) -> Refusal:
         if item.kind == TASK
         else _("add it again, or give the id of the one that you mean"),
     )
+
+
+def _in_this_package(
+    memory: Memory, kinds: Sequence[str], live: list[Item], ref: str
+) -> Item | Closed | None:
+    """By its words without the prefix. Also a closed one, or a second run would hit another package's."""
+    if not (memory.place and memory.details and ref) or any(item.id == ref.casefold() for item in live):
+        return None
+    from git_alltoone.text.packages import OTHER, OWN, read_line
+
+    place, cards = memory.place, Cards(memory)
+
+    def standing(item: Item) -> int:
+        return place.standing(item.text, cards.of(item).paths)
+
+    def has_the_words(item: Item) -> bool:
+        return read_line(item.text, cards.of(item).paths).words.casefold() == ref.casefold()
+
+    matching = [item for item in live if has_fragment(item.line, ref)]
+    if whole := [item for item in matching if standing(item) == OWN and has_the_words(item)]:
+        return find_among(whole, ref)
+    endings = (e for e in memory.archive.mentioning(ref) if e.ended and e.item.kind in kinds)
+    closed = [e for e in endings if has_fragment(e.item.line, ref) and standing(e.item) == OWN]
+    if any(standing(item) != OTHER or _is_whole(item, ref) for item in matching) or not matching:
+        closed = [ending for ending in closed if has_the_words(ending.item)]
+    return closed[-1] if closed else None
+
+
+def _nearest(memory: Memory, items: Sequence[Item], ref: str) -> Sequence[Item]:
+    """Where a piece of text matches in several packages: this one's, or else what is common."""
+    if not (place := memory.place) or any(ref.casefold() == item.id for item in items):
+        return items
+    cards, matching = Cards(memory), [item for item in items if has_fragment(item.line, ref)]
+    matching = [item for item in matching if _is_whole(item, ref)] or matching
+    standings = {item: place.standing(item.text, cards.of(item).paths) for item in matching}
+    best = min(standings.values(), default=0)
+    return [item for item in matching if standings[item] == best] or items
 
 
 def _is_whole(item: Item, ref: str) -> bool:

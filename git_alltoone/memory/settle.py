@@ -38,6 +38,7 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
 
     A task that needs a line gets one in the backlog, unless it goes ahead of a hot one. The caller refills.
     """
+    _tell_packages_apart(recorder, is_whole)
     _tell_subtasks_apart(recorder, is_whole)
     memory, fates = recorder.memory._replace(archive=recorder.filing.archive), recorder.fates
     touched = [fate for fate in map(fates.whole, recorder.touched) if fate]
@@ -59,6 +60,22 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
     scrub(recorder)
     memory = memory._replace(records=memory.records.with_fates(fates))
     return memory._replace(disputes=disputes_in(memory, live, recorder)) if is_whole else memory
+
+
+def _tell_packages_apart(recorder: Recorder, is_whole: bool) -> None:
+    """Clones may each have made a package of the same name. Their items then get the whole paths."""
+    fates = recorder.fates
+    found = fates.all_live().values() if is_whole else filter(None, map(fates.whole, list(recorder.touched)))
+    for both in [fate for fate in found if fate.keys[1:] and fate.is_open and fate.entries("paths")]:
+        from git_alltoone.text.packages import read_line, whole_prefix  # Few items were added twice.
+
+        own = (fate for fate in map(fates.of, both.keys) if fate and fate.is_open)
+        lines = [(fate, read_line(fate.wording.text, fates.details(fate).paths)) for fate in own]
+        if len({line.packages for __, line in lines} - {()}) > 1:
+            for fate, line in lines:
+                apart = fate.wording._replace(text=whole_prefix(line.packages) + line.words)
+                if apart != fate.wording:
+                    recorder.write(Change(fate.wording, REWORDED, apart.line), fate)
 
 
 def _tell_subtasks_apart(recorder: Recorder, is_whole: bool) -> None:

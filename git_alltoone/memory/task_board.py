@@ -1,6 +1,7 @@
 """The open tasks as agents share them: in order, each ready, started or blocked."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory
@@ -64,6 +65,7 @@ class Board(NamedTuple):
     tasks: list[Task]  # The most urgent first, and otherwise in the order of the list.
     cards: Cards
     circles: list[tuple[Item, Item]]  # Each is a task and one that it can't wait for.
+    of_other_packages: Sequence[Task] = ()  # Than the one that it is seen from. They are not among `tasks`.
 
     @property
     def next(self) -> Task | None:
@@ -79,7 +81,9 @@ class Board(NamedTuple):
 
     def task(self, item: Item) -> Task:
         """Also of one that is closed. If another clone reworded it meanwhile, its card went along."""
-        if live := next((task for task in self.tasks if task.item.key == item.key), None):
+        if live := next(
+            (t for t in chain(self.tasks, self.of_other_packages) if t.item.key == item.key), None
+        ):
             return live
         holder = item if self.cards.card(item) else self.cards.wordings.known(item)
         return _task(self.cards, holder)._replace(item=item)

@@ -7,7 +7,7 @@ the form's input and the JSON key all go by that.
 from collections.abc import Collection
 
 from git_alltoone.locale import N_
-from git_alltoone.model.items import DECISION, TASK, Item
+from git_alltoone.model.items import DECISION, LESSON, QUESTION, TASK, Item
 from git_alltoone.model.quick_typing import NamedTuple
 
 YES = "yes"
@@ -31,8 +31,8 @@ class Details(NamedTuple):
     progress: tuple[str, ...] = ()
     outcome: str = ""
     rejected: tuple[str, ...] = ()  # What a decision ruled out.
-    paths: tuple[str, ...] = ()  # Git's pathspecs for where a decision applies.
-    forbid: tuple[str, ...] = ()  # Its guard: patterns that no added line may match,
+    paths: tuple[str, ...] = ()  # Git's pathspecs for where it applies.
+    forbid: tuple[str, ...] = ()  # A decision's guard: patterns that no added line may match,
     frozen: str = ""  # whether those paths may change,
     needs: tuple[str, ...] = ()  # where a change to them must come with another,
     allowed: tuple[str, ...] = ()  # and the exceptions.
@@ -61,6 +61,7 @@ class Row(NamedTuple):
     value: str = "TEXT"  # In the usage line.
     hint: str = ""  # For an agent, in the MCP tool.
     public_name: str = ""  # Of the flag, the argument, the input and the JSON key, if it is not `name`.
+    also: tuple[str, ...] = ()  # Further kinds on which users set it.
 
     @property
     def key(self) -> str:
@@ -84,7 +85,8 @@ FIELDS = (
     Row("rejected", "Rejected / Отвергнуто / 已否决", DECISION, N_("What was ruled out, one a line"),
         shape=LIST, hint="What was ruled out"),
     Row("paths", "Applies in / Действует в / 适用范围", DECISION, N_("Applies in: a path or a glob a line"),
-        N_("in: {value}"), LIST, value="GLOB", hint="Git pathspecs; :! excludes", public_name="in"),
+        N_("in: {value}"), LIST, value="GLOB", hint="Git pathspecs; :! excludes", public_name="in",
+        also=(TASK, QUESTION, LESSON)),
     Row("forbid", "Forbidden pattern / Запрещённый шаблон / 禁止模式", DECISION,
         N_("No added line may match: a regular expression a line"), N_("forbids: {value}"), LIST,
         value="REGEX", hint="Guard: RE2 patterns that no added line may match"),
@@ -111,7 +113,7 @@ LISTS = frozenset(name for name, value in NO_DETAILS._asdict().items() if value 
 
 def rows_of(kind: str, keys: Collection[str] = ()) -> list[Row]:
     """All of them, or those with these public names."""
-    return [row for row in FIELDS if row.kind == kind and (not keys or row.key in keys)]
+    return [row for row in FIELDS if kind in (row.kind, *row.also) and (not keys or row.key in keys)]
 
 
 def is_set(flag: str) -> bool:

@@ -40,6 +40,12 @@ PATHSPECS = (*SHARED_PATHSPECS, *CHANGES_PATHSPECS)
 # Contents by name. A file that doesn't exist has no entry.
 Files = Mapping[str, bytes]
 
+# Each makes its folder a package.
+MANIFESTS = (
+    "pyproject.toml", "package.json", "Cargo.toml", "go.mod", "composer.json", "pom.xml", "build.gradle",
+    "build.gradle.kts", "Gemfile", "mix.exs", "pubspec.yaml", "Package.swift", "setup.py", "deno.json",
+)  # fmt: skip
+
 
 def looks_ours(name: str, data: bytes) -> bool:
     """Other tools have a handoff.md or a context/state.json too."""

@@ -20,6 +20,7 @@ class Note(NamedTuple):
     mood: int = 0
     thread: str = ""  # The conversation it came from.
     ref: str = ""  # The id that it had in the program it came from.
+    paths: tuple[str, ...] = ()  # Where it applies, as in `Details`.
 
     @property
     def id(self) -> str:

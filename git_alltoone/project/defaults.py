@@ -7,15 +7,12 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from git_alltoone.formats import markdown, vocabulary
+from git_alltoone.model import names
 from git_alltoone.model.items import FILE, Item
 from git_alltoone.text.escaping import printable
 from git_alltoone.text.secrets import find_secrets
 
-MANIFESTS = (
-    "pyproject.toml", "package.json", "Cargo.toml", "go.mod", "composer.json", "pom.xml", "build.gradle",
-    "build.gradle.kts", "Gemfile", "mix.exs", "pubspec.yaml", "Package.swift", "CMakeLists.txt", "setup.py",
-    "requirements.txt", "Makefile",
-)  # fmt: skip
+MANIFESTS = (*names.MANIFESTS, "CMakeLists.txt", "requirements.txt", "Makefile")
 
 
 def key_files(top_level: Iterable[str], lang: str) -> list[Item]:

@@ -33,6 +33,7 @@ class KeptByOpenCode(NoMemory):
 def locate(start: str = ".") -> Project:
     """The project that has memory for this folder, or else the place where `init` would make it."""
     project = _nearest(start)
+    project.folder = project.folder_of(start)
     project.shelter_private_notes()
     return project
 

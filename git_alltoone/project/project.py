@@ -24,6 +24,7 @@ from git_alltoone.project.storage import Storage
 if TYPE_CHECKING:
     from git_alltoone.memory.memory import Memory
     from git_alltoone.model.changes import Change
+    from git_alltoone.text.packages import Place
 
 
 # Files in `Project.shared` whose being there is all they say.
@@ -40,6 +41,9 @@ class Project(Storage):
         self.is_local = code is not None
         self.code = code or repo  # Whatever reads the code asks this, and whatever reads memory asks `repo`.
         self.code_root = code.root if code else root
+        self.folder = ""  # Where the command is run, from the top of the code.
+        self.shows_all = False  # Every package, though the command is run in one.
+        self.manifests: dict[str, bool] = {}  # The folders that were looked at for one.
         self.is_by_person = False  # On the page, where no chat gets the credit for a write.
         # For whoever would undo them: each write's changes, and the memory that they were made to, if any.
         self.writes: list[tuple[Sequence[Change], Memory | None]] = []
@@ -51,6 +55,31 @@ class Project(Storage):
     @property
     def code_files(self) -> Folder:
         return Folder(self.code_root) if self.is_local else self.files
+
+    def folder_of(self, start: str) -> str:
+        """From the top of the code. Empty for a folder that is not below it."""
+        top, path = os.path.join(self.code_root, ""), os.path.realpath(start)
+        folder = path.removeprefix(top).replace(os.sep, "/") if path.startswith(top) else ""
+        return "" if folder.partition("/")[0] == ".git" else folder
+
+    @property
+    def place(self) -> "Place | None":
+        """None at the top."""
+        if self.shows_all or not self.folder:
+            return None
+        from git_alltoone.text.packages import Place, nearest
+
+        return Place(nearest(self.folder, self.has_manifest) or self.folder, self.has_manifest)
+
+    def has_manifest(self, folder: str) -> bool:
+        """No link is followed, since memory may name any path."""
+        if folder not in self.manifests:
+            from git_alltoone.text.packages import is_manifest
+
+            self.manifests[folder] = False
+            with suppress(OSError, ValueError, Refusal):
+                self.manifests[folder] = any(map(is_manifest, Folder(self.code_root).names(folder)))
+        return self.manifests[folder]
 
     @property
     def enclosing(self) -> Repo | None:

@@ -17,7 +17,8 @@ from git_alltoone.text.cleaning import quoted
 
 
 @verb(
-    f"remember TEXT [--kind {'|'.join(KINDS)}] [--scope {'|'.join(SCOPES)}] [--mood N] [--global]",
+    f"remember TEXT [--kind {'|'.join(KINDS)}] [--scope {'|'.join(SCOPES)}] [--mood N]"
+    " [--in GLOB]... [--global]",
     "Keep a note for recall. A private one never enters git; the mood is from -2 to 2",
 )
 def remember(call: Call) -> None:
@@ -37,8 +38,11 @@ def remember(call: Call) -> None:
         memory = project_or_global(call.project, to_write=True)
     else:
         memory = call.project()
+    paths = call.values("--in")
+    if isinstance(memory, GlobalMemory) and paths:
+        text, paths = notes.for_everywhere(locate(), text, paths), []
     note, is_new, notices = notes.remember(
-        memory, text, call.value("--kind", FACT), call.value("--scope", WORK), mood
+        memory, text, call.value("--kind", FACT), call.value("--scope", WORK), mood, paths
     )
     name = _("{scope} note", scope=term(note.scope)) if note.scope != WORK else term("note")
     name = _("global {name}", name=name) if isinstance(memory, GlobalMemory) else name
@@ -48,7 +52,7 @@ def remember(call: Call) -> None:
 
 
 @verb(
-    "lesson TEXT [--cause TEXT] [--fix TEXT] [--topic NAME] [--global]",
+    "lesson TEXT [--cause TEXT] [--fix TEXT] [--topic NAME] [--in GLOB]... [--global]",
     "Record a pitfall: symptom, cause and fix",
 )
 def lesson(call: Call) -> None:
@@ -63,12 +67,13 @@ def record_lesson(call: Call, item: Item) -> None:
     from git_alltoone.recall.lessons import add_lesson
 
     if call.flag("--global"):
-        locate().refuse_if_paused()
+        (here := locate()).refuse_if_paused()
+        item = item._replace(text=notes.for_everywhere(here, item.text, call.values("--in")))
         did = "added" if lessons.add_global_lesson(item) else "unchanged"
         show(_("global lesson {id} {did}: {text}", id=item.id, did=term(did), text=quoted(item.text)))
         return
-    present(add_lesson(project := call.project(), item))
-    tell_all(lessons.promotion_hints(project, item))
+    present(added := add_lesson(project := call.project(), item, call.values("--in")))
+    tell_all(lessons.promotion_hints(project, added.item))
 
 
 @verb("model [--json]", "Show whether recall searches by meaning on this machine, and with which model")

@@ -28,7 +28,7 @@ _SECONDS_BETWEEN_LINES = 15
 
 @verb(
     f"recall [QUERY...] [--or TEXT]... [--stdin] [--limit N] {_READER} [--kind K] [--mood N] [--hops 0|1]"
-    " [--why] [--json]",
+    " [--why] [--all] [--json]",
     "Search memory, commits and old chats. --or adds a phrasing, --stdin takes a query"
     " a line, and --kind alone lists that kind",
 )
@@ -56,8 +56,13 @@ def recall(call: Call) -> None:
             )
             if call.flag("--json"):
                 show_json(queries.results_json(library, hits), None if call.flag("--stdin") else 2)
-            elif hits:
-                lines = _hit_lines(hits, queries.stale_among(library, hits), call.flag("--why"))
+            elif hits or library.in_other_packages:
+                lines = list(_hit_lines(hits, queries.stale_among(library, hits), call.flag("--why")))
+                if count := library.in_other_packages:
+                    command = "git alltoone recall --all WORDS"
+                    lines.append(
+                        _("In other packages: {count}. To see them: {command}", count=count, command=command)
+                    )
                 show("\n".join(lines) + ("\n\n" if call.flag("--stdin") else ""))
             else:
                 message = _(

@@ -15,10 +15,13 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.global_memory import GUIDES, lessons_in, open_global
 from git_alltoone.project.note_files import NoteFile, tracked_note_files
 from git_alltoone.project.project import Project
+from git_alltoone.recall.focus import Focus
+from git_alltoone.text.packages import COMMON, OWN
 
 NEWEST_LESSONS = 5  # A briefing shows these whatever the next step is.
 _BEARING = 3
 _NEWEST_NOTES = 30
+_MOST_OF_A_PACKAGE = 100
 _TAIL = 12_000  # Bytes.
 
 
@@ -32,10 +35,13 @@ class LongTerm(NamedTuple):
     imported: int = 0
 
 
-def long_term_for(project: Project, memory: Memory, step: str, reader: str) -> tuple[LongTerm, list[Finding]]:
+def long_term_for(
+    project: Project, memory: Memory, step: str, reader: str, focus: Focus | None = None
+) -> tuple[LongTerm, list[Finding]]:
     """A fault in the global memory is a warning, and never costs the project its briefing."""
     home, own = open_global(), memory.live(LESSON)
-    long_term, findings, lessons = LongTerm(), [], own[:-NEWEST_LESSONS]
+    near = tuple(focus.shown(own[::-1]))[::-1] if focus else own
+    long_term, findings, lessons = LongTerm(), [], near[:-NEWEST_LESSONS]
     try:
         conventions = conventions_in(NoteFile(home.files, names.CONVENTIONS).read(), reader)
         long_term = LongTerm(tuple(conventions), (), home.files.path(GUIDES) if home.guides() else "")
@@ -50,11 +56,11 @@ def long_term_for(project: Project, memory: Memory, step: str, reader: str) -> t
 
         long_term = long_term._replace(lessons=tuple(bearing_on(step, lessons, _BEARING)))
     with suppress(Unreadable, OSError):  # `check` names a month that can't be read.
-        long_term = _with_notes(long_term, project, reader)
+        long_term = _with_notes(long_term, project, reader, focus)
     return long_term, findings
 
 
-def _with_notes(long_term: LongTerm, project: Project, reader: str) -> LongTerm:
+def _with_notes(long_term: LongTerm, project: Project, reader: str, focus: Focus | None) -> LongTerm:
     """Only the ends of the newest months are parsed. The rest is counted by its lines."""
     if not (months := [note_file for note_file in tracked_note_files(project) if note_file.month]):
         return long_term
@@ -66,6 +72,8 @@ def _with_notes(long_term: LongTerm, project: Project, reader: str) -> LongTerm:
         data = note_file.folder.read(note_file.name) or b""
         if b"<!-- forgotten" in data:
             data = notes.without_forgotten(data.decode(errors="replace")).encode()
+        if focus:  # It has read those already.
+            data = notes.without_paths(data.decode(errors="replace")).encode()
         sourced = data.count(b" ref=")
         imported += sourced - data.count(b" ref=opening]")
         own = data.count(b"\n- ") + data.startswith(b"- ") - sourced
@@ -77,6 +85,11 @@ def _with_notes(long_term: LongTerm, project: Project, reader: str) -> LongTerm:
             newest += (n for n in found if n.scope in visible_to(reader) and n.scope != PRIVATE and not n.ref)
             own -= len(found)
         older += max(own, 0)
+    if focus:
+        placed = {n: at for n, at in focus.of_notes.items() if n.kind != CONVENTION and n.scope != PRIVATE}
+        here, common = ([note for note in reversed(placed) if placed[note] == at] for at in (OWN, COMMON))
+        newest = [*here[:_MOST_OF_A_PACKAGE], *sorted((*newest, *common), key=lambda n: n.day, reverse=True)]
+        older += len(here[_MOST_OF_A_PACKAGE:])
     return long_term._replace(notes=tuple(newest), older_notes=older, imported=imported)
 
 

@@ -1,12 +1,15 @@
 """Lessons across projects: the global ones, and noticing when a second project meets the same one."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 
 from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.state import read_state
 from git_alltoone.locale import N_, _
+from git_alltoone.memory.details import Cards
+from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, Change
 from git_alltoone.model.errors import Refusal
@@ -17,7 +20,8 @@ from git_alltoone.model.items import (
 from git_alltoone.project import clock
 from git_alltoone.project.global_memory import cache_folder, lessons_in, open_global, set_up_global
 from git_alltoone.project.project import Project
-from git_alltoone.saving.outcome import Outcome, carry_out
+from git_alltoone.saving.outcome import Outcome, Planned, carry_out
+from git_alltoone.saving.placing import Placing
 from git_alltoone.saving.write import write_beside
 from git_alltoone.text.cleaning import clean
 from git_alltoone.text.secrets import refuse_secrets
@@ -76,5 +80,11 @@ def lesson_of(text: str, cause: str = "", fix: str = "", topic: str = "") -> Ite
     return Item(LESSON, clean(text, N_("the lesson")), cause, fix=fix, topic=" ".join(topic.split()))
 
 
-def add_lesson(project: Project, lesson: Item) -> Outcome:
-    return carry_out(project, ADDED, lambda __: (lesson, [Change(lesson, ADDED)]))
+def add_lesson(project: Project, lesson: Item, paths: Sequence[str] = ()) -> Outcome:
+    stored = (placing := Placing(project)).stored(paths)
+
+    def plan(memory: Memory) -> Planned:
+        item, added = placing.added(lesson, stored, Cards(memory))
+        return item, [added]
+
+    return carry_out(project, ADDED, plan)

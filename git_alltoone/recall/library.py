@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from git_alltoone.formats import prose
 from git_alltoone.git.repo import Repo, open_repo
@@ -21,6 +21,7 @@ from git_alltoone.project.private_notes import LOG
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.project.with_changes import shown
+from git_alltoone.recall.focus import Focus, focus_of
 from git_alltoone.search import documents
 from git_alltoone.search.documents import Document, Source
 from git_alltoone.search.engine import Engine
@@ -65,6 +66,7 @@ class Library:
         self._unlisted: list[str] = []
         self.ignored: list[str] = []  # Settings.
         self.words_alone = ""  # Why search by meaning is on, and yet was not used.
+        self.in_other_packages = 0  # The matches that the last search left out.
         owner = self.project or self.home
         settings = owner.settings
         own, shared = _state_folders(owner)
@@ -101,6 +103,14 @@ class Library:
             *self.engine.problems,
             *filter(None, [self.words_alone, self.past.gap if self.past else ""]),
         ]
+
+    @cached_property
+    def focus(self) -> Focus | None:
+        """Broken memory can still be searched, as a whole."""
+        with suppress(Refusal):
+            if self.project and self.project.place:
+                return focus_of(self.project, read(self.project).memory, self.reader)
+        return None
 
     def owner_of(self, document: Document) -> Project:
         return self.project if self.project and document.level == PROJECT else self.home

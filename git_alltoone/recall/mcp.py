@@ -8,9 +8,20 @@ from pydantic import Field
 from git_alltoone.history import why
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import all_of, term
-from git_alltoone.mcp_server.tools import Answer, BaseTools, Confirm, Everywhere, Mood, Ref, Scope
+from git_alltoone.mcp_server.tools import (
+    Answer,
+    BaseTools,
+    Confirm,
+    Everywhere,
+    Mood,
+    Ref,
+    Scope,
+    takes_fields,
+)
+from git_alltoone.memory.details import Given
 from git_alltoone.model.errors import Refusal
-from git_alltoone.project.finding import NoMemory
+from git_alltoone.model.items import LESSON
+from git_alltoone.project.finding import NoMemory, locate
 from git_alltoone.project.global_memory import GlobalMemory
 from git_alltoone.recall import about, lessons, notes, promote_forget, queries
 from git_alltoone.recall.lessons import add_lesson, lesson_of
@@ -39,6 +50,7 @@ class Tools(BaseTools):
             )
             return queries.results_json(library, hits) | {"left_out": library.problems}
 
+    @takes_fields(LESSON)
     def remember(
         self,
         text: str,
@@ -49,17 +61,24 @@ class Tools(BaseTools):
         scope: Scope = "work",
         mood: Mood = 0,
         everywhere: Everywhere = False,
+        *,
+        fields: Given,
     ) -> str:
         """Keep a conclusion for later; no logs or secrets. For a pitfall, the kind is lesson and text is the
         symptom, with its cause, fix and topic. Private notes never leave this machine."""
+        paths = fields.get("in", ())
         if kind != "lesson" and not (cause or fix or topic):
             owner = self.home() if everywhere else self.keeper(self.allowed(scope))
-            note, is_new, notices = notes.remember(owner, text, kind, self.allowed(scope), mood)
+            if isinstance(owner, GlobalMemory) and paths:
+                text, paths = notes.for_everywhere(locate(self.folder), text, paths), ()
+            note, is_new, notices = notes.remember(owner, text, kind, self.allowed(scope), mood, paths)
             name, did = term("note"), "added" if is_new else "unchanged"
             name = (
                 _("global {name}", name=name) if isinstance(owner, GlobalMemory) and not everywhere else name
             )
-            message = _("{name} {id} {did}: {text}", name=name, id=note.id, did=term(did), text=quoted(text))
+            message = _(
+                "{name} {id} {did}: {text}", name=name, id=note.id, did=term(did), text=quoted(note.text)
+            )
             return self.answer(message, *notices)
         if scope == "private":
             message = _("a lesson is always committed, so it can't be private")
@@ -67,12 +86,14 @@ class Tools(BaseTools):
         lesson = lesson_of(text, cause, fix, topic)
         if everywhere:
             self.home()
+            lesson = lesson._replace(text=notes.for_everywhere(locate(self.folder), lesson.text, paths))
             did = "added" if lessons.add_global_lesson(lesson) else "unchanged"
             return _(
                 "global lesson {id} {did}: {text}", id=lesson.id, did=term(did), text=quoted(lesson.text)
             )
         project = self.project()
-        return self.told(add_lesson(project, lesson), *lessons.promotion_hints(project, lesson))
+        added = add_lesson(project, lesson, paths)
+        return self.told(added, *lessons.promotion_hints(project, added.item))
 
     def about(self, paths: Annotated[list[str], Field(min_length=1, max_length=100)]) -> Answer:
         """The role, decisions, lessons, conventions and tasks that bear on files. Ask before you edit one."""

@@ -19,6 +19,7 @@ from git_alltoone.project.note_files import NoteFile, note_file_of, private_note
 from git_alltoone.project.private_notes import ANSWERS, LOG
 from git_alltoone.project.project import Project
 from git_alltoone.project.with_changes import shown
+from git_alltoone.saving.placing import Placing
 from git_alltoone.saving.write import write_beside
 from git_alltoone.text.cleaning import clean
 from git_alltoone.text.dates import instant
@@ -34,9 +35,13 @@ class Remembered(NamedTuple):
     notices: list[str]
 
 
-def remember(project: Project, text: str, kind: str = FACT, scope: str = WORK, mood: int = 0) -> Remembered:
+def remember(
+    project: Project, text: str, kind: str = FACT, scope: str = WORK, mood: int = 0, paths: Sequence[str] = ()
+) -> Remembered:
     """`project` may be the global memory. Saying the same again on one day adds nothing."""
     note = checked(Note(text, kind, scope, local_time(), mood))
+    if stored := (placing := Placing(project)).stored(paths):
+        note = note._replace(text=placing.line(note.text, stored), paths=stored)
     project.refuse_if_paused()
     with project.locked():
         note_file = note_file_of(project, note_change(note)) or NoteFile(shown(project), usual_file(note))
@@ -52,6 +57,12 @@ def remember(project: Project, text: str, kind: str = FACT, scope: str = WORK, m
             )
             notices.append(message)
         return Remembered(note, True, notices)
+
+
+def for_everywhere(here: Project, text: str, paths: Sequence[str]) -> str:
+    """The paths mean nothing in another project, so a global note or lesson keeps only the package's name."""
+    placing = Placing(here)
+    return placing.line(text, placing.stored(paths)) if paths and text.strip() else text
 
 
 def new_notes(project: Project, notes: Iterable[Note]) -> list[Note]:

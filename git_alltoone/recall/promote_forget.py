@@ -27,6 +27,7 @@ from git_alltoone.recall.notes import add_notes
 from git_alltoone.saving.write import write, write_beside
 from git_alltoone.search.documents import Document
 from git_alltoone.text.cleaning import clean, quoted
+from git_alltoone.text.packages import read_line, without_typed
 
 
 class Promoted(NamedTuple):
@@ -48,7 +49,7 @@ def promote(library: Library, ref: str) -> Promoted:
         lessons = [lesson for lesson in read(project).memory.live(LESSON) if lesson.id == document.id]
         return Promoted(document, any(add_global_lesson(lesson) for lesson in lessons))
     found = _notes_of(library, document)
-    added = add_notes(set_up_global(), [note._replace(scope=document.scope) for note in found[:1]])
+    added = add_notes(set_up_global(), [note._replace(scope=document.scope, paths=()) for note in found[:1]])
     return Promoted(document, bool(added))
 
 
@@ -81,7 +82,11 @@ def correct(library: Library, ref: str, text: str) -> list[str]:
     for copy in copies:  # The new words are saved first, so that a failure loses nothing.
         owner, name = library.owner_of(copy), library.file_of(copy).name
         for note in _notes_of(library, copy)[:1]:
-            write_beside(owner, [new := note_change(note._replace(text=text), place=name)])
+            line = read_line(note.text, note.paths)
+            corrected = note._replace(text=line.prefix + without_typed(text, line.packages))
+            if corrected == note:
+                return []
+            write_beside(owner, [new := note_change(corrected, place=name)])
             for card in _cards_of(owner, copy):
                 _change_cards(owner, set_details(new.item, NO_DETAILS, Details(pinned=card.details.pinned)))
     return _remove_all(library, copies)

@@ -22,6 +22,7 @@ from git_alltoone.search.vectors import Meaning
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.text.dates import iso_date
 from git_alltoone.text.mentions import paths_in, symbols_in
+from git_alltoone.text.packages import without_typed
 from git_alltoone.text.secrets import mask
 
 LIMIT = 10
@@ -52,13 +53,26 @@ def recall(
         message = _("there are {count} other phrasings", count=len(other_phrasings))
         raise Refusal(message, _("give at most {limit}", limit=MOST_PHRASINGS))
     texts = list(dict.fromkeys(filter(None, map(str.strip, (query, *other_phrasings)))))
+    focus = library.focus
+    ours, others = focus.ids() if focus else ((), ())
+
+    def is_here(document: Document) -> bool:
+        if focus and document.level == GLOBAL:
+            return without_typed(document.text, [focus.place.package]) != document.text
+        return document.id in ours
 
     def search(meaning: Meaning | None) -> list[Hit]:
         own = [kind for kind in kinds if kind not in PAST_KINDS]
         asked = (query, max(limit, 0), own, moods, hops, freshen, other_phrasings, meaning)
-        recorded = library.engine.search(*asked) if own or not kinds else []
+        recorded = library.engine.search(*asked, but_ids=others) if own or not kinds else []
+        if others and (own or not kinds):
+            elsewhere = library.engine.search(
+                query, len(others), own, moods, 0, False, other_phrasings, ids=others
+            )
+            library.in_other_packages = len(elsewhere)
         wanted = [kind for kind in PAST_KINDS if not moods and (kind in kinds or (texts and not kinds))]
-        return with_past(library, recorded, texts, wanted, limit, meaning.model if meaning else None)
+        hits = with_past(library, recorded, texts, wanted, limit, meaning.model if meaning else None)
+        return sorted(hits, key=lambda hit: not is_here(hit.document)) if focus else hits
 
     try:
         if texts and (chosen := semantic_model.choice()):
@@ -93,7 +107,8 @@ def stale_among(library: Library, hits: Sequence[Hit]) -> dict[str, str]:
 
 def results_json(library: Library, hits: Sequence[Hit]) -> dict[str, object]:
     stale = [{"id": hit_id, "why": why} for hit_id, why in stale_among(library, hits).items()]
-    return {"results": list(map(hit_json, hits)), "stale": stale}
+    others = {"other_packages": count} if (count := library.in_other_packages) else {}
+    return {"results": list(map(hit_json, hits)), "stale": stale, **others}
 
 
 def story(library: Library, day: str = "") -> tuple[str, list[Document]]:

@@ -35,7 +35,7 @@ def _write(project: Project, plan: Plan) -> Written:
     project.refuse_if_paused()
     with project.locked():
         draft = (transaction := Transaction(project)).open()
-        changes = plan(draft.memory)
+        changes = plan(draft.memory.seen_from(project.place))
         if not draft.is_shared and _ends_a_secret(changes):
             draft = (transaction := Transaction(project, gathering=True)).open()
         transaction.stage(changes, written := finish(draft, changes)).save()

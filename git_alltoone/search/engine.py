@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from typing import NamedTuple, Self, TypeVar
 
@@ -80,12 +80,14 @@ class Engine:
         freshen: bool = True,
         other_phrasings: Sequence[str] = (),
         meaning: vectors.Meaning | None = None,
+        ids: Collection[str] = (),
+        but_ids: Collection[str] = (),
     ) -> list[Hit]:
         """With kinds and no words at all, it lists those kinds, newest first."""
         clock = self._clock()
         texts = dict.fromkeys(filter(None, map(str.strip, (text, *other_phrasings))))
         phrasings = [parse_query(text, date.today()) for text in texts]
-        wanted = self._readable._replace(kinds=kinds, moods=moods)
+        wanted = self._readable._replace(kinds=kinds, moods=moods, ids=ids, but_ids=but_ids)
 
         def find(db: sqlite3.Connection) -> list[Hit]:
             search = Search(

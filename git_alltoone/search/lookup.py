@@ -1,7 +1,8 @@
 """Reading the index. Each search touches a bounded number of rows, however much is remembered."""
 
+import json
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from git_alltoone.search.documents import Document
@@ -22,8 +23,12 @@ class Filter(NamedTuple):
     kinds: Sequence[str] = ()
     moods: Sequence[int] = ()
     but_files: Sequence[int] = ()  # Of the index, whose rows are out of date. Only `sql` knows of them.
+    ids: Collection[str] = ()
+    but_ids: Collection[str] = ()
 
     def admits(self, entry: IndexedDocument) -> bool:
+        if entry.document.id in self.but_ids or (self.ids and entry.document.id not in self.ids):
+            return False
         values = (entry.document.scope, entry.document.kind, entry.document.mood)
         return all(not allowed or value in allowed for allowed, value in zip(self[:3], values, strict=True))
 
@@ -31,7 +36,10 @@ class Filter(NamedTuple):
         columns = zip(("scope", "kind", "mood"), self[:3], strict=True)
         tests = "".join(f" AND {column} IN ({_marks(allowed)})" for column, allowed in columns if allowed)
         tests += f" AND file NOT IN ({_marks(self.but_files)})" if self.but_files else ""
-        return tests, [*self.scopes, *self.kinds, *self.moods, *self.but_files]
+        lists = {test: ids for test, ids in (("IN", self.ids), ("NOT IN", self.but_ids)) if ids}
+        tests += "".join(f" AND id {test} (SELECT value FROM json_each(?))" for test in lists)
+        ids = (json.dumps(list(ids)) for ids in lists.values())
+        return tests, [*self.scopes, *self.kinds, *self.moods, *self.but_files, *ids]
 
 
 def select(db: sqlite3.Connection, where: str, values: Sequence[object] = ()) -> list[IndexedDocument]:

@@ -66,7 +66,7 @@ def rank(search: Search, phrasings: Sequence[Query], committed_with: CommittedWi
     if committed_with:
         hits = _in_order([*hits, *_hops(search, hits[:TOP], committed_with)])[: search.limit]
     hits = _in_order([*hits, *_successors(search, hits)])[: search.limit]
-    readable = Filter(scopes=search.wanted.scopes)
+    readable = Filter(scopes=search.wanted.scopes, but_ids=search.wanted.but_ids)
     for place, hit in enumerate(hits[:TOP]):
         if hit.document.is_note:
             near = lookup.same_day(search.db, hit.entry, readable)

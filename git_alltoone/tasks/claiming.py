@@ -15,6 +15,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import CLAIMS_AT, REMOTE
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
+from git_alltoone.recall.focus import in_focus
 from git_alltoone.saving.claims import (
     Held,
     Register,
@@ -59,9 +60,8 @@ def start(project: Project, ref: str = "", take: bool = False) -> Started:
 
         def choose(register: Register) -> Register:
             board = shared_view(memory, with_register(project, others, register)).board
-            register, started = _claim(
-                project, register, board, find_live(memory, TASK, ref) if ref else None, take
-            )
+            item = find_live(memory.seen_from(project.place), TASK, ref) if ref else None
+            register, started = _claim(project, register, in_focus(project, memory, board), item, take)
             chosen[:] = [started]
             return register
 
@@ -118,7 +118,8 @@ def stop(project: Project, ref: str = "") -> Stopped:
     with open_register(project) as slot:
         register, memory = slot[0], read(project).memory
         board = shared_view(memory, ask_others(project, register)()).board
-        tasks = [board.task(find_live(memory, TASK, ref))] if ref else [t for t in board.tasks if t.is_mine]
+        here = memory.seen_from(project.place)
+        tasks = [board.task(find_live(here, TASK, ref))] if ref else [t for t in board.tasks if t.is_mine]
         for task in (task for task in tasks if task.claim and not task.is_mine):
             fix = _("to take it over: git alltoone todo start {id} --take", id=task.item.id)
             raise Refusal(f"{quoted(task.item.text)} {_objections(task)[0]}", fix)
@@ -152,7 +153,15 @@ def own_task(project: Project, memory: Memory) -> str:
 def _first_ready(board: Board) -> Task:
     if task := next((task for task in board.tasks if task.is_ready), None):
         return task
-    if not board.tasks:
+    if count := sum(task.is_ready for task in board.of_other_packages):
+        raise Refusal(
+            _(
+                "no task of this package is ready, nor a common one; ready in other packages: {count}",
+                count=count,
+            ),
+            _("see them with git alltoone todo list --all --ready, and name the one to start"),
+        )
+    if not (board.tasks or board.of_other_packages):
         raise Refusal(_("there is no open task"), "git alltoone todo add TEXT")
     message = _("no task is ready: each open one is started, blocked or closed elsewhere")
     raise Refusal(

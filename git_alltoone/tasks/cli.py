@@ -32,7 +32,7 @@ def todo_add(call: Call) -> None:
 
 
 @verb(
-    "todo plan FILE [--parent REF]",
+    "todo plan FILE [--parent REF] [--in GLOB]...",
     "Add a nested Markdown checklist, all of it or nothing. FILE may be - for stdin",
 )
 def todo_plan(call: Call) -> None:
@@ -44,7 +44,9 @@ def todo_plan(call: Call) -> None:
         raise Refusal(
             _("{name} is larger than {limit} bytes", name=name, limit=bounds.PLAN_BYTES), _("split it")
         )
-    lines, notices = add_plan(call.project(), decode(name, data), name, call.value("--parent"))
+    lines, notices = add_plan(
+        call.project(), decode(name, data), name, call.value("--parent"), call.values("--in")
+    )
     show("\n".join(lines))
     tell_all(notices)
 
@@ -122,14 +124,19 @@ def todo_show(call: Call) -> None:
         show(shown.text())
 
 
-@verb("todo list [--ready] [--json]", "List the open tasks with their ids, or only those that can be started")
+@verb(
+    "todo list [--ready] [--all] [--json]",
+    "List the open tasks with their ids, or only those that can be started",
+)
 def todo_list(call: Call) -> None:
     from git_alltoone.memory.as_json import task_json
     from git_alltoone.tasks.listing import listing
 
     found, only_ready = listing(call.project()), call.flag("--ready")
     if call.flag("--json"):
-        show_json({"todo": [task_json(task, found.board.cards) for task in found.tasks(only_ready)]})
+        tasks, count = found.tasks(only_ready), found.left_out(only_ready)
+        others = {"other_packages": count} if count else {}
+        show_json({"todo": [task_json(task, found.board.cards) for task in tasks], **others})
     elif lines := found.lines(only_ready):
         show("\n".join(lines))
 

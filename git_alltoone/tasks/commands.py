@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from git_alltoone.locale import N_, _, ngettext
 from git_alltoone.locale.terms import first_of
-from git_alltoone.memory.details import Cards, Given, fields_between, set_details, with_typed
+from git_alltoone.memory.details import Cards, Given, also_in, fields_between, set_details, with_typed
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_among, find_any, find_closed, find_live, refuse_taken_words
 from git_alltoone.memory.task_board import board_of, leads_to, rank, subtask
@@ -18,6 +18,7 @@ from git_alltoone.project import clock
 from git_alltoone.project.chat_name import chat_name
 from git_alltoone.project.project import Project
 from git_alltoone.saving.outcome import Outcome, Planned, carry_out, closing
+from git_alltoone.saving.placing import Placing
 from git_alltoone.saving.write import write
 from git_alltoone.text.cleaning import clean, quoted
 from git_alltoone.text.escaping import printable
@@ -39,15 +40,17 @@ def add_task(
     if first or later:
         place = FIRST if first else LATER
 
+    placing = Placing(project)
+    typed = placing.stored(edit.fields.get("in", ()))
+
     def plan(memory: Memory) -> Planned:
-        parent = _parent_in(memory, edit)
-        task = (
-            subtask(words, parent, {one.item.key: one.parent for one in board_of(memory).tasks})
-            if parent
-            else words
-        )
-        old = Cards(memory).if_open(task)
-        new = _edited(memory, task, old, edit)
+        parent, cards = _parent_in(memory, edit), Cards(memory)
+        paths = cards.of(parent).paths if parent and "in" not in edit.fields else typed
+        task = placing.item(words, paths, cards)
+        if parent:
+            task = subtask(task, parent, {one.item.key: one.parent for one in board_of(memory).tasks})
+        old = cards.if_open(task)
+        new = also_in(_edited(memory, task, old, edit), paths)
         fields = fields_between(old, _put_first(memory, task, new) if first else new)
         return task, [Change(task, ADDED, fields=fields, place=place)]
 
@@ -60,30 +63,68 @@ def edit_task(project: Project, ref: str, text: str | None = None, edit: Edit = 
         message = _("there is nothing to change")
         raise Refusal(message, _("give the new wording, or an option such as --detail"))
 
+    placing = Placing(project)
+    typed = placing.stored(edit.fields.get("in", ()))
+
     def plan(memory: Memory) -> Planned:
-        task = find_live(memory, TASK, ref)
-        old = Cards(memory).of(task)
-        changes = set_details(task, old, _edited(memory, task, old, edit)) + _new_waits(memory, task, edit)
-        if wording is None:
+        task, cards = find_live(memory, TASK, ref), Cards(memory)
+        old = cards.of(task)
+        new = _edited(memory, task, old, edit)
+        if "in" in edit.fields:
+            new = new._replace(paths=typed)
+        elif not old.paths and (parent := _parent_in(memory, edit)):
+            new = new._replace(paths=cards.of(parent).paths)
+        changes = set_details(task, old, new) + _new_waits(memory, task, edit)
+        if wording is None and new.paths == old.paths:
             return task, changes
-        refuse_taken_words(memory, task, task._replace(text=wording))
-        return task._replace(text=wording), [*changes, Change(task, REWORDED, wording)]
+        reworded = placing.reworded(task, wording or task.text, old.paths, new.paths, cards)
+        refuse_taken_words(memory, task, reworded)
+        changes += [Change(task, REWORDED, reworded.text)] if wording or reworded != task else []
+        return reworded, changes + _moved_subtasks(memory, placing, task, new.paths)
 
     return carry_out(project, CHANGED if wording is None else REWORDED, plan)
 
 
-def add_plan(project: Project, text: str, name: str, parent: str = "") -> tuple[list[str], list[str]]:
+def _moved_subtasks(memory: Memory, placing: Placing, top: Item, paths: tuple[str, ...]) -> list[Change]:
+    """Those that are where their parent was go with it."""
+    board, changes, parents = board_of(memory), [], [top]
+    was = board.cards.of(top).paths
+    for parent in parents if paths != was else ():
+        for item in board.task(parent).subtasks:
+            if item not in parents and (old := board.cards.of(item)).paths == was:
+                parents.append(item)
+                refuse_taken_words(
+                    memory, item, new := placing.reworded(item, item.text, was, paths, board.cards)
+                )
+                changes += set_details(item, old, old._replace(paths=paths))
+                changes += [Change(item, REWORDED, new.text)] if new != item else []
+    return changes
+
+
+def add_plan(
+    project: Project, text: str, name: str, parent: str = "", paths: Sequence[str] = ()
+) -> tuple[list[str], list[str]]:
     """All of its tasks in one write, or none. Gives the lines of the result, and the notices."""
     from git_alltoone.tasks.plan import plan_changes, read_plan  # A single task needs none.
 
-    lines, notices = list[str](), list[str]()
+    lines, notices, placing = list[str](), list[str](), Placing(project)
+    stored = placing.stored(paths)
 
     def plan(memory: Memory) -> list[Change]:
         top = find_live(memory, TASK, parent) if parent else None
+        cards = Cards(memory)
+
+        def placed(
+            task: Item, typed: Sequence[str], above: tuple[str, ...] | None
+        ) -> tuple[Item, tuple[str, ...]]:
+            usual = stored if paths or not top else cards.of(top).paths
+            own = placing.stored(typed) if typed else usual if above is None else above
+            return placing.item(task, own, cards), own
+
         try:
             if not (steps := read_plan(text)):
                 raise Refusal(_("it has no tasks"), _("write each on a line that starts with - [ ]"))
-            tasks, changes, ticked = plan_changes(memory, steps, top)
+            tasks, changes, ticked = plan_changes(memory, steps, top, placed)
         except Refusal as refusal:
             raise Refusal(
                 _("{name}: {cause}; nothing was added", name=name, cause=refusal.message), refusal.fix
@@ -193,7 +234,8 @@ def _parent_in(memory: Memory, edit: Edit) -> Item | None:
 
 
 def _edited(memory: Memory, task: Item, details: Details, edit: Edit) -> Details:
-    details = with_typed(details, edit.fields)
+    """All but its paths, which go with its line."""
+    details = with_typed(details, edit.fields)._replace(paths=details.paths)
     if "priority" in edit.fields:
         details = details._replace(put="")
     if "parent" in edit.fields:

@@ -10,6 +10,7 @@ from git_alltoone.model.items import TASK, Closed, by_key
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import Reading, read
+from git_alltoone.recall.focus import in_focus
 from git_alltoone.tasks.team_view import ask_others, shared_view
 from git_alltoone.text.escaping import printable
 from git_alltoone.text.secrets import mask
@@ -22,6 +23,9 @@ class Listing(NamedTuple):
     def tasks(self, only_ready: bool = False) -> list[Task]:
         return [task for task in self.board.tasks if task.is_ready or not only_ready]
 
+    def left_out(self, only_ready: bool = False) -> int:
+        return sum(task.is_ready or not only_ready for task in self.board.of_other_packages)
+
     def lines(self, only_ready: bool = False) -> list[str]:
         waiting, lines = by_key(self.reading.memory.backlog), []
         for depth, task in self.board.as_tree(self.tasks(only_ready)):
@@ -32,6 +36,11 @@ class Listing(NamedTuple):
                 marks.append(_("see git alltoone check"))
             line = "  ".join([task.item.id, "  " * depth + task.item.text, *(f"[{mark}]" for mark in marks)])
             lines.append(printable(mask(line)))
+        if count := self.left_out(only_ready):
+            command = "git alltoone todo list --all" + " --ready" * only_ready
+            lines.append(
+                _("In other packages: {count}. To see them: {command}", count=count, command=command)
+            )
         return lines
 
 
@@ -68,13 +77,13 @@ class Shown(NamedTuple):
 def listing(project: Project) -> Listing:
     others = ask_others(project)()
     reading = read(project)
-    return Listing(reading, shared_view(reading.memory, others).board)
+    return Listing(reading, in_focus(project, reading.memory, shared_view(reading.memory, others).board))
 
 
 def show_task(project: Project, ref: str) -> Shown:
     """Also a closed one, by its id or its whole text."""
     reading, board = listing(project)
-    found = find(reading.memory, TASK, ref)
+    found = find(reading.memory.seen_from(project.place), TASK, ref)
     item, ended = (found.item, found.state) if isinstance(found, Closed) else (found, "")
     return Shown(board.task(item), board.cards, ended)
 

@@ -51,7 +51,9 @@ class Tools(BaseTools):
         if action == "add":
             return self.told(add_task(project, text, place == "first", place == "later", edit))
         if action == "plan":
-            lines, notices = add_plan(project, text, "text", "".join(fields.get("parent", ())))
+            lines, notices = add_plan(
+                project, text, "text", "".join(fields.get("parent", ())), fields.get("in", ())
+            )
             return self.answer("\n".join(lines), *notices)
         if action == "edit":
             return self.told(edit_task(project, ref, text or None, edit))

@@ -33,7 +33,7 @@ def add() -> ResponseReturnValue:
 @pages.post("/plan")
 def plan() -> ResponseReturnValue:
     def action(project: Project) -> Done:
-        lines, notices = commands.add_plan(project, typed("text"), _("Plan"))
+        lines, notices = commands.add_plan(project, typed("text"), _("Plan"), paths=forms.typed_lines("in"))
         return Done("added", lines[-1], notices)
 
     return act(action)

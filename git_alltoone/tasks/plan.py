@@ -1,20 +1,20 @@
 """A plan: a nested Markdown checklist, as the changes that add all its tasks. Pure."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from textwrap import dedent
 
 from git_alltoone.formats import vocabulary
 from git_alltoone.formats.nested_fields import split_label
 from git_alltoone.locale import N_, _
-from git_alltoone.memory.details import Cards, fields_between, set_details, with_typed
+from git_alltoone.memory.details import Cards, also_in, fields_between, set_details, with_typed
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import NoMatch, find_among, find_any
 from git_alltoone.memory.task_board import board_of, subtask
 from git_alltoone.model.changes import ADDED, Change
 from git_alltoone.model.errors import Refusal
-from git_alltoone.model.fields import REF, ROWS, Details
+from git_alltoone.model.fields import LISTS, REF, ROWS, Details, rows_of
 from git_alltoone.model.items import QUESTION, TASK, Closed, Item
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.text.cleaning import clean, quoted
@@ -64,7 +64,14 @@ def read_plan(text: str) -> list[Step]:
     return steps
 
 
-def plan_changes(memory: Memory, steps: list[Step], top: Item | None = None) -> Planned:
+Paths = tuple[str, ...]
+# Gives a task its package and its paths: those typed under it, or else its parent's, if that is in the plan.
+Placer = Callable[[Item, Sequence[str], Paths | None], tuple[Item, Paths]]
+
+
+def plan_changes(
+    memory: Memory, steps: list[Step], top: Item | None = None, placed: Placer = lambda task, *__: (task, ())
+) -> Planned:
     """A task that is open already gains what the plan says of it. One that is ticked is left out."""
     cards, parents = Cards(memory), {task.item.key: task.parent for task in board_of(memory).tasks}
     items: dict[int, Item] = {}
@@ -76,9 +83,11 @@ def plan_changes(memory: Memory, steps: list[Step], top: Item | None = None) -> 
         with _At(step):
             words, given, after = _parts(step)
             if not step.is_ticked:
-                item = items[at] = subtask(Item(TASK, clean(words, N_("the task"))), parent, parents)
+                above = wanted[parent].paths if parent and parent != top else None
+                item, own = placed(Item(TASK, clean(words, N_("the task"))), given.pop("in", ()), above)
+                item = items[at] = subtask(item, parent, parents)
                 parents.setdefault(item.key, parent)
-                details = with_typed(wanted.get(item) or cards.if_open(item), given)
+                details = also_in(with_typed(wanted.get(item) or cards.if_open(item), given), own)
                 wanted[item] = details._replace(parent=(parent.text,)) if parent else details
                 refs += ((at, ref) for ref in after)
         holders.append(items.get(at, parent))
@@ -131,7 +140,7 @@ def _field(line: str) -> tuple[str, str]:
     label, value = split_label(re.sub(rf"^ *(?:{_BULLET} +)?", "", line))
     name = vocabulary.meaning("fields", label)
     is_known = name in ("after", "questions") or (
-        name in ROWS and ROWS[name].kind == TASK and ROWS[name].shape != REF
+        name in ROWS and ROWS[name] in rows_of(TASK) and ROWS[name].shape != REF
     )
     return (name, value.lstrip("*_ ") if label.startswith(("*", "_")) else value) if is_known else ("", "")
 
@@ -147,7 +156,8 @@ def _parts(step: Step) -> tuple[str, dict[str, list[str]], list[str]]:
         if name in ("after", "questions"):
             after.append(value)
         elif name and name != "description":
-            given[ROWS[name].key] = [value]
+            key = ROWS[name].key
+            given[key] = [*(given.get(key, ()) if name in LISTS else ()), value]
         else:
             detail.append(" " * (len(line) - len(line.lstrip())) + value if name else line)
     if text := dedent("\n".join(detail[1:-1])).strip():

@@ -55,6 +55,20 @@ def from_the_top(text: str, folder: str) -> str:
     return spec._replace(path=path).text
 
 
+def literal_part(spec: Pathspec) -> str:
+    """Its folders and name up to the first with a wildcard. Empty for the top."""
+    parts = [part for part in spec.path.split("/") if part not in ("", ".")]
+    is_plain = "literal" in spec.magic or _WILDCARDS.isdisjoint(spec.path)
+    wild = () if is_plain else (at for at, part in enumerate(parts) if not _WILDCARDS.isdisjoint(part))
+    return "" if ".." in parts else "/".join(parts[: min(wild, default=len(parts))])
+
+
+def check(text: str) -> None:
+    """Raises ValueError for one that can't be matched, without compiling it."""
+    if "literal" not in (spec := parse(text)).magic:
+        _regex(spec.path, "glob" in spec.magic)
+
+
 def matcher(texts: Sequence[str], otherwise: Callable[[str], bool] = bool) -> Callable[[str], bool]:
     """Whether a path from the top matches. `otherwise` serves if they only exclude. Raises ValueError."""
     specs = list(map(parse, texts))
