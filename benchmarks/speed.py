@@ -333,12 +333,11 @@ def in_a_monorepo(top: Path, pairs: int) -> list[bool]:
     common = sum(
         any(words in line for words in ("- Make step", "Keep queue", "service", "- Test ")) for line in items
     )
-    print(
-        f"a package's briefing: {own} of 40 own, {common} of 18 common, {others} others; {len(text.encode())} bytes"
-    )
+    size = len(text.encode())
+    print(f"a package's briefing: {own} of 40 own, {common} of 18 common, {others} others; {size} bytes")
     ours = anew(whole)._replace(folder=package)
     return [
-        (own, common, others) == (40, 18, 0) and len(text.encode()) <= 9000,
+        (own, common, others) == (40, 18, 0) and size <= 9000,
         compare("resume made anew, in a package / at the top", ours, anew(whole), 1.2, pairs),
     ]
 

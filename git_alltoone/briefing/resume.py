@@ -12,7 +12,7 @@ from git_alltoone.briefing.sections import sections_of, task_tail
 from git_alltoone.formats import prose
 from git_alltoone.formats.json_text import Json
 from git_alltoone.health.check import LAGGING, check
-from git_alltoone.locale import _, speaking
+from git_alltoone.locale import _, pgettext, speaking
 from git_alltoone.memory.as_json import item_json, task_json
 from git_alltoone.memory.memory import last_sessions
 from git_alltoone.model import names
@@ -279,7 +279,7 @@ def _in_other_packages(resumed: Resumed) -> list[str]:
     if not (focus := resumed.focus):
         return []
     counts = {
-        _("tasks"): len(resumed.shared.board.of_other_packages),
+        pgettext("briefing", "tasks"): len(resumed.shared.board.of_other_packages),
         _("decisions"): focus.left_out(DECISION),
         _("questions"): focus.left_out(QUESTION),
         _("lessons"): focus.left_out(LESSON),

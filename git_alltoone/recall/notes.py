@@ -141,8 +141,8 @@ def checked(note: Note) -> Note:
         if getattr(note, field) not in choices:
             message = _("a note can't have that {field}", field=term(field))
             raise Refusal(message, _("give one of {choices}", choices=", ".join(map(str, choices))))
-    if note.thread or note.ref:
-        refuse_secrets(note.thread, note.ref)
+    if note.thread or note.ref or note.paths:
+        refuse_secrets(note.thread, note.ref, *note.paths)
     return note._replace(text=clean(note.text, N_("the note")), at=note_lines.checked_time(note.at))
 
 

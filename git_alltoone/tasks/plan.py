@@ -157,7 +157,10 @@ def _parts(step: Step) -> tuple[str, dict[str, list[str]], list[str]]:
             after.append(value)
         elif name and name != "description":
             key = ROWS[name].key
-            given[key] = [*(given.get(key, ()) if name in LISTS else ()), value]
+            given[key] = [
+                *(given.get(key, ()) if name in LISTS else ()),
+                value.strip("`") if ROWS[name].is_code else value,
+            ]
         else:
             detail.append(" " * (len(line) - len(line.lstrip())) + value if name else line)
     if text := dedent("\n".join(detail[1:-1])).strip():

@@ -59,7 +59,7 @@ def test_a_package_sees_its_own_then_what_is_common(world, options):
 
 def test_a_task_keeps_or_changes_its_package_with_its_subtasks(world):
     repo = monorepo(world)
-    plan = "- [ ] Web: Ship\n  - [ ] Test\n- [ ] Serve\n  Applies in: ../api\n"
+    plan = "- [ ] Web: Ship\n  - [ ] Test\n- [ ] Serve\n  Applies in: `../api`\n"
     repo.tool("todo", "plan", "-", "--in", "src", stdin=plan, cwd=WEB)
     repo.tool("todo", "add", "Tag", "--parent", "Ship")
     repo.tool("todo", "edit", "Ship", "Release")
@@ -91,6 +91,14 @@ def test_the_same_words_in_two_packages_stay_apart_in_a_merge(world, options):
             "tools/cli: Upgrade": ["tools/cli"],
         }
         repo.tool(*words)
+
+
+def test_a_private_note_keeps_its_package_through_an_export(world):
+    repo, other = monorepo(world), world.project("other")
+    repo.tool("remember", "Releases scare me", "--scope", "private", "--in", f"{WEB}/*.ts")
+    repo.tool("export", "private", world.folder / "notes.jsonl")
+    other.tool("import", "private", world.folder / "notes.jsonl")
+    assert "web: Releases" in other.tool("about", f"{WEB}/a.ts").stdout
 
 
 def test_a_hook_goes_by_the_folder_that_its_host_gives(world):
