@@ -1,5 +1,6 @@
 """Setting, listing and removing guards, and making an exception to one."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 from git_alltoone.git.file_changes import changes_of, files_in, ids_at, messages_of

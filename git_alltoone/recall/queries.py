@@ -28,6 +28,8 @@ from git_alltoone.text.secrets import mask
 LIMIT = 10
 MOST_PHRASINGS = 20
 _PATIENCE = 10
+# Of so many hits beyond the limit, the package's own move up if they have this share of the last one's score.
+_RUNNERS_UP, _NEAR = 100, 0.5
 
 
 def recall(
@@ -63,8 +65,21 @@ def recall(
 
     def search(meaning: Meaning | None) -> list[Hit]:
         own = [kind for kind in kinds if kind not in PAST_KINDS]
-        asked = (query, max(limit, 0), own, moods, hops, freshen, other_phrasings, meaning)
+        asked = (
+            query,
+            max(limit, 0) + (_RUNNERS_UP if focus and limit > 0 else 0),
+            own,
+            moods,
+            hops,
+            freshen,
+            other_phrasings,
+            meaning,
+        )
         recorded = library.engine.search(*asked, but_ids=others) if own or not kinds else []
+        if focus and recorded[limit:]:
+            bar = _NEAR * recorded[limit - 1].score
+            near = (hit for hit in recorded if hit.score >= bar)
+            recorded = sorted(near, key=lambda hit: not is_here(hit.document))[:limit]
         if others and (own or not kinds):
             elsewhere = library.engine.search(
                 query, len(others), own, moods, 0, False, other_phrasings, ids=others
