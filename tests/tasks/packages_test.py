@@ -96,7 +96,7 @@ def test_the_same_words_in_two_packages_stay_apart_in_a_merge(world, options):
 def test_a_private_note_keeps_its_package_through_an_export(world):
     repo, other = monorepo(world), world.project("other")
     repo.tool("remember", "Releases scare me", "--scope", "private", "--in", f"{WEB}/*.ts")
-    repo.tool("export", "private", world.folder / "notes.jsonl")
+    repo.tool("export", "private", "-o", world.folder / "notes.jsonl")
     other.tool("import", "private", world.folder / "notes.jsonl")
     assert "web: Releases" in other.tool("about", f"{WEB}/a.ts").stdout
 
