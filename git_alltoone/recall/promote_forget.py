@@ -183,6 +183,9 @@ def _find(library: Library, ref: str, level: str) -> list[Document]:
             [_("no note or lesson{where} matches {ref}", where=where, ref=quoted(ref)), *library.problems]
         )
         raise Refusal(message, _("find its id with: git alltoone recall WORDS"))
+    if found[1:] and library.focus:
+        ours = library.focus.ids()[0]
+        found = [document for document in found if document.id in ours] or found
     if len(distinct := {d.text if d.kind == CONVENTION else d.id: d for d in found}) > 1:
         choices = "".join(f"\n  {d.id}  {quoted(d.text)}" for d in list(distinct.values())[:10])
         message = _("{ref} matches several:{choices}", ref=quoted(ref), choices=choices)

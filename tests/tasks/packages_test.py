@@ -55,6 +55,10 @@ def test_a_package_sees_its_own_then_what_is_common(world, options):
     for _ in range(2):
         assert "web: Upgrade" in repo.tool("todo", "done", "upgrade", cwd=WEB).stdout
     assert repo.tasks() == ["Renew the certificate", "api: Upgrade dependencies"]
+    repo.tool("forget", "Mondays", "--yes", cwd=WEB)
+    assert [
+        hit["text"][:5] for hit in repo.json("recall", "Mondays")["results"] if hit["kind"] == "fact"
+    ] == ["api: "]
 
 
 def test_a_task_keeps_or_changes_its_package_with_its_subtasks(world):
