@@ -213,7 +213,10 @@ def private_lines(owner: Project) -> list[str]:
     found = (note for note_file in private_note_files(owner) for note in notes.parse(note_file.body()))
     fields = (note._replace(scope=PRIVATE)._asdict().items() for note in found)
     lines = (
-        json.dumps({key: value for key, value in pairs if value}, ensure_ascii=False) for pairs in fields
+        json.dumps(
+            {"in" if key == "paths" else key: value for key, value in pairs if value}, ensure_ascii=False
+        )
+        for pairs in fields
     )
     return [_STEERING.sub(lambda sign: f"\\u{ord(sign[0]):04x}", line) + "\n" for line in lines]
 
