@@ -63,6 +63,8 @@ def test_a_chat_with_the_seven_tools(project):
 
 
 def test_null_or_empty_for_an_optional_argument_is_the_same_as_none(project):
+    project.tool("goal", "Ship")
+
     async def talk(chat):
         tools = await chat.tools()
         for blank in (None, ""):
@@ -90,6 +92,7 @@ def test_null_or_empty_for_an_optional_argument_is_the_same_as_none(project):
 
 
 def test_destructive_calls_need_confirm(project):
+    project.tool("goal", "Ship")
     project.tool("decide", "Use MySQL", "--why", "habit")
     project.tool("remember", "An old fact")
     calls = [

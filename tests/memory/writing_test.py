@@ -53,6 +53,7 @@ def test_whatever_is_closed_leaves_its_text_in_the_archive(project):
     ],
 )
 def test_a_destructive_change_needs_a_yes(project, verb):
+    project.tool("goal", "Ship")
     project.tool("decide", "Use MySQL", "--why", "habit")
     before = project.files()
     assert "--yes" in project.tool(*verb, code=1, stdin="y\n").stderr
