@@ -82,6 +82,10 @@ class Cli:
 
     def approve(self):
         """What a user does once, in the host's own dialogs."""
+        self.approve_hooks()
+
+    def approve_hooks(self):
+        """The part of that which hooks in the user's own settings need too."""
 
 
 class Claude(Cli):
@@ -143,7 +147,7 @@ projects.{json.dumps(str(self.project), ensure_ascii=False)}.trust_level = "trus
         self.chat += ("--model", "gpt-5.5")  # It has that tool only for models that it knows.
         return "apply_patch", f"*** Begin Patch\n*** Add File: {path.name}\n+pass\n*** End Patch"
 
-    def approve(self):
+    def approve_hooks(self):
         listed = self.serve(
             ["app-server"],
             {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}},

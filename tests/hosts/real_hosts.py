@@ -72,6 +72,25 @@ def test_a_new_chat_gets_the_briefing_the_protocol_and_the_skill(cli):
     assert "memory-protocol" in heard
 
 
+@pytest.mark.parametrize("name", CLIS)
+def test_a_local_memory_briefs_and_guards_through_the_users_own_hooks(name, world):
+    clone = world.repo()
+    clone.tool("init", "--local")
+    clone.tool("todo", "add", TASK)
+    clone.tool("decide", "No empty bodies", "--why", "They hide work", "--forbid", "^pass$")
+    with MockModel() as model:
+        cli = CLIS[name](world.home, clone.path, model, world.env["PATH"])
+        clone.tool("agents", "add", name.removesuffix("2"))
+        cli.approve_hooks()
+        model.calls = [cli.create(clone.path / "tax.py")]
+        heard = cli.say("hello")
+        model.shutdown()
+    assert TASK in heard
+    assert "Write silently" in heard
+    assert re.search(r"tax\.py:1: .{,200}No empty bodies.{,20}They hide work", heard), cli.output
+    assert clone.git("status", "--porcelain", "--ignored").stdout == ""
+
+
 def test_a_trigger_phrase_briefs_a_chat_that_got_only_the_opening(cli, project):
     project.tool("config", "session_start", "opening")
     assert ASKED in cli.say("продолжаем")
