@@ -80,7 +80,8 @@ def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch],
         dirty = {
             path: state.replace(".", "")
             for path, state in status.changes.items()
-            if not (names.memory_name(path) or path.startswith(f"{names.SCRATCH_FOLDER}/"))
+            if project.is_local
+            or not (names.memory_name(path) or path.startswith(f"{names.SCRATCH_FOLDER}/"))
         }
         remote = (b.name for b in branches if b.is_remote and not b.target and _is_called(b, branch))
         return found._replace(

@@ -41,11 +41,15 @@ def unregister_driver(repo: Repo, scope: str = "--local") -> bool:
 
 
 def commit_unattended(target: Repo, source: Repo) -> None:
-    """Under the name that the user has in `source`, perhaps only there, and with no key to unlock."""
+    """Under the name that the user has in `source`, perhaps only there, and with no key to unlock.
+
+    The user may well ignore memory's names everywhere, to keep them out of other people's repositories.
+    """
     for key in ("user.name", "user.email"):
         if (value := source.config(key)) and not target.config(key):
             target.must("config", key, value)
     target.must("config", "commit.gpgSign", "false")
+    target.must("config", "core.excludesFile", "")
 
 
 def program_path() -> str:

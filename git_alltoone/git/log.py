@@ -57,9 +57,11 @@ def trailer_values(repo: Repo, tip: str, key: str, most: int) -> str:
     return repo.text("log", f"-{most}", f"--format=%(trailers:key={key},valueonly)", tip, "--")
 
 
-def commits_with_trailer(repo: Repo, key: str, most: int) -> list[tuple[str, str]]:
+def commits_with_trailer(repo: Repo, key: str, most: int, tip: str = "HEAD") -> list[tuple[str, str]]:
     """Those that have one, with its value, newest first."""
-    listed = repo.text("log", f"-{most}", *_PLAINLY, f"--format=%H %(trailers:key={key},valueonly)", "--")
+    listed = repo.text(
+        "log", f"-{most}", *_PLAINLY, f"--format=%H %(trailers:key={key},valueonly)", tip, "--"
+    )
     return [(row[0], row[1]) for row in map(str.split, listed.splitlines()) if row[1:] and row[1].isalnum()]
 
 

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from git_alltoone.git.repo import QUIETLY, Env, Outcome, Repo
 from git_alltoone.locale import _
@@ -112,24 +112,29 @@ def set_origin(repo: Repo, address: str) -> None:
         repo.must("remote", "add", "--", "origin", address)
 
 
-def shares_history(repo: Repo, address: str, other: Repo) -> bool:
-    """Whether the remote has a commit of the other repository. Tips that neither side knows are fetched."""
+def refs_of(repo: Repo, address: str) -> dict[str, str]:
     listed = repo.run("ls-remote", "--", address)
     if listed.code:
         message = _("could not reach {name}:\n{output}", name=without_login(address), output=listed.said)
         raise Refusal(message, _("mend what git says, and sync again"))
-    refs = {ref: tip for tip, ref in map(str.split, listed.out.decode(errors="replace").splitlines())}
+    return {ref: tip for tip, ref in map(str.split, listed.out.decode(errors="replace").splitlines())}
+
+
+def shares_history(repo: Repo, address: str, refs: Mapping[str, str], other: Repo) -> bool:
+    """Whether the remote has a commit of the other repository. Tips that neither side knows are fetched."""
     if _known(other, refs.values()):
         return True
-    if not (tips := [refs[ref] for ref in _heads(refs)]):
-        return False
-    if len(_known(repo, tips)) < len(set(tips)):
-        repo.must("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", address, *_heads(refs))
-    return bool(_known(other, repo.text("rev-list", "--ignore-missing", *tips, "--").split()))
+    tips = fetch_tips(repo, address, refs)
+    return bool(tips and _known(other, repo.text("rev-list", "--ignore-missing", *tips, "--").split()))
 
 
-def _heads(refs: Iterable[str]) -> list[str]:
-    return [ref for ref in refs if ref.startswith("refs/heads/")][:20]
+def fetch_tips(repo: Repo, address: str, refs: Mapping[str, str]) -> list[str]:
+    """Of the remote's first few branches. No ref of ours is moved."""
+    heads = [ref for ref in refs if ref.startswith("refs/heads/")][:20]
+    tips = [refs[ref] for ref in heads]
+    if tips and len(_known(repo, tips)) < len(set(tips)):
+        repo.must("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", address, *heads)
+    return tips
 
 
 def _known(repo: Repo, objects: Iterable[str]) -> set[str]:

@@ -89,5 +89,5 @@ def _of_memory(repo: Repo, name: str, argument: str, lines: list[str]) -> "list[
         return hooks.pre_push(project, argument, lines)
     summary, findings = after_merge(project) if name == "post-merge" else after_rebase(project, lines)
     if summary and not project.is_paused:
-        tell(summary)
+        tell(f"{repo.prefix}: {summary}" if repo.prefix else summary)
     return findings

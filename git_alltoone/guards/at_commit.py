@@ -48,7 +48,7 @@ def judge_commit(repo: Repo) -> "list[Finding]":
         whole = breaks(guards, ask_staged(repo, "HEAD^", with_lines=True)(), unspent(repo, "HEAD^"))
         causes = {(one.guard.id, one.cause) for one in whole}
         found = [one for one in found if (one.guard.id, one.cause) in causes]
-    return findings_of(found) + (skipped if changes else [])
+    return findings_of(found, project.is_local) + (skipped if changes else [])
 
 
 def _stamps(repo: Repo) -> str:

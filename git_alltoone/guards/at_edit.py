@@ -25,7 +25,9 @@ def judge_edits(project: Project, edits: Sequence[Edit]) -> list[Finding]:
     guards = [guard._replace(needs=()) for guard in in_force(project)[0]]
     changes = [_change(edit, edit.old) for edit in edits if edit.old != edit.new or edit.moved_from]
     found = breaks(guards, changes, unspent(project.code))
-    return findings_of(_as_a_commit_would(project, guards, edits, found) if found else found)
+    return findings_of(
+        _as_a_commit_would(project, guards, edits, found) if found else found, project.is_local
+    )
 
 
 def _as_a_commit_would(

@@ -126,9 +126,12 @@ def allow(project: Project, ref: str, paths: Sequence[str], why: str, start: str
         )
 
     done = carry_out(project, "changed", plan)
-    return done._replace(
-        notices=[*done.notices, _("the exception holds for one commit; commit memory with it")]
+    notice = (
+        _("the exception holds for one commit")
+        if project.is_local
+        else _("the exception holds for one commit; commit memory with it")
     )
+    return done._replace(notices=[*done.notices, notice])
 
 
 def _meant(project: Project, guard: Guard, typed: str, start: str) -> str:

@@ -63,7 +63,8 @@ def judge_range(repo: Repo, base: str, tip: str, local: Project | None = None) -
     named = (
         _weakened(g, new, breaks([g], changes)) for g in weakened if is_weaker(new := _same(g, own), g, files)
     )
-    return [*findings_of(list({(one.guard.id, *one[1:4]): one for one in found}.values())), *named, *skipped]
+    distinct = list({(one.guard.id, *one[1:4]): one for one in found}.values())
+    return [*findings_of(distinct, bool(local)), *named, *skipped]
 
 
 def _made_by_commits(

@@ -17,13 +17,14 @@ _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 _MOST = 10  # For each decision.
 
 
-def findings_of(found: Sequence[Break]) -> list[Finding]:
+def findings_of(found: Sequence[Break], is_local: bool = False) -> list[Finding]:
+    """A local memory's fix is no comment in the code, which would name it in the project's commits."""
     by_decision: dict[str, list[Break]] = {}
     for one in found:
         by_decision.setdefault(one.guard.id, []).append(one)
     findings: list[Finding] = []
     for own in by_decision.values():
-        findings += map(_finding, own[:_MOST])
+        findings += (_finding(one, is_local) for one in own[:_MOST])
         if own[_MOST:]:
             more = _(
                 "{message}\n  and {count} more places", message=findings[-1].message, count=len(own) - _MOST
@@ -32,7 +33,7 @@ def findings_of(found: Sequence[Break]) -> list[Finding]:
     return findings
 
 
-def _finding(one: Break) -> Finding:
+def _finding(one: Break, is_local: bool) -> Finding:
     guard, path = one.guard, printable(one.path)
     named = shlex.quote(f"./{path}" if path[0] in "-:!" else path)
     allow = f'git alltoone guard allow {guard.id} {named} --why "REASON"'
@@ -46,6 +47,8 @@ def _finding(one: Break) -> Finding:
             comment=f"{ALLOW} {guard.id} REASON",
             command=allow,
         )
+        if is_local:
+            fix = _("write it another way. If the user agrees to an exception, run: {command}", command=allow)
     elif one.how == FROZEN:
         what = _("this file is frozen")
         fix = _("leave it as it was. If the user agrees to an exception, run: {command}", command=allow)

@@ -75,8 +75,20 @@ def _local(repo: Repo) -> Project | None:
     """It serves the whole clone, even once the repository has memory: no write becomes public unasked."""
     if repo.root.endswith(os.sep + LOCAL):  # We are in the memory's own folder.
         git_dir = repo.root.removesuffix(os.sep + LOCAL)
-        return next((Project(repo.root, repo, code) for code in work_trees(Repo("", git_dir, git_dir))), None)
-    return Project(own.root, own, repo) if (own := local_repo(repo)) else None
+        trees = filter(_has_files, _trees_of(Repo(git_dir, git_dir, git_dir)))
+        return next((Project(repo.root, repo, code) for code in trees), None)
+    return Project(own.root, own, repo) if (own := local_repo(repo)) and _has_files(repo) else None
+
+
+def _trees_of(clone: Repo) -> list[Repo]:
+    """A submodule's git directory is not in its work tree, and names it."""
+    named = clone.has("HEAD") and clone.config("core.worktree")
+    own = open_repo(os.path.realpath(os.path.join(clone.git_dir, named))) if named else None
+    return [own] if own else work_trees(clone)
+
+
+def _has_files(repo: Repo) -> bool:
+    return repo.has("index") or not repo.is_bare()
 
 
 def project_of(repo: Repo) -> Project:

@@ -22,6 +22,7 @@ from git_alltoone.model import names
 from git_alltoone.model.assets import asset
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import WARNING, Finding
+from git_alltoone.project.finding import has_memory
 from git_alltoone.project.project import UNINSTALLED, Project
 
 ATTRIBUTES = ".gitattributes"
@@ -40,7 +41,8 @@ def install(project: Project) -> list[str]:
         message = _("{folder} is not the top of a git repository, so it needs no hooks", folder=project.root)
         raise Refusal(message, "git init")
     with project.locked():
-        project.shared.remove(UNINSTALLED)
+        for served in (project, *other_memories(project)):
+            served.shared.remove(UNINSTALLED)
         project.shelter_private_notes()
         config, done = ask_config(repo)(), []
         if not has_driver(config):
@@ -83,13 +85,22 @@ def remove_from_clone(project: Project) -> list[str]:
         return []
     with project.locked():
         had_driver = unregister_driver(repo)  # First, so that without git nothing is changed.
-        project.shared.write(UNINSTALLED, b"")
+        for served in (project, *other_memories(project)):
+            served.shared.write(UNINSTALLED, b"")
         if has_block(ATTRIBUTES, _own_attributes(repo)):
             _set_own_attributes(repo, without_block(ATTRIBUTES, _own_attributes(repo)))
         had_hooks = bool(hooks.remove_hooks(project.code or repo))
         return [
             name for name, had in ((_("the merge driver"), had_driver), (_("the hooks"), had_hooks)) if had
         ]
+
+
+def other_memories(project: Project) -> list[Project]:
+    """In other folders of the repository. One set of hooks serves them all."""
+    from git_alltoone.git.index import folders_with_memory  # Only installing and removing need it.
+
+    repos = [repo.top, *folders_with_memory(repo.top)] if (repo := project.repo) else []
+    return [Project(one.root, one) for one in repos if one.root != project.root and has_memory(one.root)]
 
 
 def absences(project: Project, repo: Repo, config: dict[str, str]) -> list[Finding]:
@@ -100,7 +111,8 @@ def absences(project: Project, repo: Repo, config: dict[str, str]) -> list[Findi
         )
     if _RULE not in _bytes(os.path.join(project.root, ATTRIBUTES)) and not project.leaves_out([ATTRIBUTES]):
         message = _(".gitattributes doesn't give the memory files their merge driver")
-        found.append(Finding("attributes-missing", WARNING, message, "git alltoone init"))
+        fix = "git alltoone init --local" if project.is_local else "git alltoone init"
+        found.append(Finding("attributes-missing", WARNING, message, fix))
     if project.is_local and project.code:
         return found + _local_absences(project, project.code)
     if folder := _foreign_hooks_folder(repo, config):
@@ -166,7 +178,7 @@ def _give_attributes(repo: Repo) -> None:
 
 def _rule(repo: Repo, line: str) -> str:
     """In a folder's name, what has a meaning in a pattern stands for any character."""
-    return "/" + re.sub(r'[\s*?\[\\"]', "?", repo.prefix) + line[1:]
+    return "/" + re.sub(r'[\s*?\[\\"]', "?", repo.prefix, flags=re.ASCII) + line[1:]
 
 
 def _has_own_attributes(repo: Repo) -> bool:

@@ -19,6 +19,7 @@ from git_alltoone.model.items import (
 )
 from git_alltoone.project import clock
 from git_alltoone.project.global_memory import cache_folder, lessons_in, open_global, set_up_global
+from git_alltoone.project.local_place import LOCAL
 from git_alltoone.project.project import Project
 from git_alltoone.saving.outcome import Outcome, Planned, carry_out
 from git_alltoone.saving.placing import Placing
@@ -51,7 +52,7 @@ def promotion_hints(project: Project, lesson: Item) -> list[str]:
             if _name(other) != _name(project):  # Otherwise it is another clone of this one.
                 message = _(
                     "{name} met this too; to share it: git alltoone promote {id}",
-                    name=other.name,
+                    name=_name(other) if other.root.endswith(LOCAL) else other.name,
                     id=lesson.id,
                 )
                 return [message]

@@ -41,7 +41,7 @@ def run_init(call: Call) -> None:
             if call.flag("--remote"):
                 done = _synced(project, done, call.value("--remote"))
         elif project.is_local:
-            project, done = local.publish(project, with_commit, yes, workflow)
+            project, done = local.publish(project, goal, with_commit, yes, workflow)
         else:
             done = init(project, goal, lang, with_commit, yes=yes, workflow=workflow)
     except KeptByOpenCode as kept:

@@ -15,6 +15,7 @@ from git_alltoone.locale import N_, _, forget_language
 from git_alltoone.model import names
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Refusal
+from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import PULL_REQUESTS, WORKFLOW
 from git_alltoone.project.baseline import ask_head, keep_snapshot
@@ -57,11 +58,13 @@ def init(
     fill: Callable[[], list[str]] | None = None,
     yes: bool = False,
     workflow: str = "",
+    start_with: Files | None = None,
 ) -> Initialised:
     """`fill` is an import, which runs before the commit and gives more paths for it.
 
     `yes` lets a new memory take over the user's files that have the names of its cold ones.
     `workflow` is that of a new memory; with none, recent history decides.
+    `start_with` are the files of a new memory that has been kept elsewhere.
     """
     notices = []
     goal = " ".join(clean(goal, N_("the goal"), required=False).splitlines())
@@ -77,7 +80,7 @@ def init(
         if (is_new or project.left_out or project.leaves_out(wanted)) and project.check_out(wanted):
             notices.append(_("the sparse checkout now has context/ and the files that go with it"))
         if is_new:
-            changes = fresh_files(project, goal, lang)
+            changes = dict(start_with or fresh_files(project, goal, lang))
             files = {**project.read(), **changes}
         else:
             files = project.read()

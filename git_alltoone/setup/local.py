@@ -8,6 +8,7 @@ from contextlib import suppress
 from git_alltoone.agents import add_remove
 from git_alltoone.briefing.scratch import read_scratch, write_scratch
 from git_alltoone.changes.diff import diff
+from git_alltoone.formats.notes import parse
 from git_alltoone.git.config import commit_unattended
 from git_alltoone.git.repo import Repo, init_repo
 from git_alltoone.locale import _
@@ -22,12 +23,13 @@ from git_alltoone.project.finding import is_initialised, refuse_bare
 from git_alltoone.project.forgotten import FORGOTTEN
 from git_alltoone.project.install_hooks import remove_from_clone
 from git_alltoone.project.local_place import local_folder, local_repo
+from git_alltoone.project.note_files import tracked_note_files
 from git_alltoone.project.project import CLAIMS, UNINSTALLED, Project
 from git_alltoone.saving.commit import refuse_mid_operation
 from git_alltoone.saving.pack import pack
 from git_alltoone.saving.write import write
-from git_alltoone.setup.files_in_the_way import refuse_foreign_files
 from git_alltoone.setup.init import Initialised, init
+from git_alltoone.stale.marks import CONFIRMED
 from git_alltoone.sync.local_sync import mark_untouched
 from git_alltoone.text.cleaning import quoted
 
@@ -54,43 +56,53 @@ def init_local(project: Project, goal: str, lang: str) -> tuple[Project, Initial
     return project, done
 
 
-def publish(local: Project, with_commit: bool, yes: bool, workflow: str) -> tuple[Project, Initialised]:
+def publish(
+    local: Project, goal: str, with_commit: bool, yes: bool, workflow: str
+) -> tuple[Project, Initialised]:
     """Until its last step the local memory is whole and in force, so one that is cut off can be run again."""
     assert local.code
     project = Project(local.code.root, local.code)
     has_own = is_initialised(project)
+    local.refuse_if_paused()
+    refuse_mid_operation(local.code)
+    if has_own:
+        project.refuse_if_paused()
+    else:
+        _refuse_taken_names(project)
     if not yes:
         raise NeedsYes(
             _("Add the local memory to the repository's own, for all to read? Private notes stay private.")
             if has_own
             else _("Publish the local memory to all readers of this repository? Private notes stay private.")
         )
-    refuse_mid_operation(local.code)
-    notices = [] if has_own else refuse_foreign_files(project, yes)
     with local.locked(), project.locked():
         pack(local, is_routine=True)
         files = names.shared(local.read(notes=True))
-        if has_own:
-            notices += _take_in(project, files)
-        else:
-            project.check_out(names.HOT)
-            theirs = project.read(notes=True)
-            project.save({name: data for name, data in files.items() if name not in theirs})
-            notices += _take_in(project, files) if theirs else []
-        done = init(project, with_commit=with_commit, workflow=workflow if has_own else "")
-        if has_own and with_commit:
-            done = done._replace(committed=pack(project, is_routine=True).subject)
+        notices = _take_in(project, files) if has_own else []
+        done = init(project, goal, with_commit=with_commit, workflow=workflow, start_with=files)
+        if has_own and with_commit and (packed := pack(project, is_routine=True)).committed:
+            done = done._replace(committed=packed.subject)
         _hand_over_private_things(local, project)
     notices += add_remove.remove_all(local).notices
     kept = project.shared.path(f"replaced/{clock.now().replace(':', '-')}")
     os.renames(local.root, kept)
     notices.append(_("the local memory is no longer read; its history is kept in {place}", place=kept))
-    return project, done._replace(is_new=not has_own, written=[], notices=notices + done.notices)
+    return project, done._replace(written=[], notices=notices + done.notices)
+
+
+def _refuse_taken_names(project: Project) -> None:
+    """A yes to publishing is none to taking over the project's own files."""
+    taken = [*project.read(notes=True), *filter(project.is_foreign, names.MEMORY)]
+    for name in map(project.real_name, taken):
+        message = _("{name} exists and is not an AllToOne file, so nothing was written", name=name)
+        raise Refusal(message, _("rename it to {name}.old and run init again", name=name))
 
 
 def _take_in(project: Project, files: Files) -> list[str]:
     """What the repository's memory says of an item stands, and so do its goal and its settings."""
     changes, notices = [c for c in diff({}, files) if c.item.kind not in (SETTING, SESSION)], list[str]()
+    noted = {note.text for file in tracked_note_files(project) for note in parse(file.body())}
+    changes = [change for change in changes if not (change.note and change.note.text in noted)]
 
     def new(memory: Memory) -> list[Change]:
         known = {item.key for kind in (DECISION, TASK, QUESTION, FILE, LESSON) for item in memory.live(kind)}
@@ -109,7 +121,7 @@ def _take_in(project: Project, files: Files) -> list[str]:
 def _hand_over_private_things(local: Project, project: Project) -> None:
     for room in private_notes.ROOMS:
         private_notes.move(local.shared, project.shared, room)
-    for name in (local.local_config, CLAIMS, FORGOTTEN):
+    for name in (local.local_config, CLAIMS, FORGOTTEN, CONFIRMED):
         if (data := local.shared.read(name)) and not project.shared.has(name):
             project.shared.write(name, data)
     if (note := read_scratch(local)) and not read_scratch(project):

@@ -24,7 +24,7 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
 from git_alltoone.project.finding import is_initialised
-from git_alltoone.project.install_hooks import remove_from_clone
+from git_alltoone.project.install_hooks import other_memories, remove_from_clone
 from git_alltoone.project.private_notes import ROOMS
 from git_alltoone.project.project import Project
 from git_alltoone.project.staging import COPIES
@@ -89,7 +89,8 @@ def purge(project: Project, yes: bool = False) -> Uninstalled:
         project.save(changes)
         deleted = (*(name for name, data in changes.items() if data is None), *unwired.deleted)
         edited = (*(name for name, data in changes.items() if data is not None), *unwired.written)
-        done = Uninstalled(remove_from_clone(project), notices, deleted, edited, last_commit)
+        removed = [] if other_memories(project) else remove_from_clone(project)
+        done = Uninstalled(removed, notices, deleted, edited, last_commit)
         if repo:
             done = _committed(project, repo, done, theirs)
             done.notices.extend(_out_of_reach(project, repo))

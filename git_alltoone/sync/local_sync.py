@@ -1,16 +1,23 @@
-"""The private remote of a local memory. It is never the project's own, nor a fork of that."""
+"""The private remote of a local memory. It is never one that holds code."""
 
 import os
 import re
 
 from git_alltoone.git import remotes
+from git_alltoone.git.log import commits_with_trailer
+from git_alltoone.git.merges import merge_base
 from git_alltoone.git.repo import Repo
+from git_alltoone.git.trees import ask_paths
 from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
+from git_alltoone.project.local_place import CODE_TRAILER
 from git_alltoone.project.project import Project, need_repo
 
 _UNTOUCHED = "untouched"  # In `Project.shared`: the first commit, where that holds nothing but guesses.
 _NAME_ONE = "git alltoone sync --remote URL"
+# Our own files, and those that a hosting site offers to start a repository with.
+_BESIDE_MEMORY = r"(?i)handoff\.md|context|agents\.md|\.git(ignore|attributes)|(readme|license)(\.\w+)?"
+_COMMITS = 200
 
 
 def mark_untouched(project: Project) -> None:
@@ -27,7 +34,7 @@ def name_remote(project: Project, address: str) -> None:
         raise Refusal(message, "git alltoone sync")
     address = remotes.addresses(project.code).get(address, [address])[0]
     address = os.path.abspath(address) if os.path.exists(address) else address
-    _refuse_the_projects(project.code, need_repo(project), [address])
+    _refuse_code(project.code, need_repo(project), [address])
     remotes.set_origin(need_repo(project), address)
 
 
@@ -37,19 +44,34 @@ def refuse_unless_private(project: Project) -> None:
     repo = need_repo(project)
     if not (named := remotes.addresses(repo)):
         raise Refusal(_("the local memory has no remote; make a private, empty repository for it"), _NAME_ONE)
-    _refuse_the_projects(project.code, repo, list({one for found in named.values() for one in found}))
+    _refuse_code(project.code, repo, list({one for found in named.values() for one in found}))
 
 
-def _refuse_the_projects(code: Repo, repo: Repo, addresses: list[str]) -> None:
-    """By its address, which tells even an empty one, and by its commits, which tell a fork or a mirror."""
+def _refuse_code(code: Repo, repo: Repo, addresses: list[str]) -> None:
+    """By its address, which tells even an empty one, by its commits, which tell a fork, and by its files."""
     theirs = {_plain(code, one) for found in remotes.addresses(code).values() for one in found}
     for address in addresses:
-        if _plain(repo, address) in theirs or remotes.shares_history(repo, address, code):
+        is_theirs, shown = _plain(repo, address) in theirs, remotes.without_login(address)
+        refs = {} if is_theirs else remotes.refs_of(repo, address)
+        if is_theirs or remotes.shares_history(repo, address, refs, code):
             message = _(
-                "{address} holds the project itself, so the local memory is not sent there",
-                address=remotes.without_login(address),
+                "{address} holds the project itself, so the local memory is not sent there", address=shown
             )
-            raise Refusal(message, _("make a private, empty repository, then: {fix}", fix=_NAME_ONE))
+        elif any(_is_another_project(repo, tip) for tip in remotes.fetch_tips(repo, address, refs)):
+            message = _(
+                "{address} holds another project, so the local memory is not sent there", address=shown
+            )
+        else:
+            continue
+        raise Refusal(message, _("make a private, empty repository, then: {fix}", fix=_NAME_ONE))
+
+
+def _is_another_project(repo: Repo, tip: str) -> bool:
+    """The user may have put files of their own beside a local memory, whose commits tell it apart."""
+    others = (name for name in ask_paths(repo, tip)() if not re.fullmatch(_BESIDE_MEMORY, name))
+    return any(others) and not (
+        merge_base(repo, "HEAD", tip) or commits_with_trailer(repo, CODE_TRAILER, _COMMITS, tip)
+    )
 
 
 def _plain(repo: Repo, address: str) -> str:

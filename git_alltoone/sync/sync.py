@@ -33,6 +33,15 @@ _SAFE = N_("memory is committed here, and nothing is lost")
 
 def sync(project: Project, tell: Tell) -> str:
     """Says each step through `tell`, and gives the result in a line."""
+    try:
+        return _sync(project, tell)
+    except Refusal as refusal:
+        if project.is_local and "git alltoone" not in refusal.fix:  # Or it would be done to the project.
+            refusal.fix = _("in {folder}: {fix}", folder=project.root, fix=refusal.fix)
+        raise
+
+
+def _sync(project: Project, tell: Tell) -> str:
     repo = need_repo(project)
     refuse_mid_operation(repo)
     if not project.is_paused and (packed := pack(project)).changed:

@@ -87,6 +87,16 @@ def test_it_reads_the_code_of_its_folder(top):
     assert "grumpy" in api.tool("recall", "boss").stdout
 
 
+def test_the_hooks_are_removed_for_every_memory_and_outlast_a_purge_of_one(top):
+    top.tool("init")
+    top.tool("uninstall")
+    inside(top).tool("todo", "add", "Dig")
+    assert not (top.path / ".git/hooks/pre-commit").exists()
+    top.tool("install")
+    inside(top).tool("uninstall", "--purge", "--yes")
+    assert top.status() == "" and (top.path / ".git/hooks/pre-commit").exists()
+
+
 def test_init_in_a_subfolder_uses_the_top(world):
     clone = world.repo()
     clone.write("web/app.py", "")

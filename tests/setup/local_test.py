@@ -1,6 +1,7 @@
 """Memory that stays out of the repository."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -84,7 +85,8 @@ def test_guards_judge_edits_commits_and_ranges(local):
     edit = {"tool_name": "Write", "tool_input": {"file_path": "src/new.py", "content": "print(1)\n"}}
     assert "We log" in hook(local, "edit", "local", hook_event_name="PreToolUse", **edit)
     local.write("src/new.py", "print(1)\n")
-    assert "We log" in local.commit_all(code=1).stderr
+    said = local.commit_all(code=1).stderr
+    assert "We log" in said and "guard allow" in said and "comment" not in said
     assert local.codes("--staged") == ["decision-broken"]
     local.commit_all("Print", "--no-verify")
     assert local.codes("--range", "HEAD^..HEAD") == ["decision-broken"]
@@ -126,6 +128,37 @@ def test_it_is_never_sent_to_the_project_or_a_fork(world, local):
     assert "holds the project itself" in local.tool("sync", code=1).stderr
 
 
+def test_it_is_never_sent_to_another_project_but_may_join_a_readme(world, local):
+    other = world.plain("other")
+    other.git("init", "--quiet")
+    other.write("README.md", "# Memory\n")
+    other.commit_all()
+    other.git("clone", "--quiet", "--bare", ".", private := str(world.folder / "private.git"))
+    other.write("main.py", "")
+    other.commit_all()
+    assert "another project" in local.tool("sync", "--remote", other.path, code=1).stderr
+    assert "Pushed" in local.tool("sync", "--remote", private).stdout
+
+
+def test_it_is_committed_though_the_user_ignores_its_names_everywhere(world, theirs):
+    Clone(world, world.home).write(".config/git/ignore", "handoff.md\ncontext/\n")
+    theirs.tool("init", "--local")
+    theirs.tool("todo", "add", "Dig")
+    assert "Dig" in theirs.tool("log").stdout and theirs.codes() == []
+
+
+def test_a_bare_folder_is_not_its_code_and_a_submodule_is(world, theirs):
+    (bare := world.plain("bare")).git("clone", "--quiet", "--bare", theirs.path, ".git")
+    bare.git("worktree", "add", "--quiet", "work", "main")
+    bare.git(
+        "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", theirs.path, "lib", cwd="work"
+    )
+    for tree, git_dir in (("work", ".git"), ("work/lib", ".git/worktrees/work/modules/lib")):
+        bare.tool("init", "--local", cwd=tree)
+        assert "app.py" in bare.tool("why", "app.py:1", cwd=f"{git_dir}/alltoone/memory").stdout
+    assert "work trees" in bare.tool("resume", code=1).stderr
+
+
 def fill(clone):
     clone.tool("todo", "add", "Dig")
     clone.tool("todo", "add", "Sow", "--after", "Dig", "--detail", "In rows")
@@ -135,16 +168,24 @@ def fill(clone):
 
 def assert_published(clone):
     assert clone.status() == "" and clone.codes() == []
-    assert "clay" in clone.git("grep", "clay", "HEAD").stdout
+    assert clone.git("grep", "clay", "HEAD").stdout.count("clay") == 1
     clone.git("grep", "grumpy", "HEAD", code=1)
     assert "grumpy" in clone.tool("recall", "boss").stdout
     shown = clone.tool("todo", "show", "Sow").stdout
     assert "In rows" in shown and "Dig" in shown
 
 
-def test_init_offers_to_publish_it(local):
+def test_init_offers_to_publish_it_and_may_be_run_again_if_cut_off(world, local):
     fill(local)
+    local.write("context/backlog.md", "# Theirs\n")
+    assert "context/backlog.md exists" in local.tool("init", "--yes", code=1).stderr
+    shutil.rmtree(local.path / "context")
     assert "--yes" in local.tool("init", code=1).stderr and local.status() == ""
+    copy = shutil.copytree(place := local.path / ".git/alltoone/memory", world.folder / "copy")
+    local.tool("init", "--yes", "--pull-requests")
+    assert_published(local)
+    assert "pull-requests" in local.git("show", "HEAD:context/config.json").stdout
+    copy.rename(place)
     local.tool("init", "--yes")
     assert_published(local)
 
