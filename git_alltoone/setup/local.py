@@ -21,7 +21,7 @@ from git_alltoone.model.names import Files
 from git_alltoone.project import clock, private_notes
 from git_alltoone.project.finding import is_initialised, refuse_bare
 from git_alltoone.project.forgotten import FORGOTTEN
-from git_alltoone.project.install_hooks import remove_from_clone
+from git_alltoone.project.install_hooks import other_memories, remove_from_clone
 from git_alltoone.project.local_place import local_folder, local_repo
 from git_alltoone.project.note_files import tracked_note_files
 from git_alltoone.project.project import CLAIMS, UNINSTALLED, Project
@@ -53,7 +53,11 @@ def init_local(project: Project, goal: str, lang: str) -> tuple[Project, Initial
     done = init(project, goal, lang)
     if done.is_new and not goal:
         mark_untouched(project)
-    return project, done
+    hidden = (
+        _("the memory in {folder} is not read while the local one is here", folder=other.root)
+        for other in other_memories(Project(project.code_root, project.code))
+    )
+    return project, done._replace(notices=[*done.notices, *hidden])
 
 
 def publish(

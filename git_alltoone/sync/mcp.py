@@ -44,8 +44,13 @@ class Tools(BaseTools):
 
     def sync(self, confirm: Confirm = False) -> str:
         """Pack, fetch, merge and push the branch, with any code commits that it has. Needs confirm."""
+        project = self.project()
         if not confirm:
-            raise NeedsYes(_("Push this branch, with any code commits that it has?"))
+            raise NeedsYes(
+                _("Push the local memory to its own remote?")
+                if project.is_local
+                else _("Push this branch, with any code commits that it has?")
+            )
         steps: list[str] = []
-        steps.append(sync.sync(self.project(), steps.append))
+        steps.append(sync.sync(project, steps.append))
         return "\n".join(steps)

@@ -97,6 +97,10 @@ def test_the_hooks_are_removed_for_every_memory_and_outlast_a_purge_of_one(top):
     assert top.status() == "" and (top.path / ".git/hooks/pre-commit").exists()
 
 
+def test_a_local_memory_names_what_it_hides(top):
+    assert f"{FOLDER} is not read" in top.tool("init", "--local").stderr
+
+
 def test_init_in_a_subfolder_uses_the_top(world):
     clone = world.repo()
     clone.write("web/app.py", "")
