@@ -13,7 +13,7 @@ HOOKS_PATH = "core.hookspath"
 
 
 def ask_config(repo: Repo) -> Callable[[], dict[str, str]]:
-    """The driver and `core.hooksPath`, where they are set."""
+    """The driver, `core.hooksPath` and the commands of hooks, where they are set."""
     answer = repo.ask(*questions.CONFIG)
     return lambda: {key: value for key, _, value in (entry.partition("\n") for entry in records(answer()))}
 

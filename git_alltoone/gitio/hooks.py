@@ -90,11 +90,13 @@ def is_called_from(folder: str) -> bool:
     return any("alltoone" in _read(script) for script in scripts if not os.path.islink(script))
 
 
-def run_by_config(repo: Repo, hook: str) -> bool:
+def run_by_config(repo: Repo, hook: str, config: dict[str, str]) -> bool:
     """Whether a hook that is set in git's config runs ours. A git before 2.54 has none, and lists none."""
+    if not any(key.startswith("hook.") for key in config):
+        return False
     # A disabled one is listed with a word and a tab before its name, and so has no command.
     listed = records(repo.ask("hook", "list", "-z", hook)())
-    return any(_runs_ours(repo, repo.text("config", f"hook.{name}.command")) for name in listed)
+    return any(_runs_ours(repo, config.get(f"hook.{name}.command", "")) for name in listed)
 
 
 def _runs_ours(repo: Repo, command: str) -> bool:

@@ -10,7 +10,7 @@ _STATUS = (
     "--ignore-submodules",
 )
 
-CONFIG = ("config", "-z", "--get-regexp", r"^(merge\.alltoone\.driver|core\.hookspath)$")
+CONFIG = ("config", "-z", "--get-regexp", r"^(merge\.alltoone\.driver|core\.hookspath|hook\..+\.command)$")
 BRANCHES = (
     "for-each-ref",
     "--format=%(refname) %(objectname) %(committerdate:unix) [%(HEAD)] %(symref)",

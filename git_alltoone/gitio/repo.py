@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 
 from git_alltoone.gitio.version import GET_GIT, git_is_missing, too_old
@@ -146,6 +147,16 @@ class Repo(NamedTuple):
     def commit_id(self, revision: str) -> str:
         return self.text("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
 
+    def head_from_files(self) -> str:
+        """What HEAD names, with no process where its branch has a file of its own."""
+        with suppress(OSError):
+            found = _first_line(os.path.join(self.git_dir, "HEAD"))
+            if found.startswith("ref: refs/heads/"):
+                found = _first_line(os.path.join(self.common_dir, found.removeprefix("ref: ")))
+            if is_object_id(found):
+                return found
+        return self.commit_id("HEAD")
+
     def head(self) -> str:
         """Empty before the first commit. A git that won't open the repository is not taken for that."""
         if not (found := self.commit_id("HEAD")):
@@ -236,6 +247,10 @@ def branch_with(repo: Repo, path: str) -> str:
     options = ("--count=10", "--sort=-committerdate", "--format=%(refname:short)", "refs/heads")
     branches = repo.text("for-each-ref", *options).split()
     return next((name for name in branches if repo.text("ls-tree", f"refs/heads/{name}", "--", path)), "")
+
+
+def is_object_id(text: str) -> bool:
+    return len(text) in (40, 64) and not text.strip("0123456789abcdef")
 
 
 def records(output: bytes | None) -> list[str]:

@@ -1,9 +1,10 @@
 """The memory files as commits hold them."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
 from git_alltoone.formats.foreign import without_foreign
-from git_alltoone.gitio.repo import Repo, records
+from git_alltoone.gitio.repo import Repo, is_object_id, records
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
@@ -54,6 +55,15 @@ def added_lines(repo: Repo, tip: str, known: str = "") -> dict[str, list[str]]:
 
 def files_at(repo: Repo, revision: str, fetch: bool = True) -> dict[str, bytes]:
     """`fetch` lets a partial clone get what it lacks from its remote."""
+    return dict((_files_of_commit if is_object_id(revision) else _files_at)(repo, revision, fetch))
+
+
+@lru_cache(8)  # A commit never changes, and a hook's checks each ask for the same few.
+def _files_of_commit(repo: Repo, commit: str, fetch: bool) -> Files:
+    return _files_at(repo, commit, fetch)
+
+
+def _files_at(repo: Repo, revision: str, fetch: bool) -> dict[str, bytes]:
     paths = (*names.MEMORY, names.HANDOFF_IN_CAPITALS, names.NOTES, names.CHANGES, names.LEDGER)
     listing = records(repo.read("ls-tree", "-r", "-z", "--full-tree", revision, "--", *paths))
     ids = {path: head.split()[2] for head, _, path in (entry.partition("\t") for entry in listing)}

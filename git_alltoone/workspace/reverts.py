@@ -22,7 +22,7 @@ Paths = tuple[str, ...]
 
 def find_reverts(repo: Repo, cache: Folder) -> list["Revert"]:
     """The last word on each change file that one touched. History is fixed, so they are kept by HEAD."""
-    if not (head := repo.commit_id("HEAD")):
+    if not (head := repo.head_from_files()):
         return []
     with suppress(ValueError, TypeError, Refusal):
         known, kept = json.loads(cache.read(_CACHE) or b"")

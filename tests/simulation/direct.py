@@ -227,7 +227,8 @@ class History(Writers):
     def compare_with_plain_git(self, clone, other="origin/main"):
         if not self.with_plain_git:
             return
-        clone.git("fetch")
+        if other == "origin/main":
+            clone.git("fetch")
         if "0" not in clone.git("rev-list", "--count", "--left-right", f"HEAD...{other}").stdout.split():
             self.counts["merges of diverged histories"] += 1
             for name, driver in (("", TEXT_MERGE), (", headers aside", WITHOUT_HEADERS)):

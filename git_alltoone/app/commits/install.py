@@ -86,11 +86,11 @@ def absences(project: Project, repo: Repo, config: dict[str, str]) -> list[Findi
         message = f"{ATTRIBUTES} doesn't give the memory files their merge driver"
         found.append(Finding("attributes-missing", WARNING, message, "git alltoone init"))
     if folder := _foreign_hooks_folder(repo, config):
-        if not (hooks.is_called_from(folder) or hooks.run_by_config(repo, "pre-commit")):
+        if not (hooks.is_called_from(folder) or hooks.run_by_config(repo, "pre-commit", config)):
             message = f"our hooks are off, since git takes its hooks from {os.path.realpath(folder)}"
             fix = f"add this line at the top of your pre-commit hook: {_HOOK_LINE}"
             found.append(Finding("hooks-missing", WARNING, message, fix))
-    elif missing := [hook for hook in hooks.missing_hooks(repo) if not hooks.run_by_config(repo, hook)]:
+    elif missing := [h for h in hooks.missing_hooks(repo) if not hooks.run_by_config(repo, h, config)]:
         found.append(Finding("hooks-missing", WARNING, f"this clone lacks our {', '.join(missing)}", INSTALL))
     return found
 
