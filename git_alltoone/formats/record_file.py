@@ -7,8 +7,8 @@
 The listing says what the other files held when a write last left them. It merges as they do, and nobody edits
 it, so where it differs from them a hand has been at work. The seal is a hash of all of that. While it fits,
 the files agree with the records, and a reader can leave those unread. Its time is the header's, and tells an
-old copy of the hot files from an edit. Where a waiting task goes ahead of a hot one, the hash is followed
-by the place of each hot task in the whole list.
+old copy of the hot files from an edit. Where the lines don't show the order of the tasks or the decisions,
+the hash is followed by what does.
 """
 
 import json
@@ -19,12 +19,14 @@ from functools import cached_property, lru_cache
 from git_alltoone.formats.secrets import Secret, find_secrets
 from git_alltoone.formats.text import BOM
 from git_alltoone.model.quick_typing import Any
-from git_alltoone.model.records import VALUE, Record
+from git_alltoone.model.records import VALUE, Record, short_hash
 
 TITLE = "# Kept by git alltoone: what was added, changed and closed. Don't edit this file.\n"
 SEAL, SETTING_LINE = "seal ", "setting "
+_REVERTED = "reverted "
 ORDERED = ('hot "', 'backlog "')  # The listing's lines whose order counts. The others are sorted.
-_LISTED = ("hot ", "backlog ", "cold ", "ticked ", "field ", SETTING_LINE)
+_HASH_LENGTH = 16
+_LISTED = ("hot ", "backlog ", "cold ", "ticked ", "field ", SETTING_LINE, _REVERTED)
 
 # The records of the file that was read last, by their lines. Another version of it has few others.
 _last: list[dict[str, Record | None]] = [{}]
@@ -36,7 +38,7 @@ class RecordFile:
         self.body, _, seal = self.text.rpartition(f"\n{SEAL}")
         self.body, seal = (f"{self.body}\n", seal.strip()) if self.body else (self.text, "")
         self.seal, _, self.sealed_at = seal.partition(" ")
-        self.places = "".join(self.seal.partition("+")[1:])
+        self.order = self.seal[_HASH_LENGTH:]
 
     @cached_property
     def lines(self) -> list[str]:
@@ -47,6 +49,11 @@ class RecordFile:
     @cached_property
     def listing(self) -> list[str]:
         return [line for line in self._all if line[0] != "[" and line.startswith(_LISTED)]
+
+    @cached_property
+    def reverted(self) -> set[str]:
+        """The listing's lines that `reverted_line` made."""
+        return {line for line in self.listing if line.startswith(_REVERTED)}
 
     @cached_property
     def records(self) -> list[Record | None]:
@@ -84,6 +91,11 @@ def record_file(text: str) -> RecordFile:
 def has_seal(data: bytes) -> bool:
     """Whether it fits or not. A merge that takes from both sides leaves none."""
     return data.rfind(f"\n{SEAL}".encode()) >= 0
+
+
+def reverted_line(words: str) -> str:
+    """For an item whose addition a merge took out, while the other side had moved its line and so kept it."""
+    return _REVERTED + short_hash(words)
 
 
 def read_record(line: str) -> Record | None:

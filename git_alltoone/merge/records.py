@@ -1,10 +1,19 @@
 """The merge of records.txt: three ways, so that a revert takes out its own records and no others."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 
-from git_alltoone.formats.record_file import ORDERED, RecordFile, read_record, write_body
+from git_alltoone.formats.record_file import (
+    ORDERED,
+    TITLE,
+    RecordFile,
+    read_record,
+    reverted_line,
+    write_body,
+)
 from git_alltoone.merge.lists import merge_keys, pick
+from git_alltoone.model.records import TEXT, short_hash
 
 
 def merge_record_file(base: str, ours: str, theirs: str) -> str:
@@ -24,8 +33,19 @@ def merge_record_file(base: str, ours: str, theirs: str) -> str:
         sides = [side.get(name, {}) for side in lists]
         spelt = sides[1] | sides[2]
         listing += (spelt[key] for key in merge_keys(list(sides[0]), list(sides[1]), list(sides[2])))
-    body = write_body(lines, listing)
+    # A side with no title was emptied by hand, which reverts nothing.
+    kept = [side for side, file in ((our, files[1]), (their, files[2])) if file.text.startswith(TITLE)]
+    taken_out = [line for tag, line in old.items() if any(tag not in side for side in kept)]
+    body = write_body(lines, [*listing, *_left_behind(taken_out, listing)])
     return max((file.text for file in files[1:] if file.body == body), default=body)
+
+
+def _left_behind(taken_out: list[str], listing: list[str]) -> Iterator[str]:
+    """Says which lines have lost their records to a revert. Any other line with no records is an item."""
+    listed = {line.partition(" ")[2] for line in listing} if taken_out else set()
+    for words in (r.words for r in map(read_record, taken_out) if r and TEXT in r.writes):
+        if short_hash(words) in listed or json.dumps(words, ensure_ascii=False) in listed:
+            yield reverted_line(words)
 
 
 def _lists(file: RecordFile) -> dict[str, dict[str, str]]:

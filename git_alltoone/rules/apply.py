@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from git_alltoone.formats.json_text import Json
 from git_alltoone.formats.state import TRIGGERS
 from git_alltoone.model.changes import ADDED, CHANGED, FAILED, LATER, REMOVED, SESSION, SETTING, Change
-from git_alltoone.model.items import LESSON, Item, by_key, of_kind
+from git_alltoone.model.items import DECISION, LESSON, REOPENED, Item, by_key, of_kind
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.rules.budget import SHOWN_LESSONS, Budget, fold_lesson
 from git_alltoone.rules.memory import NO_DISPUTES, QUEUED, Memory
@@ -46,13 +46,20 @@ def apply(
         recorder = Recorder(memory, seed, now)
         for change in recorded:
             recorder.ask(change)
-        memory, made = with_records(recorder, budget, memory.disputes != NO_DISPUTES, recorded), recorder.made
+        may_dispute = memory.disputes != NO_DISPUTES or any(_brings_back(c, recorder) for c in recorder.made)
+        memory, made = with_records(recorder, budget, may_dispute, recorded), recorder.made
     for change in changes:
         if change.item.kind == SESSION:
             memory = with_session(memory, change, version)
         elif change.item.kind == SETTING:
             memory = with_triggers(memory, "" if change.did == REMOVED else change.item.reason)
     return Applied(memory, made)
+
+
+def _brings_back(change: Change, recorder: "Recorder") -> bool:
+    """Such an item, and a decision in words that another had, may bring an old dispute back too."""
+    is_repeat = change.item.kind == DECISION and len(recorder.fates.keys_with(change.item)) > 1
+    return change.did == REOPENED or (change.did == ADDED and is_repeat)
 
 
 def with_records(recorder: "Recorder", budget: Budget, is_whole: bool, asked: list[Change]) -> Memory:

@@ -23,7 +23,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.records import LATER_RANKS
 from git_alltoone.model.settings import Settings
 from git_alltoone.rules.limits import Gauge, gauges
-from git_alltoone.rules.memory import QUEUED, Memory, oldest_first, without
+from git_alltoone.rules.memory import QUEUED, Memory, without
 from git_alltoone.rules.parsed_files import ParsedFiles
 from git_alltoone.rules.render import render_hot
 
@@ -175,7 +175,7 @@ def _fold_log(memory: Memory, oldest: int = 0) -> Memory | None:
 
 
 def _fold_decision(memory: Memory, oldest: int = 0) -> Memory | None:
-    if not (active := oldest_first(of_kind(memory.hot, DECISION))):
+    if not (active := memory.oldest_decisions_first(of_kind(memory.hot, DECISION))):
         return None
     leaving = by_key(active[:oldest] or (active[at] for at in _next_out([item.line for item in active])))
     folded = tuple(by_key((*memory.folded, *leaving.values())).values())
@@ -185,7 +185,7 @@ def _fold_decision(memory: Memory, oldest: int = 0) -> Memory | None:
 def _archive_folded(memory: Memory) -> Memory | None:
     if not memory.folded:
         return None
-    leaving = by_key(oldest_first(memory.folded)[: _stride(len(memory.folded))])
+    leaving = by_key(memory.oldest_decisions_first(memory.folded)[: _stride(len(memory.folded))])
     archive = memory.archive.with_changes(
         add=[
             Closed(decision, FOLDED, decision.date or memory.today)

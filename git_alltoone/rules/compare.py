@@ -11,6 +11,7 @@ from git_alltoone.formats.escaping import escape
 from git_alltoone.formats.lessons import read_lessons
 from git_alltoone.formats.list_file import read_list_file
 from git_alltoone.formats.narrowing import narrowed
+from git_alltoone.formats.record_file import has_seal
 from git_alltoone.formats.state import RESUME_LOG, TRIGGERS, read_state
 from git_alltoone.formats.text import decode_merged
 from git_alltoone.model import items as kinds
@@ -96,7 +97,7 @@ def compare(before: Files, after: Files) -> list[Change]:
     changes = [
         Change(item, kinds.REOPENED if item.key in was_ended else FAILED if item.status == FAILED else ADDED)
         for item in added
-        if item.key in new.lessons or not _has_lesson(before, item)
+        if (item.key in new.lessons or not _has_lesson(before, item)) and not _was_a_rival(before, item)
     ]
     # What came and went between the two states has left its trace in the archive alone.
     seen = old.live.keys() | new.live | was_ended
@@ -282,6 +283,14 @@ def _lives_on_or_had_ended(item: Item, new: _Side, before: Files, after: Files) 
     # Of two rival wordings only one is shown, and the other has no line in the archive.
     fate = Records(after.get(names.RECORDS, b"").decode(errors="replace")).fates.meant_by(item)
     return bool(fate and fate.wording.text and fate.wording.key != item.key)
+
+
+def _was_a_rival(files: Files, item: Item) -> bool:
+    """Whether these words were already one side of a dispute, in which the other side was shown."""
+    if has_seal(records := files.get(names.RECORDS, b"")):
+        return False
+    fate = Records(records.decode(errors="replace")).fates.meant_by(item)
+    return bool(fate and fate.is_open and item.key in by_key(fate.wordings).keys() - {fate.wording.key})
 
 
 def _was_stored(files: Files, item: Item) -> bool:

@@ -14,8 +14,9 @@ def with_edits_on_record(recorder: Recorder, parsed: ParsedFiles) -> dict[str, b
     """Those of the records and the archive that change."""
     scrub(recorder)
     memory = recorder.memory._replace(archive=recorder.filing.archive)
+    listing = [*listing_of(memory), *memory.records.file.reverted]
     texts = {
-        names.RECORDS: write_body(memory.records.with_fates(recorder.fates).lines(), listing_of(memory)),
+        names.RECORDS: write_body(memory.records.with_fates(recorder.fates).lines(), listing),
         names.ARCHIVE: memory.archive.text(parsed.handoff.lang, ""),
     }
     return {name: text.encode() for name, text in texts.items() if text != parsed.texts[name]}

@@ -262,10 +262,13 @@ class Fates:
         return NO_DETAILS._replace(**values)  # type: ignore[arg-type]
 
     def texts(self, fate: Fate, field: str) -> dict[str, str]:
+        """A wait ends with the revert of the item that it is for, and passes to no other with its words."""
         entries = fate.entries(field)
-        for name in entries if field in WAITS else ():
-            if (other := self.of(name.partition(" ")[2])) and other.wording.text:
-                entries[name] = other.wording.text
+        for name in list(entries) if field in WAITS else ():
+            if other := self.of(key := name.partition(" ")[2]):
+                entries[name] = other.wording.text or entries[name]
+            elif any(key in head.saw for head in fate.heads[name]):
+                del entries[name]
         return entries
 
 

@@ -11,12 +11,23 @@ from git_alltoone.formats.record_file import has_seal
 from git_alltoone.formats.state import TRIGGERS
 from git_alltoone.formats.text import decode_merged
 from git_alltoone.model import names
-from git_alltoone.model.changes import ADDED, REMOVED, RESTORED, REVERTED, SESSION, SETTING, Change
+from git_alltoone.model.changes import (
+    ADDED,
+    CHANGED,
+    FIRST,
+    NEXT,
+    REMOVED,
+    RESTORED,
+    REVERTED,
+    SESSION,
+    SETTING,
+    Change,
+)
 from git_alltoone.model.items import TASK, Item, by_key
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.model.records import CHANGE, GATHERED, Record, Trace
+from git_alltoone.model.records import CHANGE, GATHERED, RANK, Record, Trace, short_hash
 from git_alltoone.model.settings import SETTINGS, Settings
 from git_alltoone.rules.apply import log_entry, with_records, with_triggers
 from git_alltoone.rules.apply_to_text import apply_to_text, file_of
@@ -122,6 +133,21 @@ def memory_with(
     if any(map(is_closing, recorder.made)) or any(i.kind in QUEUED and i.key not in hot for i in start.hot):
         memory = budget.fold(budget.refill(memory))
     return memory, unmatched
+
+
+def fixing_places(made: Sequence[Change], memory: Memory, queue: Queue) -> Iterator[Change]:
+    """An addition in a hand-written change file goes after all that lands before it is gathered.
+
+    So a write that puts an item after it also records where it stood. Of two such ranks the lower counts.
+    """
+    kinds = {c.item.kind for c in made if c.trace and c.trace.rank and c.did != NEXT and c.place != FIRST}
+    for entry in (e for e in queue.entries if not e.change.trace and e.change.item.kind in kinds):
+        fate = memory.records.fates.of(entry.id)
+        if fate and fate.is_open and [head.tag for head in fate.heads.get(RANK, ())] == [entry.id]:
+            rank = fate.heads[RANK][0].writes[RANK]
+            change, trace = Change(fate.item, CHANGED, date=memory.today), Trace("", fate.keys, rank=rank)
+            tag = short_hash(entry.id, rank)[:8] + record_of(change, trace).checksum
+            yield change._replace(trace=trace._replace(tag=tag))
 
 
 def _in_turn(entries: list[Entry]) -> Iterator[Entry]:

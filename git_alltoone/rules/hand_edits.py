@@ -59,6 +59,7 @@ class Typed(NamedTuple):
     marked: Sequence[Item] = ()  # Ticked in the backlog, or resolved by a status.
     missing: Collection[str] = ()  # Files that are not there. What they lack, nobody has cut.
     before: Collection[str] | None = None  # The words listed just before the edit, if it is known to be new.
+    ticked_and_open: Sequence[Item] = ()  # The handoff has both lines.
 
 
 def record_hand_edits(recorder: Recorder, typed: Typed) -> Items:
@@ -96,6 +97,7 @@ class _HandEdits:
             if note.kind in (NOTE, CONVENTION):
                 self._fields(note, self._fates.live(note))
         self._close_marked(endings.values())
+        self._doubt_lost_ticks()
         return orphans
 
     def _goal(self) -> None:
@@ -151,6 +153,13 @@ class _HandEdits:
             self._fields(item, self._fates.live(item))
             self._recorder.ask(Change(item, DONE if item.kind == TASK else RESOLVED))
 
+    def _doubt_lost_ticks(self) -> None:
+        """After a merge, the open line beside a new tick may be the other side's copy, or typed again."""
+        for task in () if self._memory.records.file.seal else self._typed.ticked_and_open:
+            is_new_tick = self._listing.has(task) and not self._listing.has(task, TICKED)
+            if is_new_tick and (fate := self._fates.live(task)) and not fate.is_in_doubt:
+                self._recorder.write(Change(task, CHANGED, fields=(Field(DOUBT, "", YES),)), fate)
+
     def _is_typed(self, line: Item) -> bool:
         """Also where its records are lost, since then the line decides."""
         if self._fates.live(line) or is_rival_goal(line):
@@ -160,7 +169,8 @@ class _HandEdits:
         is_changed = place != HOT and any(
             value_hash(v) in self._listing.values(place + line.key, n) for n, v in fields_of(line).items()
         )
-        return not ((is_changed or self._listing.has(line)) and self._fates.keys_with(line))
+        is_known = self._fates.keys_with(line) or self._memory.records.is_reverted(line)
+        return not ((is_changed or self._listing.has(line)) and is_known)
 
     def _cut(self) -> Iterator[Item]:
         """A lesson that only the handoff has lost was folded, unless a new line there rewords it."""

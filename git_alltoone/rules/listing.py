@@ -10,6 +10,7 @@ from git_alltoone.model import names
 from git_alltoone.model.changes import NOTE
 from git_alltoone.model.digest import digest
 from git_alltoone.model.items import (
+    DECISION,
     FILE,
     GOAL,
     LESSON,
@@ -113,29 +114,46 @@ class Listing:
         return self._values.get(short_hash(owner, name), set()) if self._values else set()
 
 
-def places_in(memory: Memory) -> str | None:
-    """Of the hot tasks among all, if a waiting one is ahead. None if even they can't tell the order."""
+def order_in(memory: Memory) -> str | None:
+    """What the seal says of the order, where the lines don't show it. None if it can't be said.
+
+    If a waiting task is ahead of a hot one, that is each hot task's place among all, as in `+0+2`. For each
+    decision that is out of place, it is its place and its line's, as in `~3=4`.
+    """
     tasks, hot, waiting = memory.live(TASK), of_kind(memory.hot, TASK), of_kind(memory.backlog, TASK)
-    if tasks == (*hot, *waiting):
-        return ""
-    shown = by_key(hot)
-    places = [at for at, task in enumerate(tasks) if task.key in shown]
-    is_told = tuple(tasks[at] for at in places) == hot and without(tasks, shown) == waiting
-    return "".join(f"+{at}" for at in places) if is_told else None
+    order = ""
+    if tasks != (*hot, *waiting):
+        shown = by_key(hot)
+        places = [at for at, task in enumerate(tasks) if task.key in shown]
+        if tuple(tasks[at] for at in places) != hot or without(tasks, shown) != waiting:
+            return None
+        order = "".join(f"+{at}" for at in places)
+    if memory.decision_places:
+        lines = {item.key: at for at, item in enumerate(memory._replace(decision_places={}).live(DECISION))}
+        moved = ((at, lines[item.key]) for at, item in enumerate(memory.live(DECISION)))
+        order += "".join(f"~{at}={line}" for at, line in moved if at != line)
+    return order
 
 
-def ranks_by(places: str, memory: Memory) -> dict[str, float]:
-    """The reverse of `places_in`. They keep the tasks' order, and are not those of the records."""
+def with_order(memory: Memory, order: str) -> Memory:
+    """The reverse of `order_in`. The ranks keep the tasks' order, and are not those of the records."""
+    places, *moved = order.split("~")
     taken, tasks = places.split("+")[1:], of_kind((*memory.hot, *memory.backlog), TASK)
-    ranks = {str(at): float(at) for at in range(len(tasks) if places else 0)}
-    order = [*(ranks.pop(at, 0.0) for at in taken), *ranks.values()]
-    return {task.key: rank for task, rank in zip(tasks, order, strict=False)}
+    free = {str(at): float(at) for at in range(len(tasks) if places else 0)}
+    ranks = [*(free.pop(at, 0.0) for at in taken), *free.values()]
+    pairs = (pair.partition("=") for pair in moved)
+    place_of = {line: int(at[:9]) for at, _, line in pairs if at.isdecimal()}
+    decisions = memory.live(DECISION) if moved else ()
+    return memory._replace(
+        ranks={task.key: rank for task, rank in zip(tasks, ranks, strict=False)},
+        decision_places={item.key: place_of.get(str(at), at) for at, item in enumerate(decisions)},
+    )
 
 
-def seal_of(body: str, memory: Memory, texts: Mapping[str, str], places: str) -> str:
+def seal_of(body: str, memory: Memory, texts: Mapping[str, str], order: str) -> str:
     """Without the headers, which the commit hook writes anew."""
     hot = [(item.key, item.reason, item.detail.split()) for item in memory.hot]
     tasks = [task.key for task in of_kind(memory.hot, TASK)]
     parts = [body, ascii((memory.goal, tasks, sorted(hot), [task.key for task in memory.spent]))]
     parts += (texts.get(name, "").removeprefix(BOM).replace("\r\n", "\n") for name in _SEALED)
-    return digest(b"\0".join(map(str.encode, parts)) + places.encode(), size=8) + places
+    return digest(b"\0".join(map(str.encode, parts)) + order.encode(), size=8) + order

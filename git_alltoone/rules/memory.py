@@ -1,6 +1,7 @@
 """A project's memory as one value, and what is live in it."""
 
 from collections.abc import Collection, Iterable, Mapping
+from itertools import accumulate
 
 from git_alltoone.formats.archive import Archive
 from git_alltoone.formats.dates import iso_date
@@ -60,6 +61,8 @@ class Memory(NamedTuple):
     renested: frozenset[str] = frozenset()  # The words of the items under which the records have other lines.
     # Of the hot and the waiting items. Empty while the records are unread: then the lists are in order.
     ranks: Mapping[str, float] = {}
+    # Each decision's place among those of its day. Empty where the lines' own order says the same.
+    decision_places: Mapping[str, int] = {}
 
     def live(self, kind: str) -> Items:
         """Hot and cold as one list: tasks in order, decisions and lessons oldest first."""
@@ -71,8 +74,15 @@ class Memory(NamedTuple):
         if kind == DECISION:
             active = by_key(of_kind(self.hot, DECISION))
             cold = by_key(oldest_first(self.folded_decisions()))
-            return (*(item for key, item in cold.items() if key not in active), *active.values())
+            return self.oldest_decisions_first((*without(cold.values(), active), *active.values()))
         return self.in_order(by_key(of_kind((*self.hot, *self.backlog), kind)).values())
+
+    def oldest_decisions_first(self, decisions: Items) -> Items:
+        """A line with no date has that of the line before it."""
+        places, last = self.decision_places, len(self.decision_places)
+        days = accumulate((iso_date(item.date) for item in decisions), lambda before, day: day or before)
+        dated = sorted(zip(days, decisions, strict=True), key=lambda p: (p[0], places.get(p[1].key, last)))
+        return tuple(item for _, item in dated)
 
     def folded_decisions(self) -> Items:
         return (*(entry.item for entry in self.archive.in_state(DECISION, FOLDED)), *self.folded)

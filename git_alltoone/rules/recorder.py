@@ -149,6 +149,8 @@ class Recorder:
         trace = trace._replace(saw=() if is_rival or not fate else _seen(change, record, fate, bool(tag)))
         if fate and tag in self.of_format_2 and item.kind in LISTED:
             trace = trace._replace(saw=seen_in_format_2(change, fate, trace.saw))
+        awaited = (key for keys in trace.waits for key in keys.split("+") if key in self.fates.records)
+        trace = trace._replace(saw=tuple(dict.fromkeys((*trace.saw, *awaited))))
         if not tag and self._seed:
             tag = short_hash(self._seed, str(len(self.made)))[:8] + record.checksum
         elif not tag:
@@ -328,7 +330,7 @@ class Recorder:
             if keys := [name.partition(" ")[2] for name, text in texts.items() if text == field.old]:
                 return "+".join(keys)
         found = self._followed(other)
-        return found.keys[0] if found else self._old_key(other)
+        return "+".join(found.keys) if found else self._old_key(other)
 
     def _old_key(self, item: Item) -> str:
         cards = (card for card in self.memory.details.named(item) if not self.fates.has_key(card.key))

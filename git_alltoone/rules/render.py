@@ -23,7 +23,7 @@ from git_alltoone.model.items import (
     goal_list,
     of_kind,
 )  # fmt: skip
-from git_alltoone.rules.listing import listing_of, places_in, seal_of
+from git_alltoone.rules.listing import listing_of, order_in, seal_of
 from git_alltoone.rules.memory import NO_DISPUTES, QUEUED, Memory
 from git_alltoone.rules.parsed_files import ParsedFiles
 
@@ -58,11 +58,11 @@ def render(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str]:
     body = write_body(memory.records.lines(), listing_of(memory))
     if is_same and body == memory.records.file.body:  # A seal alone is not worth a commit.
         return texts
-    file, places = memory.records.file, places_in(memory)
-    mark = seal_of(body, memory, texts, places or "")
+    file, order = memory.records.file, order_in(memory)
+    mark = seal_of(body, memory, texts, order or "")
     at = file.sealed_at if mark == file.seal else "".join(memory.header.updated.split())[:40]
     # A seal says that the files alone show all that the records do.
-    can_be_sealed = places is not None and memory.disputes._replace(orphans=(), guessed=()) == NO_DISPUTES
+    can_be_sealed = order is not None and memory.disputes._replace(orphans=(), guessed=()) == NO_DISPUTES
     seal = f"{SEAL}{mark} {at}".rstrip() + "\n" if can_be_sealed else ""
     return texts | {names.RECORDS: (body + seal).replace("\n", markdown.line_end(old[:200]))}
 

@@ -12,6 +12,7 @@ class Commit(NamedTuple):
     message: str
     added: tuple[str, ...] = ()  # Change files, beside its first parent.
     deleted: tuple[str, ...] = ()  # But for those that it gathered.
+    gathered: tuple[str, ...] = ()
 
 
 class Word(NamedTuple):
@@ -52,18 +53,19 @@ def after_reverts(history: Sequence[Commit], others: Mapping[str, Mapping[str, b
             base = states[shared.bit_length() - 1] if shared else start
             files, reach = _merged(base, files, states[parent]), reach | ancestors[parent]
         did: dict[str, bool] = {}
-        deleted = set(commit.deleted)
+        added, deleted = set(commit.added), set(commit.deleted)
         for target in targets(commit.message):
             place = next((n for name, n in places.items() if name.startswith(target)), None)
             effect = others.get(target, {}) if place is None else effects[place] if place < at else {}
             if place is not None:  # One that had only come back after its gather is still in effect.
                 deleted -= {*history[place].added} - effect.keys()
+                added -= {*history[place].gathered}  # The revert of a gather lands nothing again.
             # A squash quotes the reverts within its branch, and its own files show what came of them.
             is_ancestor = not recent.intersection(effect) if place is None else reach >> place & 1
             if is_ancestor or commit.message.startswith(("Revert", "Reapply")):
                 did |= {path: not is_there for path, is_there in effect.items()}
         touched.update(did)
-        did |= dict.fromkeys(deleted, False) | dict.fromkeys(commit.added, True)
+        did |= dict.fromkeys(deleted, False) | dict.fromkeys(added, True)
         news = {p: Word(is_there, commit.id) for p, is_there in did.items() if is_there != _has(files, p)}
         states.append(files := files | news if news else files)
         ancestors.append(reach | 1 << at)

@@ -56,7 +56,11 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
     memory = memory._replace(details=_with_cards(recorder, [*touched, *live.values()], is_whole))
     scrub(recorder)
     memory = memory._replace(records=memory.records.with_fates(fates))
-    return memory._replace(disputes=disputes_in(memory, live, recorder)) if is_whole else memory
+    if not is_whole:
+        return memory
+    decisions = sorted((fate.rank, key) for key, fate in live.items() if fate.wording.kind == DECISION)
+    memory = memory._replace(decision_places={key: at for at, (_, key) in enumerate(decisions)})
+    return memory._replace(disputes=disputes_in(memory, live, recorder))
 
 
 def _with_lines(
@@ -79,8 +83,10 @@ def _with_lines(
             recorded = _as_recorded(line, live[key])
             renested.update([key] if recorded.detail != line.detail else [])
             return recorded
-        if (words is not None and key not in words) or not (keys := fates.keys_with(line)):
+        if words is not None and key not in words:
             return line
+        if not (keys := fates.keys_with(line)):
+            return None if memory.records.is_reverted(line) else line
         if key not in renamed:
             others = (f for f in map(fates.whole, keys) if f and f.is_open and f.wording.key in unlisted)
             if new := renamed.setdefault(key, next(others, None)):

@@ -34,8 +34,8 @@ from git_alltoone.rules.listing import (
     is_of_hot_files,
     lines_by_words,
     listing_of,
-    ranks_by,
     seal_of,
+    with_order,
 )
 from git_alltoone.rules.memory import QUEUED, Memory, without
 from git_alltoone.rules.parsed_files import TWINS, ParsedFiles
@@ -92,14 +92,14 @@ def is_sealed(lines: Memory, parsed: ParsedFiles) -> bool:
     file = lines.records.file
     return (
         bool(file.seal)
-        and file.seal == seal_of(file.body, lines, parsed.texts, file.places)
+        and file.seal == seal_of(file.body, lines, parsed.texts, file.order)
         and not _marked(parsed)
     )
 
 
 def take_in(lines: Memory, parsed: ParsedFiles, baseline: Baseline | None = None) -> Memory:
     if is_sealed(lines, parsed):
-        return lines._replace(ranks=ranks_by(lines.records.file.places, lines))
+        return with_order(lines, lines.records.file.order)
     from git_alltoone.rules.settle import settled  # Sealed memory needs no more.
 
     recorder, orphans = record_edits(lines, parsed, baseline)
@@ -139,7 +139,9 @@ def record_edits(
         if item.key not in by_key(lines.hot):
             recorder.adopt_closed(item)
     missing = [name for name in (*names.COLD, names.DETAILS) if not parsed.texts.get(name, "").strip()]
-    return recorder, record_hand_edits(recorder, Typed(Listing(listing), _marked(parsed), missing, before))
+    both = without(parsed.handoff.view.of(TICKED), by_key(lines.spent))
+    typed = Typed(Listing(listing), _marked(parsed), missing, before, ticked_and_open=both)
+    return recorder, record_hand_edits(recorder, typed)
 
 
 def _is_old_copy(lines: Memory) -> bool:

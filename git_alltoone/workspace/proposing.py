@@ -14,6 +14,7 @@ from git_alltoone.model.settings import PULL_REQUESTS, WORKFLOW
 from git_alltoone.rules.apply import is_for_memory
 from git_alltoone.rules.apply_to_text import file_of, usual_file
 from git_alltoone.rules.fate import LISTED
+from git_alltoone.rules.gathering import fixing_places
 from git_alltoone.workspace.draft import Draft, Written
 from git_alltoone.workspace.project import Project
 from git_alltoone.workspace.proposal import Proposal, open_proposal
@@ -36,6 +37,7 @@ def proposed(
         status = read_status(project.repo, [names.CHANGES]) if project.repo else None
         start, lang = open_proposal(project, {}, status), _language(project)
     made = written.made if written else ()
+    made = [*fixing_places(made, draft.memory, start.queue), *made] if draft else made
     alters_state = bool(written and written.files)
     others = (c for c in changes if c.note or c.item.kind in (SESSION, SETTING))
     telling = [*made, *(c for c in others if (alters_state if is_for_memory(c) else file_of(c) in altered))]

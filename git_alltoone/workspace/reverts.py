@@ -44,7 +44,7 @@ def _reverts(repo: Repo, head: str) -> list["Revert"]:
     lines = [(ids.split(), message) for ids, _, message in reversed(log)]
     blobs: dict[str, str] = {}
     edits = _edits(repo, [ids[0] for ids, _ in lines if len(ids) < 3], blobs)
-    history = [Commit(ids[0], tuple(ids[1:]), text, *edits.get(ids[0], ((), ()))) for ids, text in lines]
+    history = [Commit(ids[0], tuple(ids[1:]), text, *edits.get(ids[0], ())) for ids, text in lines]
 
     def effect_of(commit: str, depth: int = 0) -> dict[str, bool]:
         """For one that is older, or was rebased. The revert of a gather brings no files of its own."""
@@ -53,7 +53,7 @@ def _reverts(repo: Repo, head: str) -> list["Revert"]:
         if depth < 10 and (earlier := targets(message)):
             return {path: not did for each in earlier for path, did in effect_of(each, depth + 1).items()}
         own = _edits(repo, [" ".join(ids.split()[:2])], blobs) if ids else {}
-        return {path: True for added, _ in own.values() for path in added}
+        return {path: True for added, *_ in own.values() for path in added}
 
     named = {target for commit in history for target in targets(commit.message)}
     others = {t: effect_of(t) for t in sorted(named) if not any(c.id.startswith(t) for c in history)}
@@ -72,8 +72,8 @@ def _reverts(repo: Repo, head: str) -> list["Revert"]:
     return []
 
 
-def _edits(repo: Repo, commits: list[str], blobs: dict[str, str]) -> dict[str, tuple[Paths, Paths]]:
-    """The change files that each added, and those that it deleted without gathering. Adds to `blobs`."""
+def _edits(repo: Repo, commits: list[str], blobs: dict[str, str]) -> dict[str, tuple[Paths, Paths, Paths]]:
+    """The change files that each added, deleted without gathering, and gathered. Adds to `blobs`."""
     options = ("--stdin", "--root", "-r", "-z", "--no-renames", "--", names.CHANGES_GLOB, names.STATE)
     fields = iter(
         records(repo.run("diff-tree", *options, stdin="".join(f"{c}\n" for c in commits).encode()).out)
@@ -91,6 +91,7 @@ def _edits(repo: Repo, commits: list[str], blobs: dict[str, str]) -> dict[str, t
         commit: (
             tuple(path for path, status in own.items() if status == "A" and path != names.STATE),
             tuple(path for path, status in own.items() if status == "D" and names.STATE not in own),
+            tuple(path for path, status in own.items() if status == "D" and names.STATE in own),
         )
         for commit, own in statuses.items()
     }

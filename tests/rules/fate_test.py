@@ -277,3 +277,53 @@ def test_an_outcome_that_reopening_took_back_stays_gone_after_a_force_push(base)
     closed = played(base, [change(TWO, "done", fields=(Field("outcome", "", "shipped"),))], 20)
     reopened = played(closed, [change(TWO, "reopened", fields=(Field("outcome", "shipped", ""),))], 21)
     assert closed.merged(reopened, base).views() == reopened.views()
+
+
+def test_reopening_brings_back_the_dispute_of_two_wordings_that_were_each_closed(base):
+    sides = [
+        played(base, [change(ONE, "reworded", text), change(task(text), "done")], first)
+        for text, first in (("Left", 20), ("Right", 30))
+    ]
+    reopened = played(sides[0].merged(sides[1], base), [change(task("Left"), "reopened")], 40)
+    assert [view["wordings"] for view in reopened.views()] == [[["task:Left", "task:Right"]]] * 2
+
+
+def test_decisions_keep_their_order_whichever_of_them_a_clone_has_folded(base):
+    def decided(state, texts, first):
+        return played(state, [change(Item(DECISION, text, "why"), "added") for text in texts], first)
+
+    merged = decided(base, "ACE", 20).merged(decided(base, "BD", 30), base)
+    for state in (merged, played(merged, [change(task("New"), "added")], 40)):
+        for files in (state.direct, state.laid()):
+            assert [item.text for item in memory_of(files).live(DECISION)] == ["Rule", *"ABCDE"]
+    assert b"\nseal " in state.direct[names.RECORDS]
+
+
+def test_a_tick_that_a_merge_has_put_beside_the_open_line_is_a_dispute(base):
+    ours, theirs = (played(base, [change(item, "done")], n) for item, n in ((ONE, 20), (TWO, 30)))
+    handoff = ours.direct[names.HANDOFF].replace(b"[ ] Three", b"[x] Three")
+    ticked = ours._replace(direct=ours.direct | {names.HANDOFF: handoff})
+    assert ticked.merged(theirs, base).views()[0]["doubtful"] == [THREE.key]
+
+
+def test_a_wording_that_is_shown_once_its_rival_is_reverted_is_not_told_as_added(base):
+    ours, theirs = (base.after(change(ONE, "reworded", f"Dig {n}"), n) for n in (20, 30))
+    disputed = ours.merged(theirs, base).after(change(task("New"), "added"), 40)
+    assert "added" not in {
+        told.did for told in compare(disputed.direct, disputed.merged(base, theirs).direct)
+    }
+
+
+def test_a_reverted_addition_leaves_no_line_though_that_had_moved_up(base):
+    added = played(base, [change(task("New"), "added")], 20)
+    moved = played(added, [change(ONE, "done"), change(TWO, "done")], 30)
+    reverted = moved.merged(base, added)
+    for state in (reverted, played(reverted, [goal("Go on")], 40)):
+        assert list(tasks_in(state.views()[0])) == ["Three"]
+
+
+def test_a_wait_ends_with_the_revert_of_its_target_and_passes_to_no_namesake(base):
+    added = played(base, [change(task("New"), "added")], 20)
+    reverted = played(added, [entry(THREE, "after", "", "New")], 30).merged(base, added)
+    details, waits = tasks_in(played(reverted, [change(task("New"), "added")], 40).views()[0])["Three"]
+    assert not details.after and not waits

@@ -39,6 +39,15 @@ STORIES = {
         [commit(1, added="a"), commit(2, 1, added="b"), commit(3, 1, reverts=1), commit(4, 3, 2)],
         {"a": False},
     ),
+    "the revert of a gather does not redo it": (
+        [
+            commit(1, added="a"),
+            commit(2, 1)._replace(gathered=("a",)),
+            commit(3, 2, reverts=1),
+            commit(4, 3, added="a", reverts=2),
+        ],
+        {"a": False},
+    ),
     "landing it again redoes it": (
         [commit(1, added="a"), commit(2, 1, reverts=1), commit(3, 2, added="a")],
         {"a": True},

@@ -33,9 +33,8 @@ def judge_details(task, item, record):
     awaited = [[other for other in group if waits(item, other)] for group in targets]
     # An item that was added twice may have come apart since. Then the wait is for either part.
     due = [set(map(id_of, group)) for group in awaited if group]
-    is_whole = all(numbers <= record.numbers for _, numbers, _ in _waits(item))
     shown = set(task[AFTER])
-    if not all(ids & shown for ids in due) or (is_whole and not shown <= set().union(*due)):
+    if not all(ids & shown for ids in due) or not shown <= set().union(*due):
         raise _wrong(task, AFTER, [[other.key for other in group] for group in awaited])
     writes = [e for e in item.events if e.of and e.writes.keys() - {"text", "place", "ended"}]
     followed = sum(event.text != task["text"] for event in writes)

@@ -1,9 +1,10 @@
 """Clones of a direct project, driven through a random history, and held after every step to the record."""
 
 import json
+from dataclasses import replace
 
 from tests.simulation.judge import Fault, judge_commits, judge_log
-from tests.simulation.record import record_of
+from tests.simulation.record import TEXT, record_of
 from tests.simulation.writers import Writers
 from tests.world import Clone
 
@@ -86,6 +87,7 @@ class History(Writers):
             self.write(clone)
         if "?? context/" in clone.status():  # A stash leaves a new file out, and the pull may bring it too.
             self.pack(clone)
+        base = clone.git("show", "HEAD:handoff.md").stdout if clone.is_raw else ""
         how = self.random.choice(["--no-rebase", "--rebase"])
         if self.random.random() < 0.5 or not clone.status():
             self.take_pushed(clone, "pull", "--autostash", how)
@@ -97,14 +99,26 @@ class History(Writers):
             raise Fault("manual conflicts", "the stash did not apply")
         clone.has_unstashed = True
         if clone.is_raw:
-            self.redate(clone, clone.typed)
+            self.redate(clone, clone.typed, base)
 
-    def redate(self, clone, edit):
-        """An edit of a line is made when the tool first meets it, to all that has these words by then."""
-        others = clone.events - {edit}
-        if edit.of and (item := record_of(others).open.get((edit.kind, edit.text))):
-            clone.events = others
+    def redate(self, clone, edit, base):
+        """An edit of a line is made when the tool first meets it, to all that has these words by then.
+
+        If no commit had the line and the pull has brought it too, the stash has no removal to carry. Then a
+        cut is gone, a rewording is a new line, and a tick stands beside the open line and is a dispute.
+        """
+        others, line = clone.events - {edit}, f"- [ ] {edit.text}\n"
+        if not (edit.of and (item := record_of(others).open.get((edit.kind, edit.text)))):
+            return
+        clone.events, handoff = others, clone.read("handoff.md")
+        if line in base or line not in clone.git("show", "HEAD:handoff.md").stdout:
             clone.typed = self.note(clone, item, edit.writes)
+        elif TEXT in edit.writes:
+            clone.typed = self.note_new(clone, "task", edit.writes[TEXT])
+        elif f"- [x] {edit.text}\n" in handoff:
+            clone.typed = self.keep(clone, replace(edit, of=item.numbers, saw=frozenset()))
+        else:
+            clone.is_raw = False
 
     def branch(self, clone):
         self.pack(clone)
@@ -147,18 +161,10 @@ class History(Writers):
             return  # Git calls no driver for a file that one side deleted, as the manual says.
         self.add_item(clone, "task", self.fresh_text())
         self.pack(clone)
-        rows = self.rows(clone)
         self.git(clone, "revert", "--no-edit", target)
-        unfolded = self.rows(clone) - rows
-        self.unplaced |= {
-            e.text for e in before if e.kind == "decision" and any(e.text in r for r in unfolded)
-        }
         clone.events -= undone  # Nobody else has them.
         self.reverted |= undone
         self.counts["reverts"] += 1
-
-    def rows(self, clone):
-        return {line for line in clone.read("handoff.md").replace("\\|", "|").split("\n") if line[:1] == "|"}
 
     def amend(self, clone):
         """Rewrites a commit that it has pushed, and that another clone has pulled."""

@@ -16,7 +16,7 @@ from tests.simulation.writers import COMMIT, Writers
 from tests.world import Clone
 
 METHODS = ("merge", "squash", "rebase")
-GATHERING = "gathering"
+GATHERING, CHANGES = "gathering", "context/changes"
 # A gather that dies at the nth file operation or program, counted from its first change to context/.
 KILLED = """
 import os, sys
@@ -60,6 +60,9 @@ class Checkout(Clone):
             self.record[int(name)] for name in self.only or os.listdir(self.path / "deeds") if name.isdigit()
         )
 
+    def names(self, folder):
+        return set(os.listdir(self.path / folder)) if (self.path / folder).is_dir() else set()
+
     def learn(self, event):
         self.record[event.number] = event
         self.write(f"deeds/{event.number}", f"{event.number}\n")
@@ -72,6 +75,7 @@ class HubHistory(Writers):
         world = self.world
         self.record, self.open, self.landings = {}, {}, []
         self.gathered_in = {}  # For each commit that gathered, the texts of its changes.
+        self.deeds_of = {}  # For each change file, the deeds that were first committed with it.
         self.hub = Checkout(self.first_clone(), self.record)
         self._start_project()
         self.clones = []
@@ -144,6 +148,31 @@ class HubHistory(Writers):
             self.git(clone, *COMMIT, "--all")
         elif clone.status():
             self.commit(clone)
+
+    def commit(self, clone):
+        super().commit(clone)
+        self.pair_deeds(clone)
+
+    def look(self, clone):
+        self.pair_deeds(clone)
+        super().look(clone)
+
+    def pair_deeds(self, clone):
+        new = clone.names("deeds").difference(*self.deeds_of.values())
+        for name in clone.names(CHANGES) - self.deeds_of.keys() or [f"none {len(self.deeds_of)}"]:
+            self.deeds_of[name] = new
+
+    def land_again(self, clone, had):
+        """A rebase onto a gather leaves a commit with the change file and without its deeds. If those are
+        reverted and that commit then lands, history shows only that the file has landed again.
+        """
+        arrived = (self.deeds_of[name] for name in clone.names(CHANGES) - had if name in self.deeds_of)
+        if paths := [f"deeds/{n}" for n in sorted(set().union(*arrived) - clone.names("deeds"))]:
+            for path in paths:
+                clone.write(path, f"{os.path.basename(path)}\n")
+            self.git(clone, "add", *paths)
+            self.git(clone, "commit", "--no-verify", "--message", "Again", *paths)
+            self.counts["change files that landed again alone"] += 1
 
     def has_new_deeds(self, clone):
         return "?? deeds/" in clone.status()
@@ -225,6 +254,8 @@ class HubHistory(Writers):
             self.write(clone)
         may_rebase = not clone.branch.edited_shared_files and self.random.random() < 0.4
         self.git(clone, "pull", "--rebase" if may_rebase else "--no-rebase", "origin", "main")
+        if may_rebase:
+            self.land_again(clone, self.hub.names(CHANGES))
         self.counts["updates from the base"] += 1
         if is_dirty:
             self.work(clone)
@@ -239,7 +270,7 @@ class HubHistory(Writers):
             self.open.pop(branch.name if branch else self.random.choice(sorted(self.open))),
         )
         method = method or self.random.choice(METHODS[: 2 if branch.edited_shared_files else 3])
-        before = hub.head()
+        before, had = hub.head(), hub.names(CHANGES)
         if method == "merge":
             self.git(hub, "merge", "--no-ff", "--no-edit", branch.ref)
         elif method == "squash":
@@ -249,6 +280,8 @@ class HubHistory(Writers):
         else:
             self.git(hub, "rebase", "main", f"{branch.ref}^0")
             self.git(hub, "switch", "--force-create", "main")
+        if method != "merge" and not branch.has_gathered:
+            self.land_again(hub, had)
         self.counts["merges after a squash"] += (branch.landed_by, method) == ("squash", "merge")
         branch.landed_by = method
         self.counts[f"pull requests landed by {method}"] += 1

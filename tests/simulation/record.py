@@ -6,8 +6,10 @@ that its clone knew of. To revert an event is to leave it out.
 
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import permutations
 
 TEXT, REASONS, ENDED, PLACE = "text", "reasons", "ended", "place"
+AHEAD = "ahead"  # Of tasks that are more urgent.
 FIRST, LAST, PUT_OFF = "first", "last", "put off"
 GOAL = "goal"
 
@@ -85,6 +87,10 @@ class Item:
         """A decision's why, a key file's roles, a lesson's causes and fixes. Side by side they are joined."""
         return frozenset().union(*self.values(REASONS))
 
+    @cached_property
+    def urgency(self):
+        return -1 if any(self.values(AHEAD)) else min(self.values("priority"), default=2)
+
     def ever_said(self, text):
         return any(event.writes.get(TEXT) == text for event in self.events)
 
@@ -123,16 +129,19 @@ class Record:
     def order(self):
         """The pairs of items whose first must be listed before its second.
 
-        Items that clones added without knowing of each other may come in any order. A task that they placed
-        side by side has the earliest of its places, and another item has any.
+        The more urgent task is first. Items that clones added without knowing of each other may come in any
+        order. A task that they placed side by side has the earliest of its places, and another item has any.
         """
-        places = {key: item.last(PLACE) for key, item in self.open.items()}
+
+        def precedes(one, other):
+            if one.urgency != other.urgency:
+                return one.urgency < other.urgency
+            firsts = (all(_precedes(a, b) for b in other.last(PLACE)) for a in one.last(PLACE))
+            return any(firsts) if one.kind == "task" else all(firsts)
+
+        pairs = permutations(self.open.values(), 2)
         return [
-            (one, other)
-            for one, ours in places.items()
-            for other, theirs in places.items()
-            if one != other and one[0] == other[0]
-            if (any if one[0] == "task" else all)(all(_precedes(a, b) for b in theirs) for a in ours)
+            (one.key, other.key) for one, other in pairs if one.kind == other.kind and precedes(one, other)
         ]
 
 
@@ -157,6 +166,4 @@ def _precedes(one, other):
         return theirs == PUT_OFF and ours in (FIRST, LAST)
     if other.number in one.saw:
         return ours == FIRST
-    if one.is_blind:  # It says nothing of its place, so it has none of its own until it is gathered.
-        return theirs == PUT_OFF
     return one.number in other.saw and theirs in (LAST, PUT_OFF)

@@ -8,6 +8,7 @@ from tests.simulation import warm
 from tests.simulation.details import AFTER, judge_details, waits
 from tests.simulation.judge import Fault, judge_briefing
 from tests.simulation.record import (
+    AHEAD,
     ENDED,
     FIRST,
     GOAL,
@@ -48,7 +49,7 @@ class Writers:
 
     def __init__(self, world, seed):
         self.world, self.seed, self.random = world, seed, random.Random(seed)
-        self.has_priorities = seed % 2 == 1  # They override the order that the other histories judge.
+        self.has_priorities = seed % 2 == 1
         self.counts, self.trail, self.texts, self.clock = Counter(), [], [], 0
         self.whys, self.briefings = {}, {}
         self.unplaced = set()  # The texts whose lines a revert has moved.
@@ -92,7 +93,8 @@ class Writers:
     def add_item(self, clone, kind, text, place=LAST, *flags):
         reasons = self.put(clone, kind, text, *PLACES[place], *flags)
         self.counts[f"{kind}s added"] += 1
-        return self.note_new(clone, kind, text, place, reasons)
+        is_behind = place == FIRST and any(t.urgency < 2 for t in record_of(clone.events).of_kind("task"))
+        return self.note_new(clone, kind, text, place, reasons, {AHEAD: True} if is_behind else {})
 
     def set_goal(self, clone, _):
         self.verb(clone, "goal", goal := self.fresh_text(), "--yes")
@@ -129,7 +131,7 @@ class Writers:
             value = ""
         words = ("note", text, value) if field == "progress" else ("edit", text, f"--{field}", str(value))
         self.verb(clone, "todo", *words)
-        return self.note(clone, task, {field: value})
+        return self.note(clone, task, {field: value} | (self.not_ahead(task) if field == "priority" else {}))
 
     def edit_waits(self, clone, record, task):
         others = [other for other in record.of_kind("task", "question") if other is not task]
@@ -177,7 +179,11 @@ class Writers:
             self.verb(clone, *CLOSE[kind], text)
         if kind in FORGETTABLE:
             self.counts[f"{kind}s forgotten"] += 1
-        return self.note(clone, item, {ENDED: Ending(outcome), **self.with_outcome(item, outcome)})
+        fields = self.with_outcome(item, outcome) | self.not_ahead(item)
+        return self.note(clone, item, {ENDED: Ending(outcome), **fields})
+
+    def not_ahead(self, item):
+        return {AHEAD: False} if any(item.values(AHEAD)) else {}
 
     def reword(self, clone, record):
         if not (task := self.one_of([t for t in self.busiest(record) if self.is_free(record, t.key[1])])):
@@ -273,9 +279,9 @@ class Writers:
                     self.counts += judge_details(task, item, record)
 
     def is_binding(self, pair):
-        """Only tasks have a place of their own. The others have their line's, which a revert may move."""
+        """Tasks and decisions have ranks. Other items have their line's place, which a revert may move."""
         kind, text = pair[0]
-        return not (self.has_priorities if kind == "task" else text in self.unplaced)
+        return kind in ("task", "decision") or text not in self.unplaced
 
     def look_at_outcomes(self, clone):
         """No briefing shows a closed task."""
@@ -321,8 +327,8 @@ class Writers:
             raise Fault(kind, f"git {args}: {done.output}")
         return done.stdout.strip()
 
-    def note_new(self, clone, kind, text, place=None, reasons=frozenset(), **more):
-        writes = {TEXT: text, PLACE: place, REASONS: reasons}
+    def note_new(self, clone, kind, text, place=None, reasons=frozenset(), fields=(), **more):
+        writes = {TEXT: text, PLACE: place, REASONS: reasons, **dict(fields)}
         return self.keep(clone, Event(self.tick(), kind, text, writes, saw=numbers_of(clone.events), **more))
 
     def note(self, clone, item, writes, **more):
