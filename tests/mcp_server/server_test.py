@@ -42,6 +42,8 @@ def test_a_chat_with_the_seven_tools(project):
         await asyncio.gather(*(chat("todo", action="add", text=f"Task {number}") for number in range(5)))
         await chat("todo", action="add", text="Отправить счёт", place="first")
         await chat("todo", action="done", ref="Task 1")
+        await chat("todo", action="done", ref="Task 3")
+        assert "reopened" in await chat("todo", action="reopen", ref="Task 3")
         await chat("todo", action="edit", ref="Task 2", text="Reworded")
         await chat("decide", what="Use MySQL", why="habit")
         await chat("question", action="add", text="Which port?")

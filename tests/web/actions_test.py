@@ -102,3 +102,12 @@ def test_a_pinned_note_keeps_its_pin_when_corrected_and_is_unpinned_on_now(eithe
     now = site.get()
     assert "Pinned 1 note The walrus is brown" in now.text and "is grey" not in either.tool("resume").stdout
     assert "Unpinned." in site.send(now, "unpin-").text and "[pinned]" not in either.tool("resume").stdout
+
+
+def test_a_closed_task_is_reopened_from_its_page_with_its_details(project, serve):
+    tell(project, "todo add One --owner Ann")
+    task = ids(project)["One"]
+    project.tool("todo", "done", "One")
+    site = serve(project)
+    site.send(site.get(f"/item?id={task}"), "reopen")
+    assert [(task["text"], task["owner"]) for task in project.json("resume")["todo"]] == [("One", "Ann")]
