@@ -41,6 +41,15 @@ class Folder:
         except (FileNotFoundError, NotADirectoryError):
             return None
 
+    def tail(self, name: str, size: int) -> bytes:
+        """The end of a file. Empty if there is no such file."""
+        if not os.path.isfile(path := self.path(name)):
+            return b""
+        with suppress(FileNotFoundError), open(path, "rb") as file:
+            file.seek(max(os.fstat(file.fileno()).st_size - size, 0))
+            return file.read(size)
+        return b""
+
     def names(self, folder: str = "") -> list[str]:
         path = self.path(folder)
         return sorted(os.listdir(path)) if os.path.isdir(path) else []

@@ -71,7 +71,7 @@ class RecordFile:
 
     @cached_property
     def tags(self) -> set[str]:
-        return set(re.findall(r'(?m)^\["(\w+)"', self.text))
+        return set(re.findall(r'\n\["(\w+)"', f"\n{self.text}"))
 
     def containing(self, word: str) -> list[Record]:
         """The records whose lines have this text, without reading the others."""

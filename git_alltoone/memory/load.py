@@ -113,7 +113,7 @@ def record_edits(
     lines: Memory, parsed: ParsedFiles, baseline: Baseline | None, listing: list[str] | None = None
 ) -> tuple["Recorder", Items]:
     """`listing` stands in for the records' own. Also gives the items whose details are orphans."""
-    from git_alltoone.memory.hand_edits import Typed, record_hand_edits
+    from git_alltoone.memory.hand_edits.lines import Typed, record_hand_edits
     from git_alltoone.memory.migration import as_listed_before, day_of, disputed_before
     from git_alltoone.memory.recorder import Recorder
 

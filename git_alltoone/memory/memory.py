@@ -83,7 +83,8 @@ class Memory(NamedTuple):
     def oldest_decisions_first(self, decisions: Items) -> Items:
         """A line with no date has that of the line before it."""
         places, last = self.decision_places, len(self.decision_places)
-        days = accumulate((iso_date(item.date) for item in decisions), lambda before, day: day or before)
+        days = [iso_date(item.date) for item in decisions]
+        days = list(accumulate(days, lambda before, day: day or before))
         dated = sorted(zip(days, decisions, strict=True), key=lambda p: (p[0], places.get(p[1].key, last)))
         return tuple(item for _, item in dated)
 

@@ -9,6 +9,7 @@ from git_alltoone.disk.folder import Folder
 from git_alltoone.disk.spare import FolderWithSpare
 from git_alltoone.formats.config import is_foreign, read_settings
 from git_alltoone.formats.decoding import decode_merged, size_limit
+from git_alltoone.formats.record_file import has_seal
 from git_alltoone.formats.users_own_files import MAY_BE_FOREIGN, is_foreign_file, without_foreign
 from git_alltoone.git.repo import Repo, branch_with, open_repo, records
 from git_alltoone.model import names
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 PAUSED, UNINSTALLED = "paused", "uninstalled"
 CLAIMS = "claims.json"  # There too.
 
+_SEAL_BYTES = 4096  # Enough for most.
 _READ_TRIES = 10
 _SPARSE = "info/sparse-checkout"
 
@@ -180,11 +182,18 @@ class Project:
             findings += [Finding("bad-setting", WARNING, f"{name}: {why}", fix) for why in complaints]
         return settings, findings
 
-    def _as_recorded(self, config: bytes) -> bytes:
+    def unsealed_records(self) -> bytes:
+        """Empty unless they have no seal, as after a merge. Otherwise only the file's end is read."""
         with suppress(Unreadable):  # Whoever reads the records tells of that.
-            records = self.files.read(names.RECORDS, size_limit(names.RECORDS)) if config else None
-            found = with_recorded_settings({names.CONFIG: config, names.RECORDS: records or b""})
-            return found.get(names.CONFIG, config)
+            if not has_seal(self.files.tail(names.RECORDS, _SEAL_BYTES)):
+                records = self.files.read(names.RECORDS, size_limit(names.RECORDS)) or b""
+                return b"" if has_seal(records) else records
+        return b""
+
+    def _as_recorded(self, config: bytes) -> bytes:
+        files = {names.CONFIG: config, names.RECORDS: self.unsealed_records() if config else b""}
+        with suppress(Unreadable):
+            return with_recorded_settings(files).get(names.CONFIG, config)
         return config
 
     def real_name(self, name: str) -> str:

@@ -6,8 +6,6 @@ from contextlib import suppress
 from functools import cached_property
 
 from git_alltoone.disk.folder import Folder
-from git_alltoone.formats.decoding import size_limit
-from git_alltoone.formats.record_file import has_seal
 from git_alltoone.model import bounds, names
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Unreadable
@@ -62,15 +60,7 @@ def laid_over(project: Project, files: Files) -> tuple[Files, bool, list[Finding
 
 def shown(project: Project) -> Folder:
     """For reading one file, by its name or its path."""
-    return ShownFolder(project) if project.waiting.size or _may_have_stale_lines(project) else project.files
-
-
-def _may_have_stale_lines(project: Project) -> bool:
-    """As after a merge, which leaves the records with no seal."""
-    with suppress(Unreadable):
-        records = project.files.read(names.RECORDS, size_limit(names.RECORDS))
-        return bool(records and not has_seal(records))
-    return False
+    return ShownFolder(project) if project.waiting.size or project.unsealed_records() else project.files
 
 
 class ShownFolder(Folder):
