@@ -327,3 +327,16 @@ def test_a_wait_ends_with_the_revert_of_its_target_and_passes_to_no_namesake(bas
     reverted = played(added, [entry(THREE, "after", "", "New")], 30).merged(base, added)
     details, waits = tasks_in(played(reverted, [change(task("New"), "added")], 40).views()[0])["Three"]
     assert not details.after and not waits
+
+
+def test_a_line_typed_between_two_that_clones_added_side_by_side_stays_there():
+    empty = State.empty()
+    ours, theirs = (
+        played(empty, [change(task(text), "added"), change(Item(DECISION, text, "why"), "added")], first)
+        for text, first in (("Dig", 10), ("Sow", 20))
+    )
+    files = played(ours.merged(theirs, empty), [goal("Go on")], 30).direct
+    handoff = files[names.HANDOFF].replace(b"- [ ] Sow", b"- [ ] Water\n- [ ] Sow")
+    memory = memory_of(files | {names.HANDOFF: handoff.replace(b"| Sow", b"| Water | why |\n| Sow")})
+    assert [item.text for item in memory.live("task")] == ["Dig", "Water", "Sow"]
+    assert [item.text for item in memory.live(DECISION)][-1] == "Sow"

@@ -22,13 +22,43 @@ def place_lines(
     rising = longest_rising(place for key, place in places.items() if lines[key].kind == TASK)
     moved = {key for key, place in places.items() if lines[key].kind == TASK and place not in rising}
     order = [key for key in lines if key in fates or key in new]
-    ranks = _ranks([None if key in new or key in moved else fates[key].rank for key in order], recorder.fates)
-    for key, rank in zip(order, ranks, strict=True):
+    known = [None if key in new or key in moved else fates[key].rank for key in order]
+    is_of_tasks = any(line.kind == TASK for line in lines.values())
+    known = _without_ties(known) if is_of_tasks else known
+    ranks = _ranks(known, recorder.fates) if is_of_tasks else _ranks_ahead(known, recorder.fates)
+    for key, old, rank in zip(order, known, ranks, strict=True):
         if key in new:
             yield key, rank
-        elif key in moved:
+        elif old is None:
             did = NEXT if key == order[0] else CHANGED
             recorder.write(Change(as_named(lines[key]), did), fates[key], rank=rank)
+
+
+def _without_ties(known: list[float | None]) -> list[float | None]:
+    """Tasks that clones added side by side share a rank. To make room between them, the later ones move."""
+    found: list[float | None] = []
+    last = None
+    for rank in known:
+        is_tied = rank == last and found[-1:] == [None]
+        found.append(None if is_tied else rank)
+        last = last if rank is None else rank
+    return found
+
+
+def _ranks_ahead(known: list[float | None], fates: Fates) -> list[float]:
+    """For a list whose lines may be out of order. A new line goes ahead of all that stand below it."""
+    ranks: list[float] = []
+    for is_gap, run in groupby(known, lambda rank: rank is None):
+        values = list(run)
+        if not is_gap:
+            ranks += (rank for rank in values if rank is not None)
+        elif below := [rank for rank in known[len(ranks) :] if rank is not None]:
+            high = min(below)
+            above = [rank for rank in ranks if rank < high]
+            ranks += _ranks([*sorted(above)[-1:], *values, high], fates)[bool(above) : -1]
+        else:
+            ranks += _ranks([*sorted(ranks)[-1:], *values], fates)[bool(ranks) :]
+    return ranks
 
 
 def _ranks(known: list[float | None], fates: Fates) -> list[float]:
