@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from git_alltoone.changes.overlay import lay_over
+from git_alltoone.changes.overlay import fixing_places, lay_over
 from git_alltoone.changes.waiting import read_queue
 from git_alltoone.formats.change_file import first_line, write_change
 from git_alltoone.memory.task_board import board_of
@@ -31,7 +31,8 @@ class State(NamedTuple):
         """Each workflow makes its own changes of the plan, from what it shows."""
         seed = str(number)
         direct = written(self.direct, plan, number, TIGHT, seed)[0]
-        made = written(self.laid(), plan, number, TIGHT, seed)[1]
+        made = written(laid := self.laid(), plan, number, TIGHT, seed)[1]
+        made = [*fixing_places(made, memory_of(laid), read_queue(self.proposed)), *made]
         path = f"{names.CHANGES}/{number * 7919 % 101:06}-{number:08x}-x.txt"  # Its number says nothing.
         text = first_line(path) + "".join(write_change(change, "en") for change in made)
         return State(direct, self.proposed | ({path: text.encode()} if made else {}))
