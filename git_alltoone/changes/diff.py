@@ -107,7 +107,7 @@ def diff(before: Files, after: Files) -> list[Change]:
     changes = [Change(item, ADDED) for item in passing if item.kind != kinds.GOAL] + changes + changed
     changes += [Change(entry.item, entry.state, entry.successor, entry.answer) for entry in endings]
     listed = (new.live[e.item.key] for e in endings if e.item.key in new.live)
-    afresh = by_key(item for item in listed if _has_ended(after, item) and _is_undisputed(after, item))
+    afresh = by_key(item for item in listed if _has_ended(after, item) and _is_afresh(item, before, after))
     again = [Change(item, ADDED) for item in afresh.values()]
     changes = [change for change in changes if change not in again] + again
     changes += [
@@ -300,9 +300,12 @@ def _was_a_rival(files: Files, item: Item) -> bool:
     return bool(fate and fate.is_open and item.key in by_key(fate.wordings).keys() - {fate.wording.key})
 
 
-def _is_undisputed(files: Files, item: Item) -> bool:
-    """Whether these words are open with no closing against them, as when they were added afresh."""
-    return bool((fate := _fate(files, item)) and fate.is_open and not fate.closings)
+def _is_afresh(item: Item, before: Files, after: Files) -> bool:
+    """Whether these words are open, with no closing against them, as an item that was not open before."""
+    if not ((fate := _fate(after, item)) and fate.is_open and not fate.closings):
+        return False
+    old = _fate(before, item)
+    return not (old and old.is_open and set(old.keys) & set(fate.keys))
 
 
 def _fate(files: Files, item: Item) -> Fate | None:

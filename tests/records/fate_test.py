@@ -315,9 +315,7 @@ def test_a_tick_that_a_merge_has_put_beside_the_open_line_is_a_dispute(base):
 def test_a_wording_that_is_shown_once_its_rival_is_reverted_is_not_told_as_added(base):
     ours, theirs = (base.after(change(ONE, "reworded", f"Dig {n}"), n) for n in (20, 30))
     disputed = ours.merged(theirs, base).after(change(task("New"), "added"), 40)
-    assert "added" not in {
-        told.did for told in compare(disputed.direct, disputed.merged(base, theirs).direct)
-    }
+    assert "added" not in {told.did for told in diff(disputed.direct, disputed.merged(base, theirs).direct)}
 
 
 def test_a_reverted_addition_leaves_no_line_though_that_had_moved_up(base):
@@ -354,3 +352,8 @@ def test_a_task_that_was_added_after_a_hand_written_one_stays_after_it(base):
     theirs = played(base, [change(task(text), "added") for text in "ABC"], 30).gathered()
     order = list(tasks_in(ours.merged(theirs, base).views()[1]))
     assert order.index("Typed") < order.index("Next")
+
+
+def test_a_task_is_not_told_as_added_when_the_closing_of_its_namesake_arrives(base):
+    ours, theirs = played(base, ACTIONS["add"], 20), played(base, ACTIONS["add and close"], 30)
+    assert "added" not in {told.did for told in diff(ours.direct, ours.merged(theirs, base).direct)}
