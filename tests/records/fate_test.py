@@ -354,6 +354,7 @@ def test_a_task_that_was_added_after_a_hand_written_one_stays_after_it(base):
     assert order.index("Typed") < order.index("Next")
 
 
-def test_a_task_is_not_told_as_added_when_the_closing_of_its_namesake_arrives(base):
+def test_a_task_is_not_told_as_added_when_the_closing_of_its_namesake_arrives():
+    base = State.empty()
     ours, theirs = played(base, ACTIONS["add"], 20), played(base, ACTIONS["add and close"], 30)
     assert "added" not in {told.did for told in diff(ours.direct, ours.merged(theirs, base).direct)}
