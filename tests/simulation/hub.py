@@ -13,13 +13,14 @@ from dataclasses import dataclass
 from tests.simulation.judge import Fault, judge_commits, judge_gather
 from tests.simulation.record import ENDED, LAST, Ending, record_of
 from tests.simulation.writers import COMMIT, Writers
-from tests.world import Clone
+from tests.world import SOURCE, Clone
 
 METHODS = ("merge", "squash", "rebase")
 GATHERING, CHANGES = "gathering", "context/changes"
 # A gather that dies at the nth file operation or program, counted from its first change to context/.
 KILLED = """
 import os, sys
+sys.path.insert(0, sys.argv[2])
 from git_alltoone.cli.main import run
 steps = []
 def watch(event, args):
@@ -340,7 +341,7 @@ class HubHistory(Writers):
             (hub.path / ".git/hooks/commit-msg").unlink()
         else:
             self.trail.append(f"  killed at step {(step := self.random.randint(2, 14))}")
-            done = hub.run(sys.executable, "-c", KILLED, step, code=None)
+            done = hub.run(sys.executable, "-c", KILLED, step, SOURCE, code=None)
             if (is_cut_short := done.returncode == 137) != bool(done.returncode):
                 raise Fault("refused verbs", f"gather: {done.output}")
         self.git(hub, "reset", "--hard")
