@@ -73,7 +73,7 @@ def pack(
         transaction.stage([*changes, *more], written)
         # Nobody asked for a snapshot, so it makes no commit in a repository that isn't the project's own.
         repo = project.repo if auto else tracking_repo(project)
-        packed = _committed(transaction, repo, subject_of(written), auto)
+        packed = _committed(transaction, repo, subject_of(written), auto or is_routine)
         if not (auto or is_routine):
             note_pack(project)
         return packed._replace(changed=packed.changed or bool(more and not repo), wrote_more=bool(more))

@@ -25,6 +25,16 @@ def test_a_commit_takes_no_memory_from_another_branch(either, way):
     assert "Postgres" in committed(either)
 
 
+def test_autocommit_takes_no_memory_from_another_branch(team):
+    team.git("switch", "-c", "feature")
+    team.tool("todo", "add", "Drop Postgres")
+    team.git("switch", "main")
+    team.tool("config", "autocommit", "true")
+    team.tool("todo", "add", "Add refunds")
+    history = team.git("log", "--patch").stdout
+    assert "Add refunds" in history and "Postgres" not in history
+
+
 def test_a_branch_takes_what_was_written_just_before_it_was_made_or_renamed(team):
     team.tool("todo", "add", "Before the branch")
     team.git("switch", "-c", "draft")
