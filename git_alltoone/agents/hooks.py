@@ -19,9 +19,10 @@ from git_alltoone.hosts.table import COMPACT, EDIT, END, NO_COUNT, PROMPT, START
 from git_alltoone.locale import N_, _, speaking
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import Broken
+from git_alltoone.project.finding import is_initialised, locate, superproject
 from git_alltoone.project.install_hooks import auto_install
 from git_alltoone.project.language import language_at
-from git_alltoone.project.project import UNINSTALLED, Project, is_initialised, locate, superproject
+from git_alltoone.project.project import UNINSTALLED, Project
 from git_alltoone.project.reading import read
 from git_alltoone.settings.config import default_triggers, triggers
 from git_alltoone.settings.pause import count_pauses, unpause
@@ -157,7 +158,7 @@ def _snapshot(project: Project, host: Host, call: Call) -> str:
     if repo := project.repo:
         paths = memory_paths(project)
         # A commit on a detached HEAD would take the memory along when the user leaves it.
-        if not read_status(repo, paths).changes or not repo.text("symbolic-ref", "--quiet", "HEAD"):
+        if not read_status(repo, paths).changes or not repo.head_ref():
             return ""
     with project.locked(patience=5):
         pack(project, auto=True)

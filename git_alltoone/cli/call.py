@@ -1,7 +1,7 @@
 """A verb, and one call of it."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from git_alltoone.cli.usage import WrongUsage, verb_name
 from git_alltoone.locale import _
@@ -51,6 +51,18 @@ class Call:
             )
         return int(typed)
 
+    def fields(self, kind: str) -> dict[str, list[str]]:
+        """Those of the kind's fields that were given, by their public names."""
+        from git_alltoone.model.fields import FLAG, LIST, YES, rows_of
+
+        given = ((row, flag) for row in rows_of(kind) if self.flag(flag := f"--{row.key}"))
+        return {
+            row.key: self.values(flag)
+            if row.shape == LIST
+            else [YES if row.shape == FLAG else self.text(flag)]
+            for row, flag in given
+        }
+
     def agree(self) -> None:
         self._given["--yes"] = []
 
@@ -59,8 +71,8 @@ class Call:
         # The driver and `help` need none of this.
         from git_alltoone.cli.terminal import tell
         from git_alltoone.locale.terms import all_of
+        from git_alltoone.project.finding import find_project
         from git_alltoone.project.install_hooks import auto_install
-        from git_alltoone.project.project import find_project
 
         project = find_project()
         if installed := auto_install(project):
@@ -91,3 +103,13 @@ def verb(usage: str, summary: str = "", **values: str) -> Callable[[Handler], Ha
         return handler
 
     return register
+
+
+def field_options(kind: str, keys: Collection[str] = ()) -> str:
+    """For a usage line."""
+    from git_alltoone.model.fields import LIST, rows_of  # A kept briefing is spared the import.
+
+    options = (
+        (f"--{row.key} {row.value}".strip(), "..." * (row.shape == LIST)) for row in rows_of(kind, keys)
+    )
+    return " ".join(f"[{option}]{repeats}" for option, repeats in options)

@@ -2,11 +2,11 @@
 
 import os
 
-from git_alltoone.cli.call import Call, verb
+from git_alltoone.cli.call import Call, field_options, verb
 from git_alltoone.cli.terminal import present, show, show_json
 from git_alltoone.decisions import goal_and_questions, key_files, pins
 from git_alltoone.decisions.decide import decide, revoke
-from git_alltoone.model.items import QUESTION
+from git_alltoone.model.items import DECISION, QUESTION
 
 
 @verb("goal TEXT [--yes]", "Set the goal. Replacing one needs a yes")
@@ -15,13 +15,23 @@ def goal(call: Call) -> None:
 
 
 @verb(
-    "decide TEXT --why TEXT [--rejected TEXT]... [--pin] [--supersedes REF]... [--yes]",
-    "Record a decision with its reason, and what was ruled out",
+    f"decide TEXT --why TEXT {field_options(DECISION)} [--pin] [--supersedes REF]... [--yes]",
+    "Record a decision with its reason, what was ruled out, where it applies, and its guard",
 )
 def run_decide(call: Call) -> None:
     what, why, old = call.text("TEXT"), call.text("--why"), call.values("--supersedes")
-    rejected = call.values("--rejected")
-    present(decide(call.project(), what, why, old, call.flag("--yes"), rejected, call.flag("--pin")))
+    present(
+        decide(
+            call.project(),
+            what,
+            why,
+            old,
+            call.flag("--yes"),
+            call.fields(DECISION),
+            call.flag("--pin"),
+            os.getcwd(),
+        )
+    )
 
 
 @verb("revoke REF [--yes]", "End a decision. It stays in the archive")
@@ -77,7 +87,10 @@ def unpin(call: Call) -> None:
     present(pins.unpin(call.project(), call.text("REF")))
 
 
-@verb("confirm REF", "Say that an item or a note still holds, which clears its mark of being out of date")
+@verb(
+    "confirm REF",
+    "Say that an item or a note still holds, though it seems out of date or is disputed",
+)
 def run_confirm(call: Call) -> None:
     from git_alltoone.decisions.confirm import confirm
 

@@ -35,7 +35,9 @@ def in_commit(parent: Files, files: Files) -> list[Finding]:
 
 def in_range(repo: Repo, base: str, name: str, tip: str) -> list[Finding]:
     """What a pull request from `tip` into `base` would do to the shared files, unless it is a gather."""
-    if not (uses_pull_requests(files_at(repo, base)) and (fork := repo.text("merge-base", base, tip))):
+    from git_alltoone.git.merges import merge_base
+
+    if not (uses_pull_requests(files_at(repo, base)) and (fork := merge_base(repo, base, tip))):
         return []
     start, end = files_at(repo, fork), files_at(repo, tip)
     if not (edited := _edited(start, end)) or has_gathered(start, end):

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from itertools import accumulate
 
 from git_alltoone.formats.archive import Archive
 from git_alltoone.formats.details_file import DetailsFile
@@ -37,6 +36,7 @@ class Disputes(NamedTuple):
     doubtful: Items = ()  # Listed, though somebody has closed it in other words or by hand.
     wordings: tuple[Items, ...] = ()  # Of one item, which clones reworded differently. The first is shown.
     rivals: tuple[Items, ...] = ()  # Two decisions that clones put in the place of the same one.
+    side_by_side: tuple[Items, ...] = ()  # Two decisions on one subject, neither having seen the other.
     answers: tuple[tuple[Closed, ...], ...] = ()  # To one question.
     orphans: Items = ()  # Their lines were cut by hand, and maybe retyped past knowing. They have details.
     guessed: tuple[tuple[Item, Item], ...] = ()  # Retyped past knowing, but in place. They have details.
@@ -83,9 +83,12 @@ class Memory(NamedTuple):
     def oldest_decisions_first(self, decisions: Items) -> Items:
         """A line with no date has that of the line before it."""
         places, last = self.decision_places, len(self.decision_places)
-        days = [iso_date(item.date) for item in decisions]
-        days = list(accumulate(days, lambda before, day: day or before))
-        dated = sorted(zip(days, decisions, strict=True), key=lambda p: (p[0], places.get(p[1].key, last)))
+        days = [""]
+        for item in decisions:
+            days.append(iso_date(item.date) or days[-1])
+        dated = sorted(
+            zip(days[1:], decisions, strict=True), key=lambda p: (p[0], places.get(p[1].key, last))
+        )
         return tuple(item for _, item in dated)
 
     def folded_decisions(self) -> Items:

@@ -6,13 +6,14 @@ from git_alltoone.formats.record_file import record_file
 from git_alltoone.memory.recorder import Recorder
 from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED
+from git_alltoone.model.fields import FIELDS
 from git_alltoone.model.names import Files
 from git_alltoone.model.records import FORGOTTEN, STATE, TEXT, Record, is_adopted, short_hash
 from git_alltoone.records.fate import Fates
 from git_alltoone.records.record_set import Records
 from git_alltoone.text.secrets import mask
 
-_FREE_TEXT = ("detail", "cause", "fix", "description", "owner", "progress", "outcome", "rejected")
+_FREE_TEXT = ("detail", "cause", "fix", "progress", "outcome", *(row.name for row in FIELDS if row.kind))
 
 
 def scrub(recorder: Recorder) -> None:
@@ -46,7 +47,11 @@ def _scrub(fates: Fates, key: str) -> None:
 
 def forget_replaced(fates: Fates, records: Records, committed: Callable[[], Files]) -> None:
     """A value that is replaced before any commit has it must reach none. It may be a password."""
-    new = [record for tag, record in fates.records.items() if record.saw and tag not in records.file.tags]
+    new = [
+        record
+        for tag, record in fates.records.items()
+        if record.saw and record.keys and tag not in records.file.tags
+    ]
     pairs = [(record, old) for record in new for old in map(fates.records.get, record.saw) if old]
     if not (pairs := [(record, old) for record, old in pairs if _values(record) & _values(old)]):
         return

@@ -2,14 +2,15 @@
 
 from git_alltoone.formats import notes
 from git_alltoone.formats.archive import plain_run
+from git_alltoone.git.log import commits_with_words
 from git_alltoone.locale import N_, _
 from git_alltoone.locale.terms import all_of
 from git_alltoone.memory.details import set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED, Change, note_change
-from git_alltoone.model.details import NO_DETAILS, Card, Details
 from git_alltoone.model.errors import NeedsYes, Refusal
+from git_alltoone.model.fields import NO_DETAILS, Card, Details
 from git_alltoone.model.items import LESSON, Items
 from git_alltoone.model.notes import CONVENTION, GLOBAL, PRIVATE, PROJECT, Note
 from git_alltoone.model.quick_typing import NamedTuple
@@ -125,7 +126,7 @@ def _is_committed(project: Project, name: str, text: str) -> bool:
     if not (words := plain_run(text.partition("\n")[0])):
         return True
     paths = (name, names.CHANGES, project.real_name(names.HANDOFF))
-    return bool(project.repo.text("log", "--all", "--max-count=1", "--format=%H", f"-S{words}", "--", *paths))
+    return bool(commits_with_words(project.repo, words, "--all", paths=paths, most=1))
 
 
 def _cards_of(project: Project, document: Document) -> list[Card]:

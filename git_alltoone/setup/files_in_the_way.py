@@ -8,7 +8,8 @@ from git_alltoone.formats.decoding import decode_merged, size_limit
 from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import NeedsYes, Refusal, Unreadable
-from git_alltoone.project.project import Project, refuse_bare
+from git_alltoone.project.finding import refuse_bare
+from git_alltoone.project.project import Project
 
 _INTROS = {names.BACKLOG: "backlog", names.ARCHIVE: "archive", names.CONVENTIONS: "conventions"}
 
@@ -94,4 +95,4 @@ def _refuse_other_case(project: Project) -> list[str]:
 
 def _git_ignores_case(project: Project) -> bool:
     repo = project.repo or project.enclosing
-    return bool(repo and repo.text("config", "--type=bool", "core.ignorecase") == "true")
+    return bool(repo and repo.config_is_true("core.ignorecase"))

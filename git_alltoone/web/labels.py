@@ -61,6 +61,8 @@ LABELS = {
         "bad-setting": N_("A setting is ignored"),
         "paused": N_("Memory is paused"),
         "decision-disputed": N_("A decision has two successors"),
+        "decisions-side-by-side": N_("Two decisions on one subject"),
+        "bad-guard": N_("A guard is skipped"),
         "wording-disputed": N_("An item has two wordings"),
         "unmatched-change": N_("A change names no item"),
         "bad-record": N_("A record can't be read"),
@@ -169,7 +171,7 @@ LABELS = {
     "kind": {"file": N_("key file"), "log": N_("log entry")},
     "field": {"put": N_("place"), "questions": N_("after"), "description": N_("detail")},
     "factor": {"exact": N_("exact text"), "hop": N_("link")},
-    "priority": {"": N_("None"), "0": N_("P0, the most urgent")},
+    "number": {"priority 0": N_("P0, the most urgent")},
 }
 
 

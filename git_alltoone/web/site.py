@@ -13,6 +13,7 @@ from werkzeug.wrappers import Response as Answer
 
 from git_alltoone.locale import _, language, pgettext, speaking
 from git_alltoone.locale.terms import term
+from git_alltoone.memory.details import marks_of
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import Broken
 from git_alltoone.project.language import language_at
@@ -20,7 +21,17 @@ from git_alltoone.web import access, actions, forms, text
 from git_alltoone.web.labels import label
 from git_alltoone.web.visit import Visit, Visits, as_refusal, page, visit
 
-_ROOMS = ("briefing", "tasks", "decisions", "recall", "history", "settings", "upkeep", "pull_requests")
+_ROOMS = (
+    "briefing",
+    "tasks",
+    "decisions",
+    "guards",
+    "recall",
+    "history",
+    "settings",
+    "upkeep",
+    "pull_requests",
+)
 _FORM_BYTES = 1024 * 1024
 
 _REFUSED = "Refused. Open the whole address that `git alltoone ui` printed; it is new at every start.\n"
@@ -47,6 +58,8 @@ def make_site(root: str, door: access.Door) -> Flask:
         pgettext=pgettext,
         term=term,
         label=label,
+        field_values=forms.field_values,
+        marks_of=marks_of,
         language=language,
         once=lambda: secrets.token_hex(8),
     )

@@ -7,7 +7,7 @@ from git_alltoone.memory.listing import Listing, value_hash
 from git_alltoone.memory.recorder import Recorder
 from git_alltoone.memory.settle import cards_of
 from git_alltoone.model.changes import CHANGED, Change, Field
-from git_alltoone.model.details import LISTS, Details
+from git_alltoone.model.fields import LISTS, Details
 from git_alltoone.model.items import OPEN, Item
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.records import Record, is_adopted
@@ -96,7 +96,7 @@ def _is_migrated_twice(fate: Fate, name: str, value: str, listed: set[str], past
     if not any(map(is_adopted, fate.keys)):
         return False
     if len(heads := fate.heads.get(name, ())) > 1:
-        return len(listed) > 1 and any(not head.saw for head in heads)
+        return len(listed) > 1 and any(not (head.saw and head.keys) for head in heads)
     written = {value_hash(record.writes[name]) for record in past if name in record.writes}
     return written.isdisjoint((value_hash(value), value_hash(mask(value))))
 

@@ -12,7 +12,7 @@ from git_alltoone.memory.memory import QUEUED, oldest_first
 from git_alltoone.memory.recorder import Recorder
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, CHANGED, NOTE, Change, Field
-from git_alltoone.model.details import NO_DETAILS, YES
+from git_alltoone.model.fields import NO_DETAILS, YES
 from git_alltoone.model.items import (
     DECISION,
     DONE,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from git_alltoone.memory.listing import HOT, Listing
 from git_alltoone.memory.recorder import Recorder
 from git_alltoone.model.changes import Change
-from git_alltoone.model.details import NO_DETAILS
+from git_alltoone.model.fields import NO_DETAILS
 from git_alltoone.model.items import (
     DECISION,
     FILE,
