@@ -78,6 +78,7 @@ class Proposal(NamedTuple):
             or (entry.change.trace and not keys.isdisjoint((entry.id, *entry.change.trace.keys)))
         ]
         texts = {**self.uncommitted, **self.shortened, self.path: self.text}
+        texts.pop("", None)  # What a revert has brought back is in no file.
         if not own or own[0].change.did != ADDED or any(entry.path not in texts for entry in own):
             return None
         if not keys <= {entry.id for entry in own}:

@@ -4,6 +4,7 @@ from git_alltoone.changes.reverts import Commit, after_reverts
 from git_alltoone.changes.waiting import read_queue
 from git_alltoone.model import names
 from git_alltoone.model.items import Item
+from git_alltoone.saving.change_file import Proposal
 from tests.records.replicas import State, change
 
 AT = "2026-03-01 08:00:00+00:00"
@@ -81,6 +82,14 @@ def test_a_lesson_that_two_forgot_stays_forgotten_when_one_of_them_is_reverted()
     gathered = ours.merged(theirs, start).laid()
     files = {path: data.decode() for path, data in ours.proposed.items() if names.is_change(path)}
     assert [e.change.did for e in read_queue(gathered, [(name(4), True, files)]).entries] == ["reverted"]
+
+
+def test_a_note_that_a_revert_has_brought_back_can_be_forgotten_again():
+    files = {"context/changes/000001-00000001.txt": f"convention removed: [{AT}] Use tabs\n"}
+    [removal] = read_queue({path: text.encode() for path, text in files.items()}).entries
+    records = f'["{removal.id}","change","","","",{{}}]\n'.encode()
+    queue = read_queue({names.RECORDS: records}, [(name(3), True, files)])
+    assert "Use tabs" in Proposal({}, queue, 1).with_changes([removal.change], "en").text
 
 
 def test_a_commit_from_before_the_recent_ones_can_be_reverted():
