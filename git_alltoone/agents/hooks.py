@@ -9,11 +9,12 @@ from contextlib import suppress
 
 from git_alltoone.agents import edit_note, meter, reminder, subagents
 from git_alltoone.agents.meter import level_in_message
-from git_alltoone.agents.said_once import open_chat, read_chat
 from git_alltoone.briefing.layout import CAP
 from git_alltoone.briefing.opening import ON_START, for_a_chat, opening
 from git_alltoone.briefing.resume import resume
+from git_alltoone.formats.templates import local_protocol
 from git_alltoone.git.status import read_status
+from git_alltoone.hints.said_once import line_mark, open_chat, read_chat
 from git_alltoone.hosts.calls import Call, hears_at_prompt
 from git_alltoone.hosts.table import COMPACT, EDIT, END, NO_COUNT, PROMPT, START, STATUS, STOP, SUBAGENT, Host
 from git_alltoone.locale import N_, _, speaking
@@ -32,6 +33,7 @@ from git_alltoone.text.secrets import mask
 _LONGEST_TRIGGER = 200
 _WORTH_A_TURN = 85  # Percent. Below it the meter waits for the user's next message.
 _INGEST_STAMP, _INGEST_EVERY = "auto-ingested", 600  # Seconds.
+_FOR_INGEST = 1.0
 
 # The hints that follow a briefing.
 _TRIGGERED = N_(
@@ -51,18 +53,25 @@ _NO_COUNT = N_(
 )
 
 
-def answer(host: Host, event: str, call: Call, gives_way_to: Sequence[Host]) -> str:
+def answer(
+    host: Host, event: str, call: Call, gives_way_to: Sequence[Host], in_settings_of: Host | None = None
+) -> str:
     """Empty where there is nothing to say, as in a folder with no memory.
 
     A hook that is another host's, or a plugin's, gives way to those that the project has for these hosts.
+    `in_settings_of` is the host among whose user's settings this very hook is.
     """
     project = _project_of(call)
     if not project or project.shared.has(UNINSTALLED):
         return ""
-    if any(_has_own_hook(project, other, event) for other in gives_way_to):
+    if any(_has_own_hook(project, other, event, other != in_settings_of) for other in gives_way_to):
         return ""
-    with speaking(lambda: language_at(project.root)):
+    with speaking(lambda: language_at(project.code_root)):
         return _answer(project, host, event, call)
+
+
+def has_local_memory(call: Call) -> bool:
+    return bool((project := _project_of(call)) and project.is_local)
 
 
 def _answer(project: Project, host: Host, event: str, call: Call) -> str:
@@ -73,9 +82,13 @@ def _answer(project: Project, host: Host, event: str, call: Call) -> str:
         if event != PROMPT or not _is_trigger(project, call.prompt):
             return ""
         unpause(project)
-    if event in (START, COMPACT, STOP, END):
+    if event in (START, COMPACT, STOP, END) or (event == PROMPT and not project.shared.has(_INGEST_STAMP)):
         with suppress(Refusal, OSError):
             _ingest_if_due(project, is_last_chance=event == END)
+    if event in (START, STOP):
+        from git_alltoone.hints.speaking import index_some_more
+
+        index_some_more(project, event == START)
     return _EVENTS[event](project, host, call)
 
 
@@ -100,7 +113,7 @@ def _start(project: Project, host: Host, call: Call) -> str:
         if only_opening and not is_new:
             chat.briefed = ""
         if call.source in ("compact", "clear"):
-            chat.used, chat.said, chat.files = 0, 0, ""
+            chat.used, chat.said, chat.files, chat.told = 0, 0, "", ""
         if not (call.source == "compact" and chat.memory):
             reminder.mark_start(project, chat)
     if call.source == "compact":
@@ -127,6 +140,10 @@ def _prompt(project: Project, host: Host, call: Call) -> str:
     # In a chat that has the briefing, "continue" is the answer to "Shall we go on?".
     if not _is_briefed(project, call) and _is_trigger(project, call.prompt):
         said.insert(0, _briefing(project, call, [_TRIGGERED], once=True))
+    elif call.prompt:
+        from git_alltoone.hints.speaking import on_request
+
+        said.append(on_request(project, call.prompt, call.session))
     return "\n".join(filter(None, said))
 
 
@@ -145,7 +162,7 @@ def _subagent(project: Project, host: Host, call: Call) -> str:
 def _compact(project: Project, host: Host, call: Call) -> str:
     if call.is_manual or not (host.hooks and host.hooks.cries_compaction):
         with suppress(Refusal, OSError), open_chat(project, call.session) as chat:
-            chat.briefed = chat.files = ""
+            chat.briefed = chat.files = chat.told = ""
     return _snapshot(project, host, call)
 
 
@@ -216,13 +233,17 @@ def _briefing(project: Project, call: Call, hints: list[str], once: bool, only_o
         causes = mask(broken.message).encode()[: CAP // 2].decode(errors="ignore")
         advice = _("Do not guess: {fix}", fix=broken.fix)
         return "\n".join(map(printable, f"AllToOne: {causes}\n{advice}".split("\n")))
+    if project.is_local:  # No AGENTS.md can teach it.
+        hints = [*hints, protocol := "\n\n" + local_protocol()]
     if only_opening:
-        return opening(project, resumed)
+        return opening(project, resumed) + (protocol if project.is_local else "")
+    text = for_a_chat(project, resumed, hints).text
     with suppress(Refusal, OSError), open_chat(project, call.session) as chat:
         if once and _is_briefed(project, call):
             return ""
         chat.briefed = str(count_pauses(project))
-    return for_a_chat(project, resumed, hints).text
+        chat.told = " ".join(dict.fromkeys([*chat.told.split(), *map(line_mark, text.split("\n"))]))
+    return text
 
 
 def _ingest_if_due(project: Project, is_last_chance: bool) -> None:
@@ -232,11 +253,17 @@ def _ingest_if_due(project: Project, is_last_chance: bool) -> None:
     is_fresh = os.path.exists(stamp) and abs(time.time() - os.path.getmtime(stamp)) < _INGEST_EVERY
     if is_fresh and not is_last_chance:
         return
-    from git_alltoone.agents.ingest import ingest  # Slow to import, and off by default.
+    from git_alltoone.agents.ingest import ALL_DAYS, DAYS, ingest  # Slow to import, and off by default.
 
-    project.shared.write(_INGEST_STAMP, b"")
+    # The stamp says when the log was last whole. Until it has been, each event goes further back.
+    whole = project.shared.read(_INGEST_STAMP) or b""
+    days = DAYS + int(max(time.time() - int(whole), 0)) // 86400 if whole.isdigit() else ALL_DAYS
+    project.shared.write(_INGEST_STAMP, whole)
     with project.locked(patience=2):
-        ingest(project)
+        if ingest(project, days, _FOR_INGEST).is_whole:
+            project.shared.write(_INGEST_STAMP, b"%d" % time.time())
+        else:
+            os.utime(stamp, (0, 0))
 
 
 def _is_trigger(project: Project, prompt: str) -> bool:
@@ -255,6 +282,9 @@ def _bare(phrase: str) -> str:
     return " ".join(re.findall(r"\w+", re.sub("['’]", "", plain))) or plain
 
 
-def _has_own_hook(project: Project, host: Host, event: str) -> bool:
-    settings = project.files.read(host.hooks.path) if host.hooks else None
-    return f"agent-hook {host.name} {event}".encode() in (settings or b"")
+def _has_own_hook(project: Project, host: Host, event: str, with_users: bool) -> bool:
+    settings = (project.code_files.read(host.hooks.path) if host.hooks else None) or b""
+    if with_users and project.is_local and host.hooks:
+        with suppress(OSError), open(host.user_hooks, "rb") as file:
+            settings += file.read()
+    return f"agent-hook {host.name} {event}".encode() in settings

@@ -9,7 +9,10 @@ HELP = ("-h", "--help")
 
 
 class WrongUsage(Exception):
-    pass
+    def __init__(self, message: str, fix: str = "") -> None:
+        """With no `fix`, the verb's usage line is given."""
+        super().__init__(message)
+        self.fix = fix
 
 
 class Option(NamedTuple):
@@ -70,9 +73,9 @@ def parse(usage: str, args: Sequence[str]) -> dict[str, list[str]]:
             raise WrongUsage(message)
         else:
             words.append(arg)
-    for name, required in rules.positionals:
+    for at, (name, required) in enumerate(rules.positionals):
         count = len(words) if name.endswith("...") else 1
-        if words:
+        if len(words) > (0 if required else sum(later for __, later in rules.positionals[at:])):
             given[name.removesuffix("...")], words = words[:count], words[count:]
         elif required:
             raise WrongUsage(_("{name} is missing", name=name.removesuffix("...")))

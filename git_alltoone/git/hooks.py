@@ -24,10 +24,10 @@ def hooks_folder(repo: Repo) -> str:
     return os.path.join(repo.common_dir, "hooks")
 
 
-def missing_hooks(repo: Repo) -> list[str]:
+def missing_hooks(repo: Repo, wanted: tuple[str, ...] = HOOKS) -> list[str]:
     """Also those that another release wrote."""
     script, missing = _script(_shim()), []
-    for hook in HOOKS:
+    for hook in wanted:
         path, text = _place(repo, hook)
         if not (calls_program(text, script.replace("@HOOK@", hook)) and os.access(path, os.X_OK)):
             missing.append(hook)
@@ -102,7 +102,7 @@ def run_by_config(repo: Repo, hook: str, config: dict[str, str]) -> bool:
 
 def _runs_ours(repo: Repo, command: str) -> bool:
     """By itself, or by a script that it names."""
-    paths = (os.path.join(repo.root, os.path.expanduser(word.strip("'\""))) for word in command.split())
+    paths = (os.path.join(repo.top.root, os.path.expanduser(word.strip("'\""))) for word in command.split())
     scripts = (_read(path) for path in paths if not os.path.islink(path))
     return any(re.search(r"alltoone\S*\s+hook\s", text) for text in (command, *scripts))
 
@@ -151,6 +151,7 @@ def _shim() -> str:
         asset("hooks/shim.sh")
         .strip()
         .replace("@GUARD@", guard_line())
+        .replace("@STAGED@", " | ".join(f"*{path.removesuffix('*.txt')}*" for path in names.PATHSPECS))
         .replace("@PATHS@", " ".join(f"'{p}'" for p in names.PATHSPECS))
     )
 

@@ -57,6 +57,12 @@ def trailer_values(repo: Repo, tip: str, key: str, most: int) -> str:
     return repo.text("log", f"-{most}", f"--format=%(trailers:key={key},valueonly)", tip, "--")
 
 
+def commits_with_trailer(repo: Repo, key: str, most: int) -> list[tuple[str, str]]:
+    """Those that have one, with its value, newest first."""
+    listed = repo.text("log", f"-{most}", *_PLAINLY, f"--format=%H %(trailers:key={key},valueonly)", "--")
+    return [(row[0], row[1]) for row in map(str.split, listed.splitlines()) if row[1:] and row[1].isalnum()]
+
+
 def commits_with_words(repo: Repo, words: str, *span: str, paths: Sequence[str], most: int = -1) -> list[str]:
     """Those that put the words into these files or took them out, newest first."""
     options = (f"--max-count={most}", "--format=%H", f"-S{words}")
@@ -76,11 +82,11 @@ def oldest_to_bring(repo: Repo, commits: list[str], words: str, paths: Sequence[
     return commit, int(seconds)
 
 
-def code_subjects(repo: Repo, commits: list[str], since: str) -> list[tuple[int, str]]:
-    """The time and the subject of each that changed more than memory."""
+def code_subjects(repo: Repo, commits: list[str], since: str) -> list[tuple[str, int, str]]:
+    """The id, the time and the subject of each that changed more than memory."""
     limits = ["--no-merges", *([f"--since={since}"] if since else [])]
-    lines = _log_of(repo, commits, *limits, "--format=%ct %s", "--", *_CODE)
-    return [(int(time), subject) for time, _, subject in (line.partition(" ") for line in lines)]
+    lines = _log_of(repo, commits, *limits, "--format=%H %ct %s", "--", *_CODE)
+    return [(commit, int(time), subject) for commit, time, subject in (line.split(" ", 2) for line in lines)]
 
 
 def code_commits(repo: Repo, *span: str) -> list[str]:

@@ -37,7 +37,9 @@ _LOOK_BACK, _SHOWN = 200, 3  # Commits.
 
 def as_stored(project: Project, given: Given, start: str = "") -> Given:
     """Paths were typed in the folder `start`, and are kept from the top."""
-    folder = os.path.relpath(os.path.realpath(start or project.root), project.root).replace(os.sep, "/")
+    folder = os.path.relpath(os.path.realpath(start or project.code_root), project.code_root).replace(
+        os.sep, "/"
+    )
     found = dict(given)
     for key in given.keys() & {"in", "forbid", "needs"}:
         texts = []
@@ -58,9 +60,10 @@ def refuse_unsound(decision: Item, details: Details) -> None:
 
 
 def set_guard(project: Project, ref: str, given: Given, start: str = "", yes: bool = False) -> Outcome:
-    """What is given takes the place of what the decision had for that flag."""
+    """What is given takes the place of what the decision had for that flag. An empty value clears it."""
     if not given:
         raise Refusal(_("there is nothing to change"), _("give --in, --forbid, --frozen, --needs or --off"))
+    given = {key: texts if any(texts) else () for key, texts in given.items()}
     given, states = as_stored(project, given, start), list[Details]()
 
     def plan(memory: Memory) -> Planned:
@@ -89,10 +92,12 @@ def remove_guard(project: Project, ref: str, yes: bool = False) -> Outcome:
 
 def allow(project: Project, ref: str, paths: Sequence[str], why: str, start: str = "") -> Outcome:
     """Lets the next change to these files or folders through. Exceptions that are spent are dropped."""
+    paths = [path for path in paths if clean(path, N_("the path"))]
     why = " ".join(clean(why, N_("the reason")).split())
     if why == "REASON":
         raise Refusal(_("the reason is missing"), _("say in --why why this change is an exception"))
-    named = [parse(text).path.rstrip("/") for text in as_stored(project, {"in": paths}, start)["in"]]
+    if not paths:
+        raise Refusal(_("the exception names no file or folder"), _("name each one"))
 
     def plan(memory: Memory) -> Planned:
         old = Cards(memory).of(decision := find_live(memory, DECISION, ref))
@@ -100,15 +105,17 @@ def allow(project: Project, ref: str, paths: Sequence[str], why: str, start: str
             raise Refusal(
                 _("the decision {text} has no guard", text=quoted(decision.text)), "git alltoone guard list"
             )
+        named = [_meant(project, guard, path, start) for path in paths]
         earlier = [one for one in exceptions_of(guard.allowed) if one.path not in named]
         asked = [*named, *(one.path for one in earlier)]
         ids = dict(
             zip(
-                asked, ids_at(project.repo, "HEAD", asked) if project.repo else [""] * len(asked), strict=True
+                asked, ids_at(project.code, "HEAD", asked) if project.code else [""] * len(asked), strict=True
             )
         )
         for path in named:
-            if path == "." or ("*" in path and not (ids[path] or project.holds(path))):
+            is_glob = "*" in path and not (ids[path] or project.holds(path))
+            if is_glob or path.split("/")[0] in (".", "..") or "\n" in path:
                 raise Refusal(
                     _("{path} is no file or folder below the top", path=quoted(path)), _("name each one")
                 )
@@ -124,12 +131,32 @@ def allow(project: Project, ref: str, paths: Sequence[str], why: str, start: str
     )
 
 
+def _meant(project: Project, guard: Guard, typed: str, start: str) -> str:
+    """It is no pathspec. A finding names it from the top, and its command may be run in any folder."""
+
+    def from_the_folder(folder: str) -> str:
+        parent, name = os.path.split(os.path.normpath(os.path.join(folder, typed)))
+        return os.path.relpath(os.path.join(os.path.realpath(parent), name), project.code_root).replace(
+            os.sep, "/"
+        )
+
+    def likelihood(path: str) -> tuple[bool, bool, bool]:
+        is_there, is_beside = (
+            os.path.lexists(os.path.join(project.code_root, p)) for p in (path, os.path.dirname(path))
+        )
+        return is_there, is_beside, guard.covers()(path)
+
+    here, top = from_the_folder(start or project.code_root), from_the_folder(project.code_root)
+    is_plain = typed.replace(os.sep, "/").split("/")[0] not in (".", "..") and not any(faults_of(guard))
+    return max(here, top, key=likelihood) if is_plain else here
+
+
 def with_trial(project: Project, done: Outcome, old: Details, new: Details) -> Outcome:
     """Tells what the guard would have done lately, so that a bad one is seen at once."""
     guard, was = guard_of(done.item, new), guard_of(done.item, old)
-    if guard.rules == was.rules or not project.repo:
+    if guard.rules == was.rules or not project.code:
         return done
-    files, notices = files_in(project.repo), list(done.notices)
+    files, notices = files_in(project.code), list(done.notices)
     for text in (*guard.paths, *guard.needs):
         if "exclude" not in parse(text).magic and not any(map(matcher([text]), files)):
             notices.append(_("{paths} matches no file that git has now", paths=quoted(text)))
@@ -140,10 +167,12 @@ def with_trial(project: Project, done: Outcome, old: Details, new: Details) -> O
 
 
 def _trial(project: Project, guard: Guard) -> Iterator[str]:
-    assert project.repo
-    messages = messages_of(project.repo, "HEAD", most=_LOOK_BACK)
-    changes = changes_of(project.repo, list(messages), with_lines=bool(guard.forbid))
+    assert project.code
+    messages = messages_of(project.code, "HEAD", most=_LOOK_BACK)
+    changes = changes_of(project.code, list(messages), with_lines=bool(guard.forbid))
     stopped = [(commit, found[0]) for commit, own in changes.items() if (found := breaks([guard], own))]
+    if not changes:
+        return
     yield ngettext(
         "the guard would have stopped {stopped} of the last {count} commit",
         "the guard would have stopped {stopped} of the last {count} commits",
@@ -195,7 +224,9 @@ def _pathspec(project: Project, text: str, folder: str) -> str:
     text = re.sub(r"\\(?![][?\\])", "/", text)
     if os.path.isabs(text):
         inside = (
-            os.path.realpath(text).replace(os.sep, "/").removeprefix(project.root.replace(os.sep, "/") + "/")
+            os.path.realpath(text)
+            .replace(os.sep, "/")
+            .removeprefix(project.code_root.replace(os.sep, "/") + "/")
         )
         if os.path.isabs(inside) and not project.holds(inside.split("/")[1]):
             raise ValueError(_("it is outside the project"))

@@ -18,6 +18,7 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import Settings
 from git_alltoone.project import uncommitted
+from git_alltoone.project.finding import has_memory
 from git_alltoone.project.install_hooks import absences, old_git
 from git_alltoone.project.last_sound import WATCHED, find_damage
 from git_alltoone.project.project import Project
@@ -39,9 +40,7 @@ def check(project: Project, thorough: bool = False) -> Health:
     """`thorough` also reads the notes, seeks secrets in what no briefing shows, and finishes the audit."""
     repo = project.repo
     if not repo:
-        health = _check_files(project, thorough)
-        health = _with_damage(project, health, WATCHED)
-        return health._replace(findings=health.findings + _below_the_top(project))
+        return _with_damage(project, _check_files(project, thorough), WATCHED)
     # Git tries each path on every entry of the index, so the folder is far quicker than its files.
     paths = (project.real_name(names.HANDOFF), names.FOLDER, names.SCRATCH_FOLDER)
     asked_status, asked_config = ask_status(repo, paths, ignored=True), ask_config(repo)
@@ -71,6 +70,11 @@ def check(project: Project, thorough: bool = False) -> Health:
         size = sum(map(len, reading.files.values())) if reading else bounds.FILE_BYTES
         findings += _merge_findings(project, repo, history, size, thorough)
     findings += _git_findings(project, repo, status, history) + absences(project, repo, config)
+    if project.is_local and has_memory(project.code_root):
+        message = _("the repository now has memory of its own, which is not read while the local one is here")
+        findings.append(
+            Finding("second-memory", WARNING, message, _("to add yours to it: git alltoone init"))
+        )
     if uncommitted.places(project.local):
         from git_alltoone.health.lost_files import lost_findings  # Most briefings meet no new file.
 
@@ -88,15 +92,6 @@ def _with_damage(project: Project, health: Health, changed: Sequence[str]) -> He
     damaged = find_damage(project, files, [name for name in changed if name not in told])
     found = [content.broken(one.error)._replace(fatal=False) for one in damaged]
     return health._replace(findings=found + health.findings)
-
-
-def _below_the_top(project: Project) -> list[Finding]:
-    if not (repo := project.enclosing):
-        return []
-    message = _(
-        "memory is below the top of the repository {folder}, so it is not gated or merged", folder=repo.root
-    )
-    return [Finding("below-the-top", WARNING, message, _("move handoff.md and context/ to the top"))]
 
 
 def _stray_notes(project: Project) -> list[Finding]:

@@ -22,6 +22,8 @@ class Details(NamedTuple):
     priority: str = ""
     put: str = ""  # FIRST or LAST, where the task has that place whatever its priority.
     owner: str = ""
+    not_before: str = ""  # The first day on which it is offered.
+    parent: tuple[str, ...] = ()  # The text of the task that it is a part of. A merge may bring a second.
     after: tuple[str, ...] = ()  # The texts of the tasks that it waits for.
     questions: tuple[str, ...] = ()  # And of the questions.
     started: tuple[str, ...] = ()  # Claims, for other clones to see.
@@ -39,7 +41,8 @@ class Details(NamedTuple):
 
 
 # What a user gives.
-LINE, MARKDOWN, NUMBER, LIST, FLAG = "line", "markdown", "number", "list", "flag"
+LINE, MARKDOWN, NUMBER, LIST, FLAG, DATE = "line", "markdown", "number", "list", "flag", "date"
+REF = "ref"  # Of another item, which its command looks up.
 # What comes of two clones' different texts. A list always merges entry by entry.
 JOINED, LOWEST, BY_LINE = "joined", "lowest", "by line"
 
@@ -58,10 +61,15 @@ class Row(NamedTuple):
     value: str = "TEXT"  # In the usage line.
     hint: str = ""  # For an agent, in the MCP tool.
     public_name: str = ""  # Of the flag, the argument, the input and the JSON key, if it is not `name`.
+    is_code: bool = False  # It is stored as a code span, which no Markdown formatter respells.
 
     @property
     def key(self) -> str:
         return self.public_name or self.name
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.key.replace("_", "-")
 
 
 FIELDS = (
@@ -70,19 +78,24 @@ FIELDS = (
     Row("priority", "Priority / Приоритет / 优先级", TASK, N_("Priority"), N_("P{value}"), NUMBER, LOWEST,
         PRIORITIES, "0-4", "0 is the most urgent"),
     Row("owner", "Owner / Ответственный / 负责人", TASK, N_("Owner"), N_("owner: {value}"), value="NAME"),
+    Row("parent", "Part of, Parent / Часть задачи / 所属任务", TASK, N_("Part of"), shape=REF, value="REF",
+        hint="Ref of the task that it is a subtask of"),
+    Row("not_before", "Not before / Не раньше / 不早于", TASK, N_("Not before"), N_("not before {value}"),
+        DATE, LOWEST, value="DATE", hint="YYYY-MM-DD"),
     Row("rejected", "Rejected / Отвергнуто / 已否决", DECISION, N_("What was ruled out, one a line"),
         shape=LIST, hint="What was ruled out"),
     Row("paths", "Applies in / Действует в / 适用范围", DECISION, N_("Applies in: a path or a glob a line"),
-        N_("in: {value}"), LIST, value="GLOB", hint="Git pathspecs; :! excludes", public_name="in"),
+        N_("in: {value}"), LIST, value="GLOB", hint="Git pathspecs; :! excludes", public_name="in",
+        is_code=True),
     Row("forbid", "Forbidden pattern / Запрещённый шаблон / 禁止模式", DECISION,
         N_("No added line may match: a regular expression a line"), N_("forbids: {value}"), LIST,
-        value="REGEX", hint="Guard: RE2 patterns that no added line may match"),
+        value="REGEX", hint="Guard: RE2 patterns that no added line may match", is_code=True),
     Row("frozen", "Paths frozen / Пути заморожены / 路径已冻结", DECISION, N_("Those paths are frozen"),
         N_("frozen"), FLAG, value="", hint="Guard: those paths never change"),
     Row("needs", "Needs a change in / Требует изменения в / 需同时修改", DECISION,
         N_("A change there needs one in: a path or a glob a line"), N_("needs a change in: {value}"), LIST,
-        value="GLOB", hint="Guard: a change there comes with one here"),
-    Row("allowed", "Exception allowed / Разрешено исключение / 允许的例外"),
+        value="GLOB", hint="Guard: a change there comes with one here", is_code=True),
+    Row("allowed", "Exception allowed / Разрешено исключение / 允许的例外", is_code=True),
     Row("put", "Put / Очередь / 排位"),
     Row("after", "After / После / 前置任务"),
     Row("questions", "After question / После вопроса / 前置问题"),

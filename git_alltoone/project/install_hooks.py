@@ -1,10 +1,12 @@
 """Hooks, the driver and its attributes for one clone. None of them travels with `git clone`."""
 
 import os
+import re
 from contextlib import suppress
 
 from git_alltoone.disk.folder import write_whole
-from git_alltoone.formats.marked_block import with_block, without_block
+from git_alltoone.formats.details_file import may_hold_guards
+from git_alltoone.formats.marked_block import block_body, has_block, with_block, without_block
 from git_alltoone.git import hooks
 from git_alltoone.git.config import (
     HOOKS_PATH,
@@ -14,7 +16,7 @@ from git_alltoone.git.config import (
     register_driver,
     unregister_driver,
 )
-from git_alltoone.git.repo import Repo, get_git
+from git_alltoone.git.repo import BELOW, Repo, get_git
 from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.assets import asset
@@ -44,15 +46,12 @@ def install(project: Project) -> list[str]:
         if not has_driver(config):
             register_driver(repo)
             done.append(_("the merge driver"))
-        if not _has_own_attributes(repo):
-            # A branch from before `init` has no .gitattributes, and git would merge into it without us.
-            # The settings are left out, since there a file of that name would be the user's own.
-            lines = asset("merge_driver/attributes").replace(" text=auto", "").splitlines()
-            rules = "\n".join(line for line in lines if names.CONFIG not in line)
-            _set_own_attributes(repo, with_block(ATTRIBUTES, _own_attributes(repo), rules))
-        missing = [] if _foreign_hooks_folder(repo, config) else hooks.missing_hooks(repo)
+        _give_attributes(repo)
+        code = project.code or repo
+        is_foreign = _foreign_hooks_folder(code, config if code is repo else ask_config(code)())
+        missing = [] if is_foreign else _missing_hooks(project, code)
         for hook in missing:
-            hooks.install_hook(repo, hook)
+            hooks.install_hook(code, hook)
         return [*done, _("the hooks")] if missing else done
 
 
@@ -66,7 +65,11 @@ def auto_install(project: Project) -> list[str]:
     repo = project.repo
     if not repo or project.shared.has(UNINSTALLED):
         return []
-    if has_driver_in_own_file(repo) and _has_own_attributes(repo) and not hooks.missing_hooks(repo):
+    if (
+        has_driver_in_own_file(repo)
+        and _has_own_attributes(repo)
+        and not _missing_hooks(project, project.code or repo)
+    ):
         return []
     with suppress(Refusal, OSError):
         if project.settings["autoinstall"] and repo.can_be_opened():
@@ -81,9 +84,9 @@ def remove_from_clone(project: Project) -> list[str]:
     with project.locked():
         had_driver = unregister_driver(repo)  # First, so that without git nothing is changed.
         project.shared.write(UNINSTALLED, b"")
-        if _has_own_attributes(repo):
+        if has_block(ATTRIBUTES, _own_attributes(repo)):
             _set_own_attributes(repo, without_block(ATTRIBUTES, _own_attributes(repo)))
-        had_hooks = bool(hooks.remove_hooks(repo))
+        had_hooks = bool(hooks.remove_hooks(project.code or repo))
         return [
             name for name, had in ((_("the merge driver"), had_driver), (_("the hooks"), had_hooks)) if had
         ]
@@ -98,6 +101,8 @@ def absences(project: Project, repo: Repo, config: dict[str, str]) -> list[Findi
     if _RULE not in _bytes(os.path.join(project.root, ATTRIBUTES)) and not project.leaves_out([ATTRIBUTES]):
         message = _(".gitattributes doesn't give the memory files their merge driver")
         found.append(Finding("attributes-missing", WARNING, message, "git alltoone init"))
+    if project.is_local and project.code:
+        return found + _local_absences(project, project.code)
     if folder := _foreign_hooks_folder(repo, config):
         if not (hooks.is_called_from(folder) or hooks.run_by_config(repo, "pre-commit", config)):
             message = _(
@@ -111,6 +116,24 @@ def absences(project: Project, repo: Repo, config: dict[str, str]) -> list[Findi
     return found
 
 
+def _local_absences(project: Project, code: Repo) -> list[Finding]:
+    """The project's hooks folder may be tracked, so no fix here edits it."""
+    if not may_hold_guards({names.DETAILS: _bytes(os.path.join(project.root, names.DETAILS))}):
+        return []
+    if folder := _foreign_hooks_folder(code, ask_config(code)()):
+        if hooks.is_called_from(folder) or hooks.run_by_config(code, "pre-commit"):
+            return []
+        message = _("guards don't judge commits here, since git takes its hooks from {folder}", folder=folder)
+        return [Finding("hooks-missing", WARNING, message, _("before a commit: git alltoone check --staged"))]
+    message = _("this clone lacks our {missing}", missing="pre-commit")
+    return [Finding("hooks-missing", WARNING, message, INSTALL)] if _missing_hooks(project, code) else []
+
+
+def _missing_hooks(project: Project, code: Repo) -> list[str]:
+    """With a local memory the project's commits hold none, and only its guards have anything to judge."""
+    return hooks.missing_hooks(code, ("pre-commit",) if project.is_local else hooks.HOOKS)
+
+
 def old_git(repo: Repo) -> list[Finding]:
     """Only a warning, since much works with an older git."""
     complaint = repo.version_complaint()
@@ -120,12 +143,34 @@ def old_git(repo: Repo) -> list[Finding]:
 def _foreign_hooks_folder(repo: Repo, config: dict[str, str]) -> str:
     """The folder that git takes hooks from, unless it is the clone's own. We never write to another."""
     own = os.path.join(os.path.realpath(repo.common_dir), "hooks")
-    folder = os.path.join(repo.root, os.path.expanduser(config.get(HOOKS_PATH, own)))
+    folder = os.path.join(repo.top.root, os.path.expanduser(config.get(HOOKS_PATH, own)))
     return "" if os.path.realpath(folder) == own else folder
 
 
+def _give_attributes(repo: Repo) -> None:
+    """A branch from before `init` has no .gitattributes, and git would merge into it without us.
+
+    The settings are left out, since there a file of that name would be the user's own.
+    """
+    from git_alltoone.git.index import folders_with_memory  # Only a new clone needs it.
+
+    lines = asset("merge_driver/attributes").replace(" text=auto", "").splitlines()
+    text, served = _own_attributes(repo), [repo, *folders_with_memory(repo.top)]
+    rules = block_body(ATTRIBUTES, text).splitlines()
+    rules += (_rule(one, line) for one in served for line in lines if names.CONFIG not in line)
+    if (new := with_block(ATTRIBUTES, text, "\n".join(dict.fromkeys(rules)))) != text:
+        _set_own_attributes(repo, new)
+    if any(one.prefix for one in served):
+        os.makedirs(os.path.join(repo.common_dir, BELOW), exist_ok=True)
+
+
+def _rule(repo: Repo, line: str) -> str:
+    """In a folder's name, what has a meaning in a pattern stands for any character."""
+    return "/" + re.sub(r'[\s*?\[\\"]', "?", repo.prefix) + line[1:]
+
+
 def _has_own_attributes(repo: Repo) -> bool:
-    return "merge=alltoone" in _own_attributes(repo)
+    return f"\n{_rule(repo, f'/{names.STATE}')} merge=alltoone" in _own_attributes(repo)
 
 
 def _own_attributes(repo: Repo) -> str:

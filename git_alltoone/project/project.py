@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
+from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.config import is_foreign, read_settings
 from git_alltoone.formats.decoding import decode_merged, size_limit
 from git_alltoone.formats.record_file import SETTING_LINE, has_seal
@@ -34,15 +35,23 @@ _READ_TRIES = 10
 
 
 class Project(Storage):
-    def __init__(self, root: str, repo: Repo | None) -> None:
+    def __init__(self, root: str, repo: Repo | None, code: Repo | None = None) -> None:
+        """`code` is given for a local memory: the work tree that it is about, and is kept out of."""
         super().__init__(root, repo)
+        self.is_local = code is not None
+        self.code = code or repo  # Whatever reads the code asks this, and whatever reads memory asks `repo`.
+        self.code_root = code.root if code else root
         self.is_by_person = False  # On the page, where no chat gets the credit for a write.
         # For whoever would undo them: each write's changes, and the memory that they were made to, if any.
         self.writes: list[tuple[Sequence[Change], Memory | None]] = []
 
     @property
     def name(self) -> str:
-        return os.path.basename(self.root)
+        return os.path.basename(self.code_root)
+
+    @property
+    def code_files(self) -> Folder:
+        return Folder(self.code_root) if self.is_local else self.files
 
     @property
     def enclosing(self) -> Repo | None:
@@ -52,6 +61,11 @@ class Project(Storage):
             if repo := open_repo(folder):
                 return repo
         return None
+
+    @property
+    def has_claims(self) -> bool:
+        """Whether anybody has ever started a task in this clone."""
+        return self.shared.has(CLAIMS) or self.local.spare.has(CLAIMS)
 
     @property
     def is_paused(self) -> bool:
@@ -90,6 +104,7 @@ class Project(Storage):
     def read_settings(self) -> tuple[Settings, list[Finding]]:
         """What can't be used gives way to the default, with a finding."""
         settings, findings = dict(DEFAULTS), []
+        settings["autocommit"] |= self.is_local  # Those commits are in nobody's way.
         for folder, name in ((self.files, names.CONFIG), (self.shared, self.local_config)):
             try:
                 data = folder.read(name, size_limit(names.CONFIG)) or b""
@@ -138,14 +153,16 @@ class Project(Storage):
 
     def holds(self, path: str) -> bool:
         """Whether a key file exists. Nothing outside the project is looked at."""
-        place = os.path.normpath(os.path.join(self.root, path.replace("\\", "/")))
-        if "\0" in place or not (place + os.sep).startswith(os.path.join(self.root, "")):
+        place = os.path.normpath(os.path.join(self.code_root, path.replace("\\", "/")))
+        if "\0" in place or not (place + os.sep).startswith(os.path.join(self.code_root, "")):
             return False
         return os.path.lexists(place) or bool(self.leaves_out([place]))
 
     def shelter_private_notes(self) -> None:
         """Moves them out of `git clean`'s way, if it can. Until then they are read where they are."""
-        for room in (private_notes.PRIVATE_NOTES, private_notes.LOG) if self.repo else ():
+        if self.repo and self.repo.prefix:
+            self._take_from_plain()
+        for room in private_notes.ROOMS if self.repo else ():
             with suppress(OSError, Refusal):
                 if (
                     self.repo
@@ -156,6 +173,14 @@ class Project(Storage):
                 ):
                     with self.locked(patience=2):
                         private_notes.move(self._plain, self.shared, room)
+
+    def _take_from_plain(self) -> None:
+        """Memory in a subfolder had its local settings and its pause there while git didn't serve it."""
+        for old, new in ((f"config-{os.stat(self.root).st_ino}.json", self.local_config), (PAUSED, PAUSED)):
+            with suppress(OSError, Refusal):
+                if self.repo and self._plain.has(old) and not self.repo.tracks(self._plain.path(old)):
+                    self.shared.write(new, self._plain.read(old) or b"")
+                    self._plain.remove(old)
 
     def _read(self, notes: bool, without: Sequence[str]) -> dict[str, bytes]:
         self._waiting = read_waiting(self.files, self.local, self.repo)
@@ -179,6 +204,12 @@ def need_repo(project: Project) -> Repo:
         message = _("{folder} is not the top of a git repository, so it has no commits", folder=project.root)
         raise Refusal(message, "git init")
     return project.repo
+
+
+def refuse_if_local(project: Project) -> None:
+    if project.is_local:
+        message = _("this memory is local, so it is in none of the project's commits or pull requests")
+        raise Refusal(message, _("to publish it first: git alltoone init"))
 
 
 def with_recorded_settings(files: Files) -> dict[str, bytes]:

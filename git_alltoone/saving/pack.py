@@ -24,6 +24,7 @@ from git_alltoone.project.baseline import keep_snapshot
 from git_alltoone.project.chat_name import note_pack
 from git_alltoone.project.last_sound import refuse_damage
 from git_alltoone.project.project import Project
+from git_alltoone.saving import claims_upkeep
 from git_alltoone.saving.commit import (
     commit,
     committed_or_nothing,
@@ -68,15 +69,17 @@ def pack(
         if auto and not draft.parsed.in_lockstep:
             raise Refusal(_("the two headers differ, and a snapshot mends nothing"), "git alltoone repair")
         changes = session_changes(project, draft, note, failed, chat)
+        changes += claims_upkeep.as_advice(project, draft.memory) if project.has_claims else []
         written = finish(draft, changes, chat=chat, source="auto-snapshot" if auto else "", packing=True)
         more = also(written.memory) if also else []
         transaction.stage([*changes, *more], written)
-        # Nobody asked for a snapshot, so it makes no commit in a repository that isn't the project's own.
-        repo = project.repo if auto else tracking_repo(project)
-        packed = _committed(transaction, repo, subject_of(written), auto or is_routine)
+        repo = tracking_repo(project)
+        packed = _committed(transaction, repo, _subject(transaction, written), auto or is_routine)
         if not (auto or is_routine):
             note_pack(project)
-        return packed._replace(changed=packed.changed or bool(more and not repo), wrote_more=bool(more))
+    told = claims_upkeep.after_write(project) if project.has_claims and not (auto or is_routine) else []
+    is_changed = packed.changed or bool(more and not repo)
+    return packed._replace(changed=is_changed, notices=packed.notices + told, wrote_more=bool(more))
 
 
 def save_and_commit(transaction: Transaction, message: str) -> Packed:
@@ -91,8 +94,28 @@ def save_and_commit(transaction: Transaction, message: str) -> Packed:
 
 
 def subject_of(written: Written) -> str:
-    version = written.memory.header.version
-    return f"ctx: v{version}" if written.draft.is_shared else f"ctx: changes after v{version}"
+    return f"ctx: v{written.memory.header.version}"
+
+
+def _subject(transaction: Transaction, written: Written) -> str:
+    """Under pull requests a commit makes no version, so it says what its change files do."""
+    project = transaction.project
+    if written.draft.is_shared:
+        return subject_of(written)
+    from git_alltoone.changes.summary import summary  # A direct project needs none.
+
+    status = read_status(project.repo, [names.CHANGES]) if project.repo else None
+    waiting = {
+        path: text.encode()
+        for path, text in project.waiting.texts.items()
+        if status and path in status.changes
+    }
+    files = {
+        path: data
+        for path, data in {**waiting, **transaction.files}.items()
+        if data and names.is_change(path)
+    }
+    return f"ctx: {summary(files) or f'changes after v{written.memory.header.version}'}"
 
 
 def session_changes(project: Project, draft: Draft, note: str, failed: bool, chat: str) -> list[Change]:
@@ -101,7 +124,7 @@ def session_changes(project: Project, draft: Draft, note: str, failed: bool, cha
     if not (note or failed):
         return []
     who = Field("chat", "", chat_of(draft, chat))
-    where = [Field("branch", "", branch)] if project.repo and (branch := current_branch(project.repo)) else []
+    where = [Field("branch", "", branch)] if project.code and (branch := current_branch(project.code)) else []
     change = Change(Item(SESSION, note), FAILED if failed else ADDED, fields=(who, *where))
     version = memory.header.version
     for last in last_sessions(memory):
@@ -123,8 +146,8 @@ def _vetted(project: Project, repo: Repo | None, transaction: Transaction) -> li
         if finding.level == ERROR:
             raise Refusal(_("{cause}, so nothing was committed", cause=finding.message), finding.fix)
     hot = list(map(project.real_name, names.HOT))
-    if project.repo and first_ignored(project.repo, *hot):
-        for ignored in ignored_memory(ask_status(project.repo, memory_paths(project), ignored=True)()):
+    if repo and first_ignored(repo, *hot):
+        for ignored in ignored_memory(ask_status(repo, memory_paths(project), ignored=True)()):
             raise Refusal(_("{cause}; nothing was committed", cause=ignored.message), ignored.fix)
     return findings
 
@@ -139,15 +162,13 @@ def _committed(transaction: Transaction, repo: Repo | None, message: str, auto: 
         return Packed(
             version, bool(transaction.files), written.notices, findings + _not_committed(project), False, ""
         )
-    if project.repo:
-        findings += ignored_memory(ask_status(repo, memory_paths(project), ignored=True)())
+    findings += ignored_memory(ask_status(repo, memory_paths(project), ignored=True)())
     paths = [*memory_paths(project), *_blocks(project, repo, written.draft)]
     if auto:  # Nobody asked for it, so what another branch wrote stays out.
         others = strangers(project, repo, read_status(repo, paths).having("??"))
         paths += [f":(exclude,literal){path}" for path, branch in others.items() if branch]
     if committed := commit(project, message, paths, repo):
-        if project.repo:
-            keep_snapshot(project, repo.commit_id("HEAD"), project.read())
+        keep_snapshot(project, repo.commit_id("HEAD"), project.read())
         if not repo.head_ref():
             warning = _("HEAD is on no branch, so this commit is easy to lose")
             findings.append(Finding("detached-head", WARNING, warning, "git switch -c BRANCH"))
@@ -156,8 +177,6 @@ def _committed(transaction: Transaction, repo: Repo | None, message: str, auto: 
 
 def _blocks(project: Project, repo: Repo, draft: Draft) -> list[str]:
     """A switch of workflow, a migration and the first details edit our blocks in the user's files."""
-    if not project.repo:
-        return []
     is_first = is_old_format(draft.head.files.get(names.STATE, b"")) or project.files.has(names.DETAILS)
     if not (project.waiting.is_ours or is_first):
         return []
@@ -170,11 +189,9 @@ def _blocks(project: Project, repo: Repo, draft: Draft) -> list[str]:
 
 
 def _not_committed(project: Project) -> list[Finding]:
-    if not (above := project.enclosing):
+    if not project.repo:
         return []
-    message = _(
-        "nothing was committed, since memory is below the top of the repository {folder}", folder=above.root
-    )
+    message = _("nothing was committed, since git doesn't track the memory in {folder}", folder=project.root)
     fix = _(
         "in {folder}, git add {handoff} context, then pack again",
         folder=project.root,

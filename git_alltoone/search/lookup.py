@@ -1,13 +1,14 @@
 """Reading the index. Each search touches a bounded number of rows, however much is remembered."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from git_alltoone.search.documents import Document
 from git_alltoone.search.index import STORED
 from git_alltoone.search.query import Query
 from git_alltoone.search.relevance import IndexedDocument, Pool, Term
+from git_alltoone.text.terms import are_related
 
 _CANDIDATES = 300
 _MOST_RANKED = 10_000  # FTS5 scores every row that matches, at a few microseconds each.
@@ -20,15 +21,17 @@ class Filter(NamedTuple):
     scopes: Sequence[str] = ()
     kinds: Sequence[str] = ()
     moods: Sequence[int] = ()
+    but_files: Sequence[int] = ()  # Of the index, whose rows are out of date. Only `sql` knows of them.
 
     def admits(self, entry: IndexedDocument) -> bool:
         values = (entry.document.scope, entry.document.kind, entry.document.mood)
-        return all(not allowed or value in allowed for allowed, value in zip(self, values, strict=True))
+        return all(not allowed or value in allowed for allowed, value in zip(self[:3], values, strict=True))
 
     def sql(self) -> tuple[str, list[object]]:
-        columns = zip(("scope", "kind", "mood"), self, strict=True)
+        columns = zip(("scope", "kind", "mood"), self[:3], strict=True)
         tests = "".join(f" AND {column} IN ({_marks(allowed)})" for column, allowed in columns if allowed)
-        return tests, [*self.scopes, *self.kinds, *self.moods]
+        tests += f" AND file NOT IN ({_marks(self.but_files)})" if self.but_files else ""
+        return tests, [*self.scopes, *self.kinds, *self.moods, *self.but_files]
 
 
 def select(db: sqlite3.Connection, where: str, values: Sequence[object] = ()) -> list[IndexedDocument]:
@@ -98,6 +101,23 @@ def likeliest(db: sqlite3.Connection, terms: Iterable[str]) -> list[IndexedDocum
     return by_rows(db, _best_rows(db, known, Filter(), 10))
 
 
+def sharing_most(
+    db: sqlite3.Connection, counts: Mapping[str, int], wanted: Filter, most: int
+) -> list[IndexedDocument]:
+    """With the terms that `counts` has the frequencies of."""
+    known = [Term(term, (), docs, True) for term, docs in counts.items()]
+    return by_rows(db, _best_rows(db, known, wanted, most)[: 2 * most])
+
+
+def size(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT total(count) FROM files").fetchone()[0])
+
+
+def frequencies(db: sqlite3.Connection, terms: Iterable[str]) -> dict[str, int]:
+    listed = ", ".join(f"'{term}'" for term in terms)  # Letters and digits only.
+    return dict(db.execute(f"SELECT term, docs FROM vocabulary WHERE term IN ({listed})"))
+
+
 def terms_starting(db: sqlite3.Connection, start: str) -> list[str]:
     rows = db.execute(
         "SELECT term FROM vocabulary WHERE term >= :start AND term < :start || char(0x10FFFF)",
@@ -134,19 +154,9 @@ def find_term(db: sqlite3.Connection, stem: str, is_key: bool = True) -> Term:
             " AND term < :start || char(0x10FFFF) AND term NOT GLOB '*[0-9]*') LIMIT 500",
             {"short": stem[:4], "start": stem[: 4 if len(stem) < 7 else 5]},
         )
-        relatives = sorted((pair for pair in similar if _are_related(stem, pair[1])), reverse=True)
+        relatives = sorted((pair for pair in similar if are_related(stem, pair[1])), reverse=True)
         del relatives[_MOST_RELATIVES:]
     return Term(stem, tuple(term for _, term in relatives), docs + sum(n for n, _ in relatives) / 2, is_key)
-
-
-def _are_related(one: str, other: str) -> bool:
-    """Forms that the stemmer leaves apart: `postgr` and `postgresql`, not `data` and `database`."""
-    shorter, longer = sorted((len(one), len(other)))
-    shared = next((at for at in range(shorter) if one[at] != other[at]), shorter)
-    if shared == shorter:
-        return one != other and longer - shorter <= shared - 2
-    # Russian changes the end of a root as it inflects.
-    return shared >= (6 if one.isascii() else 4) and shorter - shared <= 2 and longer - shared <= 3
 
 
 def _best_rows(db: sqlite3.Connection, terms: list[Term], wanted: Filter, most: int) -> list[int]:

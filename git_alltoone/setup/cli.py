@@ -1,34 +1,49 @@
 """The verbs `init`, `install` and `uninstall`."""
 
+import os
+
 from git_alltoone.cli.call import Call, verb
-from git_alltoone.cli.terminal import report, show, tell_all
+from git_alltoone.cli.terminal import report, show, tell, tell_all
+from git_alltoone.cli.usage import WrongUsage
 from git_alltoone.git.config import ask_config
-from git_alltoone.locale import _, language
+from git_alltoone.git.index import folders_with_memory
+from git_alltoone.git.repo import repo_around
+from git_alltoone.history.cli_index import catch_up
+from git_alltoone.locale import _, forget_language, language
 from git_alltoone.locale.terms import all_of
 from git_alltoone.model.settings import DIRECT, PULL_REQUESTS
 from git_alltoone.project import install_hooks
-from git_alltoone.project.finding import KeptByOpenCode, find_project, locate
+from git_alltoone.project.finding import KeptByOpenCode, find_project, is_initialised, locate
 from git_alltoone.project.global_memory import set_up_global
 from git_alltoone.project.project import Project
-from git_alltoone.setup.init import init
+from git_alltoone.project.reading import read
+from git_alltoone.setup.init import Initialised, init
 
 
 @verb(
-    "init [--goal TEXT] [--lang en|ru|zh] [--pull-requests|--direct] [--no-commit] [--yes]",
-    "Create the memory files, install the hooks and the driver, and commit. Memory that exists is kept",
+    "init [--goal TEXT] [--lang en|ru|zh] [--pull-requests|--direct|--local]"
+    " [--remote URL] [--no-commit] [--yes]",
+    "Create the memory files, install the hooks and the driver, and commit. Memory that exists is kept. "
+    "--local keeps it out of the repository",
 )
 def run_init(call: Call) -> None:
-    project = locate()
+    from git_alltoone.setup import local  # Slow to import, and `install` has no use for these.
+    from git_alltoone.setup.next_steps import next_steps
+
+    project, goal, lang = locate(), call.text("--goal"), call.value("--lang")
+    workflow = next((name for name in (PULL_REQUESTS, DIRECT) if call.flag(f"--{name}")), "")
+    with_commit, yes = not call.flag("--no-commit"), call.flag("--yes")
+    if call.flag("--remote") and not call.flag("--local"):
+        raise WrongUsage(_("--remote goes with --local"))
     try:
-        goal, lang = call.text("--goal"), call.value("--lang")
-        done = init(
-            project,
-            goal,
-            lang,
-            not call.flag("--no-commit"),
-            yes=call.flag("--yes"),
-            workflow=next((name for name in (PULL_REQUESTS, DIRECT) if call.flag(f"--{name}")), ""),
-        )
+        if call.flag("--local"):
+            project, done = local.init_local(project, goal, lang)
+            if call.flag("--remote"):
+                done = _synced(project, done, call.value("--remote"))
+        elif project.is_local:
+            project, done = local.publish(project, with_commit, yes, workflow)
+        else:
+            done = init(project, goal, lang, with_commit, yes=yes, workflow=workflow)
     except KeptByOpenCode as kept:
         if call.flag("--goal"):
             raise
@@ -39,6 +54,8 @@ def run_init(call: Call) -> None:
         if done.is_new
         else _("Kept the memory in {folder}", folder=project.root)
     )
+    if done.is_new and project.code and os.path.realpath(".") != project.code_root:
+        show(_("It serves the whole repository, from its top. To tie an item to this folder, add: --in ."))
     show(
         _("Goal: {goal}", goal=done.goal)
         if done.goal
@@ -48,15 +65,18 @@ def run_init(call: Call) -> None:
         show(_("Wrote {written}", written=", ".join(done.written)))
     if done.installed:
         show(_("Installed {installed}", installed=all_of(done.installed)))
-    if done.committed:
+    if project.is_local:
+        show(_("It is local: none of the project's files, commits or pushes will hold it"))
+        if not call.flag("--remote") and done.is_new:
+            show(_("To carry it to another machine, or back it up: git alltoone sync --remote URL"))
+    elif done.committed:
         show(_("Committed {committed}", committed=done.committed))
     if not project.repo:
         show(_("This is not the top of a git repository, so there is no history and no merging"))
-    _name_hosts(project)
-    if done.is_new:
-        _name_other_memory(project)
     tell_all(done.notices)
     _report_absences(project)
+    catch_up(project)
+    show("\n".join(["", *next_steps(project, done.is_new)]))
 
 
 @verb(
@@ -69,38 +89,22 @@ def install(call: Call) -> None:
         show(_("Registered the merge driver for every clone"))
         show(_("The global memory and its guides are in {folder}", folder=set_up_global().root))
         return
-    project = find_project()
+    top = repo_around(".")
+    below = folders_with_memory(top) if top and not is_initialised(locate()) else []
+    project = find_project(below[0].root if below else ".")
     installed = install_hooks.install(project)
     show(_("Installed {installed}", installed=all_of(installed)) if installed else _("Nothing to install"))
     _report_absences(project)
 
 
-def _name_other_memory(project: Project) -> None:
-    from git_alltoone.importers.finding import importable  # It loads every importer.
+def _synced(project: Project, done: Initialised, address: str) -> Initialised:
+    from git_alltoone.sync.local_sync import name_remote
+    from git_alltoone.sync.sync import sync
 
-    for format_name, place in importable(project).items():
-        message = _(
-            "Found {place}. To take it in: git alltoone import {format_name}",
-            place=place,
-            format_name=format_name,
-        )
-        show(message)
-
-
-def _name_hosts(project: Project) -> None:
-    from git_alltoone.agents.add_remove import standings  # Slow to import, and `install` has no use for it.
-
-    seen = [standing for standing in standings(project) if standing.is_seen]
-    unwired = [s.host.name for s in seen if not (s.in_project if s.host.skills else s.for_user)]
-    agents = ", ".join(standing.host.title for standing in seen) or _("none")
-    line = _("Agents seen here: {agents}", agents=agents)
-    if unwired or not seen:
-        line = _(
-            "{line}. To brief every new chat: git alltoone agents add {unwired}",
-            line=line,
-            unwired=" ".join(unwired) or "HOST",
-        )
-    show(line)
+    name_remote(project, address)
+    show(sync(project, tell))
+    forget_language()
+    return done._replace(goal=read(project).memory.goal)
 
 
 def _report_absences(project: Project) -> None:
@@ -114,10 +118,16 @@ def _report_absences(project: Project) -> None:
     "Remove the hooks and the driver from this clone. --purge packs, then removes the memory too",
 )
 def run_uninstall(call: Call) -> None:
+    from git_alltoone.setup.local import purge_local
     from git_alltoone.setup.uninstall import MESSAGE, purge, uninstall  # Slow to import.
 
     language()  # While the memory that tells it is still there.
-    done = purge(locate(), call.flag("--yes")) if call.flag("--purge") else uninstall(locate())
+    if (project := locate()).is_local and call.flag("--purge"):
+        removed, notices = purge_local(project, call.flag("--yes"))
+        show(_("Removed {removed} from this clone", removed=all_of(removed)))
+        tell_all(notices)
+        return
+    done = purge(project, call.flag("--yes")) if call.flag("--purge") else uninstall(project)
     if done.removed:
         show(_("Removed {removed} from this clone", removed=all_of(done.removed)))
     if done.deleted:

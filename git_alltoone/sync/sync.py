@@ -18,9 +18,12 @@ from git_alltoone.locale import N_, _
 from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import ERROR
+from git_alltoone.model.names import is_our_subject
 from git_alltoone.project.project import Project, need_repo
 from git_alltoone.saving.commit import refuse_mid_operation
 from git_alltoone.saving.pack import pack
+from git_alltoone.sync.joining import join
+from git_alltoone.sync.local_sync import is_untouched, refuse_unless_private
 
 Tell = Callable[[str], None]
 
@@ -34,6 +37,10 @@ def sync(project: Project, tell: Tell) -> str:
     refuse_mid_operation(repo)
     if not project.is_paused and (packed := pack(project)).changed:
         tell(_("committed {subject}", subject=packed.subject))
+    if project.is_local:
+        refuse_unless_private(project)
+        with project.locked():
+            join(project, repo, is_untouched(project))
 
     def check(known: list[str]) -> None:
         for finding in check_commits(project, repo, repo.commit_id("HEAD"), known):
@@ -48,7 +55,7 @@ def exchange(project: Project, check: Callable[[list[str]], None], tell: Tell, v
 
     `check` is given the commits that the remotes have.
     """
-    repo = need_repo(project)
+    repo = need_repo(project).top
     try:
         route = remotes.route(repo)
     except Refusal as refusal:
@@ -63,7 +70,7 @@ def exchange(project: Project, check: Callable[[list[str]], None], tell: Tell, v
         if not count_commits(repo, "HEAD", "--not", *([tips[route.target]] if tips[route.target] else known)):
             return _("In step with {name}", name=route.upstream.name)
         check(known)
-        if not attempt and project.files.has(names.STATE):  # The global memory has no code.
+        if not attempt and project.files.has(names.STATE) and not project.is_local:  # Others have no code.
             _tell_code_commits(repo, known, tell)
         pushed = remotes.push(repo, route.target)
         if not pushed.code:
@@ -166,6 +173,6 @@ def _can_stash(repo: Repo, tip: str) -> bool:
 def _tell_code_commits(repo: Repo, known: list[str], tell: Tell) -> None:
     found = code_commits(repo, "HEAD", "--not", *known)
     # A commit of ours may hold our blocks in AGENTS.md and .gitattributes, which are no code.
-    if lines := [line for line in found if not re.search(r" ctx: (changes after )?v\d+$", line)]:
+    if lines := [line for line in found if not is_our_subject(line)]:
         rest = [_("and {count} more", count=len(lines) - 20)] if len(lines) > 20 else []
         tell("\n  ".join([_("pushing these code commits too:"), *lines[:20], *rest]))
