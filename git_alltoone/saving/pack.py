@@ -74,10 +74,11 @@ def pack(
         more = also(written.memory) if also else []
         transaction.stage([*changes, *more], written)
         repo = tracking_repo(project)
-        packed = _committed(transaction, repo, _subject(transaction, written), auto or is_routine)
-        if not (auto or is_routine):
+        is_unasked = auto or is_routine
+        packed = _committed(transaction, repo, _subject(transaction, written, is_unasked), is_unasked)
+        if not is_unasked:
             note_pack(project)
-    told = claims_upkeep.after_write(project) if project.has_claims and not (auto or is_routine) else []
+    told = claims_upkeep.after_write(project) if project.has_claims and not is_unasked else []
     is_changed = packed.changed or bool(more and not repo)
     return packed._replace(changed=is_changed, notices=packed.notices + told, wrote_more=bool(more))
 
@@ -97,7 +98,7 @@ def subject_of(written: Written) -> str:
     return f"ctx: v{written.memory.header.version}"
 
 
-def _subject(transaction: Transaction, written: Written) -> str:
+def _subject(transaction: Transaction, written: Written, is_unasked: bool = False) -> str:
     """Under pull requests a commit makes no version, so it says what its change files do."""
     project = transaction.project
     if written.draft.is_shared:
@@ -105,10 +106,12 @@ def _subject(transaction: Transaction, written: Written) -> str:
     from git_alltoone.changes.summary import summary  # A direct project needs none.
 
     status = read_status(project.repo, [names.CHANGES]) if project.repo else None
+    repo = project.repo
+    others = strangers(project, repo, status.having("??")) if repo and status and is_unasked else {}
     waiting = {
         path: text.encode()
         for path, text in project.waiting.texts.items()
-        if status and path in status.changes
+        if status and path in status.changes and not others.get(path)
     }
     files = {
         path: data
