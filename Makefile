@@ -129,7 +129,7 @@ demo:
 	.venv-demo/$(BIN)/python -m pip install --quiet --disable-pip-version-check .
 	PATH="$$PWD/.venv-demo/$(BIN):$$PATH" sh examples/demo.sh
 
-# Opt-in: about 100 minutes of CPU. For fewer histories: make simulate HISTORIES=20
+# Opt-in: about two hours of CPU. It exits 0 only if no history has a fault. For fewer histories: make simulate HISTORIES=20
 HISTORIES ?= 300
 simulate: .venv/ready
 	$(DEV)/python -m benchmarks.simulate pull-requests --histories $(HISTORIES); hub=$$?; \

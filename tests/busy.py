@@ -65,11 +65,16 @@ NEWER_HISTORY = """
     todo edit "Write the refunds migration" --after often
     question resolve often --answer Twice
     todo add "Paint the shelves" --later
+    todo add "Oil the hinges" --later --in packages/doors
+    question add "Which oil?" --in packages/doors
+    lesson "Hinges squeak" --in packages/doors
     todo start
 """
 NEWER_CALLS = {
     "gather": ["gather --dry-run"],
     "why": [*CALLS["why"], "why Mark as paid", "why app.py:1-2", "why paid.py:1"],
+    "todo list": ["todo list", "-C context todo list"],
+    "recall": [*CALLS["recall"], "-C context recall hinges"],
     "todo show": ["todo show 超时"],
     "todo start": ["todo start 超时"],
     "question list": ["question list"],

@@ -21,6 +21,7 @@ NOTES = st.builds(
     st.integers(-2, 2),
     TEXT,
     TEXT,
+    st.lists(TEXT.filter(bool), max_size=2).map(tuple),
 )
 
 

@@ -116,3 +116,12 @@ def test_a_closed_task_is_reopened_from_its_page_with_its_details(project, serve
     site = serve(project)
     site.send(site.get(f"/item?id={task}"), "reopen")
     assert [(task["text"], task["owner"]) for task in project.json("resume")["todo"]] == [("One", "Ann")]
+
+
+def test_tasks_are_put_in_a_package_and_filtered_by_it(project, serve):
+    site = serve(project)
+    for name in ("api", "web"):
+        site.send(site.get(), "add-task", text="Upgrade", **{"in": f"packages/{name}"})
+    site.send(site.get(), "ask", text="Why?", **{"in": "packages/web"})
+    text = site.get("/", package="packages/web").text
+    assert "web: Upgrade" in text and "web: Why?" in text and "api: Upgrade" not in text
