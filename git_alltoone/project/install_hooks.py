@@ -120,8 +120,8 @@ def _local_absences(project: Project, code: Repo) -> list[Finding]:
     """The project's hooks folder may be tracked, so no fix here edits it."""
     if not may_hold_guards({names.DETAILS: _bytes(os.path.join(project.root, names.DETAILS))}):
         return []
-    if folder := _foreign_hooks_folder(code, ask_config(code)()):
-        if hooks.is_called_from(folder) or hooks.run_by_config(code, "pre-commit"):
+    if folder := _foreign_hooks_folder(code, config := ask_config(code)()):
+        if hooks.is_called_from(folder) or hooks.run_by_config(code, "pre-commit", config):
             return []
         message = _("guards don't judge commits here, since git takes its hooks from {folder}", folder=folder)
         return [Finding("hooks-missing", WARNING, message, _("before a commit: git alltoone check --staged"))]

@@ -114,7 +114,7 @@ def test_a_closed_task_is_reopened_from_its_page_with_its_details(project, serve
     task = ids(project)["One"]
     project.tool("todo", "done", "One")
     site = serve(project)
-    site.send(site.get(f"/item?id={task}"), "reopen")
+    site.send(site.get("/item", id=task), "reopen")
     assert [(task["text"], task["owner"]) for task in project.json("resume")["todo"]] == [("One", "Ann")]
 
 
