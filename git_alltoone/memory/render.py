@@ -5,7 +5,7 @@ from git_alltoone.formats.lessons import read_lessons, with_lessons
 from git_alltoone.formats.list_file import ListFile, read_list_file
 from git_alltoone.formats.record_file import SEAL, write_body
 from git_alltoone.formats.templates import empty_file
-from git_alltoone.memory.listing import listing_of, places_in, seal_of
+from git_alltoone.memory.listing import listing_of, order_in, seal_of
 from git_alltoone.memory.memory import NO_DISPUTES, QUEUED, Memory
 from git_alltoone.memory.parsed_files import ParsedFiles
 from git_alltoone.model import names
@@ -57,11 +57,11 @@ def render(memory: Memory, parsed: ParsedFiles, lang: str) -> dict[str, str]:
     body = write_body(memory.records.lines(), listing_of(memory))
     if is_same and body == memory.records.file.body:  # A seal alone is not worth a commit.
         return texts
-    file, places = memory.records.file, places_in(memory)
-    mark = seal_of(body, memory, texts, places or "")
+    file, order = memory.records.file, order_in(memory)
+    mark = seal_of(body, memory, texts, order or "")
     at = file.sealed_at if mark == file.seal else "".join(memory.header.updated.split())[:40]
     # A seal says that the files alone show all that the records do.
-    can_be_sealed = places is not None and memory.disputes._replace(orphans=(), guessed=()) == NO_DISPUTES
+    can_be_sealed = order is not None and memory.disputes._replace(orphans=(), guessed=()) == NO_DISPUTES
     seal = f"{SEAL}{mark} {at}".rstrip() + "\n" if can_be_sealed else ""
     return texts | {names.RECORDS: (body + seal).replace("\n", markdown.line_end(old[:200]))}
 

@@ -116,13 +116,13 @@ def absences(project: Project, repo: Repo, config: dict[str, str]) -> list[Findi
     if project.is_local and project.code:
         return found + _local_absences(project, project.code)
     if folder := _foreign_hooks_folder(repo, config):
-        if not (hooks.is_called_from(folder) or hooks.run_by_config(repo, "pre-commit")):
+        if not (hooks.is_called_from(folder) or hooks.run_by_config(repo, "pre-commit", config)):
             message = _(
                 "our hooks are off, since git takes its hooks from {folder}", folder=os.path.realpath(folder)
             )
             fix = _("add this line at the top of your pre-commit hook: {line}", line=_HOOK_LINE)
             found.append(Finding("hooks-missing", WARNING, message, fix))
-    elif missing := [hook for hook in hooks.missing_hooks(repo) if not hooks.run_by_config(repo, hook)]:
+    elif missing := [h for h in hooks.missing_hooks(repo) if not hooks.run_by_config(repo, h, config)]:
         message = _("this clone lacks our {missing}", missing=", ".join(missing))
         found.append(Finding("hooks-missing", WARNING, message, INSTALL))
     return found
@@ -132,8 +132,8 @@ def _local_absences(project: Project, code: Repo) -> list[Finding]:
     """The project's hooks folder may be tracked, so no fix here edits it."""
     if not may_hold_guards({names.DETAILS: _bytes(os.path.join(project.root, names.DETAILS))}):
         return []
-    if folder := _foreign_hooks_folder(code, ask_config(code)()):
-        if hooks.is_called_from(folder) or hooks.run_by_config(code, "pre-commit"):
+    if folder := _foreign_hooks_folder(code, config := ask_config(code)()):
+        if hooks.is_called_from(folder) or hooks.run_by_config(code, "pre-commit", config):
             return []
         message = _("guards don't judge commits here, since git takes its hooks from {folder}", folder=folder)
         return [Finding("hooks-missing", WARNING, message, _("before a commit: git alltoone check --staged"))]

@@ -109,6 +109,15 @@ def test_a_pinned_note_keeps_its_pin_when_corrected_and_is_unpinned_on_now(eithe
     assert "Unpinned." in site.send(now, "unpin-").text and "[pinned]" not in either.tool("resume").stdout
 
 
+def test_a_closed_task_is_reopened_from_its_page_with_its_details(project, serve):
+    tell(project, "todo add One --owner Ann")
+    task = ids(project)["One"]
+    project.tool("todo", "done", "One")
+    site = serve(project)
+    site.send(site.get("/item", id=task), "reopen")
+    assert [(task["text"], task["owner"]) for task in project.json("resume")["todo"]] == [("One", "Ann")]
+
+
 def test_tasks_are_put_in_a_package_and_filtered_by_it(project, serve):
     site = serve(project)
     for name in ("api", "web"):
