@@ -57,9 +57,10 @@ def _note(value: Any) -> Note:
         int(_one_of(fields, "mood", tuple(map(str, MOODS)), "0")),
         _name(fields, "thread"),
         _name(fields, "ref"),
+        _paths(fields),
     )
     try:
-        f"{note.text}{note.thread}{note.ref}".encode()
+        f"{note.text}{note.thread}{note.ref}{''.join(note.paths)}".encode()
     except UnicodeError:
         raise ValueError(_("holds half of a surrogate pair")) from None
     return note
@@ -77,3 +78,9 @@ def _name(fields: dict[str, Any], key: str) -> str:
     if type(value) not in (str, int) or len(str(value)) > 500:
         raise ValueError(_('"{key}" must be a whole number, or text of up to 500 characters', key=key))
     return str(value)
+
+
+def _paths(fields: dict[str, Any]) -> tuple[str, ...]:
+    """Another tool may mean something else by the key."""
+    paths = fields.get("in")
+    return tuple(path for path in paths if isinstance(path, str) and path) if isinstance(paths, list) else ()

@@ -63,6 +63,8 @@ def test_a_chat_with_the_seven_tools(project):
 
 
 def test_null_or_empty_for_an_optional_argument_is_the_same_as_none(project):
+    project.tool("goal", "Ship")
+
     async def talk(chat):
         tools = await chat.tools()
         for blank in (None, ""):
@@ -90,6 +92,7 @@ def test_null_or_empty_for_an_optional_argument_is_the_same_as_none(project):
 
 
 def test_destructive_calls_need_confirm(project):
+    project.tool("goal", "Ship")
     project.tool("decide", "Use MySQL", "--why", "habit")
     project.tool("remember", "An old fact")
     calls = [
@@ -156,6 +159,22 @@ def test_an_agent_that_moved_to_a_work_tree_writes_there(project, world):
 
     serve(project, talk)
     assert (project.tasks(), tree.tasks(), stranger.tasks()) == (["Here"], ["There"], [])
+
+
+def test_paths_and_listings_go_by_the_folder(project):
+    async def talk(chat):
+        for name in ("api", "web"):
+            project.write(f"{name}/go.mod", "")
+            here = {"folder": name, "in": ["."]}
+            assert f"{name}: Go" in await chat("todo", action="add", text="Go", **here)
+            assert f"{name}: Why" in await chat("question", action="add", text="Why?", **here)
+            assert f"{name}: Slow" in await chat("remember", text="Slow", **here)
+        text = await chat("resume", folder="web")
+        assert text.count("web: ") == 3 and "api: " not in text
+        await chat("todo", action="edit", ref="Go", folder="web", clear=["in"])
+
+    serve(project, talk)
+    assert project.tasks() == ["api: Go", "Go"]
 
 
 def test_a_folder_with_no_memory_is_left_alone_until_init(world):
