@@ -12,6 +12,7 @@ from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.details_file import DetailsFile
 from git_alltoone.formats.lessons import read_lessons
 from git_alltoone.formats.list_file import read_list_file
+from git_alltoone.formats.record_file import has_seal
 from git_alltoone.formats.state import RESUME_LOG, TRIGGERS, read_state
 from git_alltoone.memory.details import set_details
 from git_alltoone.memory.formatters import spelt_alike
@@ -96,7 +97,7 @@ def diff(before: Files, after: Files) -> list[Change]:
     changes = [
         Change(item, kinds.REOPENED if item.key in was_ended else FAILED if item.status == FAILED else ADDED)
         for item in added
-        if item.key in new.lessons or not _has_lesson(before, item)
+        if (item.key in new.lessons or not _has_lesson(before, item)) and not _was_a_rival(before, item)
     ]
     # What came and went between the two states has left its trace in the archive alone.
     seen = old.live.keys() | new.live | was_ended
@@ -104,7 +105,7 @@ def diff(before: Files, after: Files) -> list[Change]:
     changes = [Change(item, ADDED) for item in passing if item.kind != kinds.GOAL] + changes + changed
     changes += [Change(entry.item, entry.state, entry.successor, entry.answer) for entry in endings]
     listed = (new.live[e.item.key] for e in endings if e.item.key in new.live)
-    afresh = by_key(item for item in listed if _has_ended(after, item) and _is_undisputed(after, item))
+    afresh = by_key(item for item in listed if _has_ended(after, item) and _is_afresh(item, before, after))
     again = [Change(item, ADDED) for item in afresh.values()]
     changes = [change for change in changes if change not in again] + again
     changes += [
@@ -291,9 +292,18 @@ def _lives_on_or_had_ended(item: Item, new: _Side, before: Files, after: Files) 
     return bool(fate and fate.wording.text and fate.wording.key != item.key)
 
 
-def _is_undisputed(files: Files, item: Item) -> bool:
-    """Whether these words are open with no closing against them, as when they were added afresh."""
-    return bool((fate := _fate(files, item)) and fate.is_open and not fate.closings)
+def _was_a_rival(files: Files, item: Item) -> bool:
+    """Whether these words were already one side of a dispute, in which the other side was shown."""
+    fate = None if has_seal(files.get(names.RECORDS, b"")) else _fate(files, item)
+    return bool(fate and fate.is_open and item.key in by_key(fate.wordings).keys() - {fate.wording.key})
+
+
+def _is_afresh(item: Item, before: Files, after: Files) -> bool:
+    """Whether these words are open, with no closing against them, as an item that was not open before."""
+    if not ((fate := _fate(after, item)) and fate.is_open and not fate.closings):
+        return False
+    old = _fate(before, item)
+    return not (old and old.is_open and set(old.keys) & set(fate.keys))
 
 
 def _fate(files: Files, item: Item) -> Fate | None:

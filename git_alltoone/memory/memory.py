@@ -67,6 +67,8 @@ class Memory(NamedTuple):
     renested: frozenset[str] = frozenset()  # The words of the items under which the records have other lines.
     # Of the hot and the waiting items. Empty while the records are unread: then the lists are in order.
     ranks: Mapping[str, float] = {}
+    # Each decision's place among those of its day. Empty where the lines' own order says the same.
+    decision_places: Mapping[str, int] = {}
     place: "Place | None" = None  # For a REF: where it was typed, if not at the top.
 
     def seen_from(self, place: "Place | None") -> "Memory":
@@ -82,8 +84,19 @@ class Memory(NamedTuple):
         if kind == DECISION:
             active = by_key(of_kind(self.hot, DECISION))
             cold = by_key(oldest_first(self.folded_decisions()))
-            return (*(item for key, item in cold.items() if key not in active), *active.values())
+            return self.oldest_decisions_first((*without(cold.values(), active), *active.values()))
         return self.in_order(by_key(of_kind((*self.hot, *self.backlog), kind)).values())
+
+    def oldest_decisions_first(self, decisions: Items) -> Items:
+        """A line with no date has that of the line before it."""
+        places, last = self.decision_places, len(self.decision_places)
+        days = [""]
+        for item in decisions:
+            days.append(iso_date(item.date) or days[-1])
+        dated = sorted(
+            zip(days[1:], decisions, strict=True), key=lambda p: (p[0], places.get(p[1].key, last))
+        )
+        return tuple(item for _, item in dated)
 
     def folded_decisions(self) -> Items:
         return (*(entry.item for entry in self.archive.in_state(DECISION, FOLDED)), *self.folded)

@@ -21,7 +21,7 @@ Paths = tuple[str, ...]
 
 def find_reverts(repo: Repo, cache: Folder) -> list["Revert"]:
     """The last word on each change file that one touched. History is fixed, so they are kept by HEAD."""
-    if not (head := repo.commit_id("HEAD")):
+    if not (head := repo.head_from_files()):
         return []
     found = cached(cache, _CACHE, head, lambda: _reverts(repo, head))
     return [(commit, is_undone, files) for commit, is_undone, files in found]
@@ -37,7 +37,7 @@ def _reverts(repo: Repo, head: str) -> list["Revert"]:
 
     blobs: dict[str, str] = {}
     edits = _edits(repo, [ids[0] for ids, _ in lines if len(ids) < 3], blobs)
-    history = [Commit(ids[0], tuple(ids[1:]), text, *edits.get(ids[0], ((), ()))) for ids, text in lines]
+    history = [Commit(ids[0], tuple(ids[1:]), text, *edits.get(ids[0], ())) for ids, text in lines]
 
     def effect_of(commit: str, depth: int = 0) -> dict[str, bool]:
         """For one that is older, or was rebased. The revert of a gather brings no files of its own."""
@@ -45,7 +45,7 @@ def _reverts(repo: Repo, head: str) -> list["Revert"]:
         if depth < 10 and (earlier := targets(message)):
             return {path: not did for each in earlier for path, did in effect_of(each, depth + 1).items()}
         own = _edits(repo, [" ".join(ids[:2])], blobs) if ids else {}
-        return {path: True for added, _ in own.values() for path in added}
+        return {path: True for added, *_ in own.values() for path in added}
 
     named = {target for commit in history for target in targets(commit.message)}
     others = {t: effect_of(t) for t in sorted(named) if not any(c.id.startswith(t) for c in history)}
@@ -64,8 +64,8 @@ def _reverts(repo: Repo, head: str) -> list["Revert"]:
     return []
 
 
-def _edits(repo: Repo, commits: list[str], blobs: dict[str, str]) -> dict[str, tuple[Paths, Paths]]:
-    """The change files that each added, and those that it deleted without gathering. Adds to `blobs`."""
+def _edits(repo: Repo, commits: list[str], blobs: dict[str, str]) -> dict[str, tuple[Paths, Paths, Paths]]:
+    """The change files that each added, deleted without gathering, and gathered. Adds to `blobs`."""
     from git_alltoone.git.diffs import file_changes
 
     found = file_changes(repo, commits, names.CHANGES_GLOB, names.STATE)
@@ -75,6 +75,7 @@ def _edits(repo: Repo, commits: list[str], blobs: dict[str, str]) -> dict[str, t
         commit: (
             tuple(path for path, status in own.items() if status == "A" and path != names.STATE),
             tuple(path for path, status in own.items() if status == "D" and names.STATE not in own),
+            tuple(path for path, status in own.items() if status == "D" and names.STATE in own),
         )
         for commit, own in statuses.items()
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from git_alltoone.changes.overlay import lay_over
+from git_alltoone.changes.overlay import fixing_places, lay_over
 from git_alltoone.checks.commit import keeps_shared_files
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.list_file import read_list_file
@@ -64,7 +64,11 @@ class ChangeStore:
         alters_state = bool(written and written.files)
         others = (c for c in changes if c.note or c.item.kind in (SESSION, SETTING))
         telling = [c for c in others if (alters_state if is_for_memory(c) else file_of(c) in texts)]
-        made = written.made if written else ()
+        made = (
+            (*fixing_places(written.made, written.draft.memory, start.queue), *written.made)
+            if written
+            else ()
+        )
         self._staged = proposal = start.with_changes(list(map(_briefly, (*made, *telling))), lang)
         files = dict(written.draft.unsaved if written else {})
         files |= {path: text.encode() or None for path, text in proposal.shortened.items()}

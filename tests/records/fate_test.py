@@ -283,3 +283,78 @@ def test_an_outcome_that_reopening_took_back_stays_gone_after_a_force_push(base)
     closed = played(base, [change(TWO, "done", fields=(Field("outcome", "", "shipped"),))], 20)
     reopened = played(closed, [change(TWO, "reopened", fields=(Field("outcome", "shipped", ""),))], 21)
     assert closed.merged(reopened, base).views() == reopened.views()
+
+
+def test_reopening_brings_back_the_dispute_of_two_wordings_that_were_each_closed(base):
+    sides = [
+        played(base, [change(ONE, "reworded", text), change(task(text), "done")], first)
+        for text, first in (("Left", 20), ("Right", 30))
+    ]
+    reopened = played(sides[0].merged(sides[1], base), [change(task("Left"), "reopened")], 40)
+    assert [view["wordings"] for view in reopened.views()] == [[["task:Left", "task:Right"]]] * 2
+
+
+def test_decisions_keep_their_order_whichever_of_them_a_clone_has_folded(base):
+    def decided(state, texts, first):
+        return played(state, [change(Item(DECISION, text, "why"), "added") for text in texts], first)
+
+    merged = decided(base, "ACE", 20).merged(decided(base, "BD", 30), base)
+    for state in (merged, played(merged, [change(task("New"), "added")], 40)):
+        for files in (state.direct, state.laid()):
+            assert [item.text for item in memory_of(files).live(DECISION)] == ["Rule", *"ABCDE"]
+    assert b"\nseal " in state.direct[names.RECORDS]
+
+
+def test_a_tick_that_a_merge_has_put_beside_the_open_line_is_a_dispute(base):
+    ours, theirs = (played(base, [change(item, "done")], n) for item, n in ((ONE, 20), (TWO, 30)))
+    handoff = ours.direct[names.HANDOFF].replace(b"[ ] Three", b"[x] Three")
+    ticked = ours._replace(direct=ours.direct | {names.HANDOFF: handoff})
+    assert ticked.merged(theirs, base).views()[0]["doubtful"] == [THREE.key]
+
+
+def test_a_wording_that_is_shown_once_its_rival_is_reverted_is_not_told_as_added(base):
+    ours, theirs = (base.after(change(ONE, "reworded", f"Dig {n}"), n) for n in (20, 30))
+    disputed = ours.merged(theirs, base).after(change(task("New"), "added"), 40)
+    assert "added" not in {told.did for told in diff(disputed.direct, disputed.merged(base, theirs).direct)}
+
+
+def test_a_reverted_addition_leaves_no_line_though_that_had_moved_up(base):
+    added = played(base, [change(task("New"), "added")], 20)
+    moved = played(added, [change(ONE, "done"), change(TWO, "done")], 30)
+    reverted = moved.merged(base, added)
+    for state in (reverted, played(reverted, [goal("Go on")], 40)):
+        assert list(tasks_in(state.views()[0])) == ["Three"]
+
+
+def test_a_wait_ends_with_the_revert_of_its_target_and_passes_to_no_namesake(base):
+    added = played(base, [change(task("New"), "added")], 20)
+    reverted = played(added, [entry(THREE, "after", "", "New")], 30).merged(base, added)
+    details, waits = tasks_in(played(reverted, [change(task("New"), "added")], 40).views()[0])["Three"]
+    assert not details.after and not waits
+
+
+def test_a_line_typed_between_two_that_clones_added_side_by_side_stays_there():
+    empty = State.empty()
+    ours, theirs = (
+        played(empty, [change(task(text), "added"), change(Item(DECISION, text, "why"), "added")], first)
+        for text, first in (("Dig", 10), ("Sow", 20))
+    )
+    files = played(ours.merged(theirs, empty), [goal("Go on")], 30).direct
+    handoff = files[names.HANDOFF].replace(b"- [ ] Sow", b"- [ ] Water\n- [ ] Sow")
+    memory = memory_of(files | {names.HANDOFF: handoff.replace(b"| Sow", b"| Water | why |\n| Sow")})
+    assert [item.text for item in memory.live("task")] == ["Dig", "Water", "Sow"]
+    assert [item.text for item in memory.live(DECISION)][-1] == "Sow"
+
+
+def test_a_task_that_was_added_after_a_hand_written_one_stays_after_it(base):
+    typed = base.proposed | {f"{names.CHANGES}/000001-0000abcd-typed.txt": b"task added: Typed\n"}
+    ours = base._replace(proposed=typed).after(change(task("Next"), "added"), 20)
+    theirs = played(base, [change(task(text), "added") for text in "ABC"], 30).gathered()
+    order = list(tasks_in(ours.merged(theirs, base).views()[1]))
+    assert order.index("Typed") < order.index("Next")
+
+
+def test_a_task_is_not_told_as_added_when_the_closing_of_its_namesake_arrives():
+    base = State.empty()
+    ours, theirs = played(base, ACTIONS["add"], 20), played(base, ACTIONS["add and close"], 30)
+    assert "added" not in {told.did for told in diff(ours.direct, ours.merged(theirs, base).direct)}
