@@ -15,6 +15,9 @@ from git_alltoone.text.secrets import find_secrets
 
 MANIFESTS = (*names.MANIFESTS, "CMakeLists.txt", "requirements.txt", "Makefile")
 
+# Of AsciiDoc and reStructuredText, with the lines that are indented under it.
+_DIRECTIVE = r"(?m)^(?::[-\w]+!?:(?=\s)|\.\. |image:|\w+::|// ).*(?:\n[ \t]+\S.*)*"
+
 
 def key_files(top_level: Iterable[str], lang: str) -> list[Item]:
     found = sorted(top_level, key=lambda name: (not name.lower().endswith(".md"), len(name), name))
@@ -60,6 +63,7 @@ def _description(name: str, text: str) -> str:
 def _openings(readme: str) -> list[str]:
     """The paragraphs under the title that are prose, and then the title."""
     body = re.sub(r"\A---\r?\n.*?\n---\r?\n", "", readme, flags=re.DOTALL)
+    body = re.sub(r"(?m)^=+ (?=\w)", "# ", re.sub(_DIRECTIVE, "", body))
     sections = markdown.parse(body).sections
     titled = next((at for at, section in enumerate(sections) if section.title), 0)
     blocks = [block for section in sections[: titled + 2] for block in section.blocks]

@@ -7,6 +7,7 @@ import pytest
 from git_alltoone.cli.guesses import meant
 from git_alltoone.cli.help import first_screen, public_verbs
 from git_alltoone.locale import speaking
+from git_alltoone.project.defaults import goal_from
 from git_alltoone.pull_requests.installed_from import address_for_jobs
 
 COMMIT = {"vcs_info": {"vcs": "git", "commit_id": "c0"}}
@@ -76,3 +77,15 @@ def test_a_guessed_goal_is_decoded_and_gives_way_without_a_yes(world):
 )
 def test_jobs_install_from_where_this_copy_came_if_they_can(url, more, address):
     assert address_for_jobs(json.dumps({"url": url, **more})) == address
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Shop\n====\n:docext: adoc\n\nimage:https://example.com/a.svg[Linux CI]\n\nWhat is it?\n---\n",
+        "= Shop\n:toc: left\nifdef::env-github[]\n\n",
+        "Shop\n====\n\n.. image:: a.svg\n   :alt: Build status\n\n.. _a link: https://example.com\n\n",
+    ],
+)
+def test_markup_is_no_goal(top):
+    assert goal_from({"README.txt": f"{top}It sends invoices.\n"}, 100) == "It sends invoices."
