@@ -6,6 +6,7 @@ from git_alltoone.briefing.layout import CAP, Briefing
 from git_alltoone.briefing.model import Resumed
 from git_alltoone.briefing.opening import for_a_chat, opening
 from git_alltoone.briefing.resume import laid_out, resume_either
+from git_alltoone.hints.speaking import preview
 from git_alltoone.memory.limits import Gauge, gauges
 from git_alltoone.memory.refs import NoMatch, find_any
 from git_alltoone.model.changes import NOTE
@@ -82,8 +83,14 @@ def show_briefing() -> str:
         briefing = Briefing(opening(here.project(), resumed), [])
     else:
         briefing = for_a_chat(here.project(), resumed)
+    prompt = "" if here.sight.absence else request.args.get("prompt", "").strip()
     return page(
-        "briefing.html", briefing=briefing, by_hook=by_hook, size=len(briefing.text.encode()), cap=CAP
+        "briefing.html",
+        briefing=briefing,
+        by_hook=by_hook,
+        size=len(briefing.text.encode()),
+        cap=CAP,
+        hint=preview(here.project(), prompt) if prompt else None,
     )
 
 

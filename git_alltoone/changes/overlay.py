@@ -1,5 +1,6 @@
 """Laying the waiting changes over the shared files. Readers show the result, and `gather` saves it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -194,8 +195,36 @@ def text_with(name: str, data: bytes, changes: Sequence[Change]) -> bytes:
     text, new = decode_merged(name, data), []
     usual = CONVENTION if name == names.CONVENTIONS else FACT
     held = {note.id for note in notes.parse(text, usual)} if name != names.CONFIG else set()
-    for change in changes:
+    for change in _each_after_its_place(changes, set(held)):
         if not change.note or change.did == REMOVED or change.id not in held:
             new.append(change)
             (held.discard if change.did == REMOVED else held.add)(change.id)
     return apply_to_text(name, text, new).encode()
+
+
+def _each_after_its_place(changes: Sequence[Change], held: set[str]) -> Iterator[Change]:
+    """A note waits for the one that it goes below, which a later correction may have written anew."""
+    if not any(change.below for change in changes):
+        yield from changes
+        return
+    coming = {change.id for change in changes if change.did == ADDED}
+    waiting: list[Change] = []
+
+    def is_early(change: Change) -> bool:
+        above = (name for name in re.findall(r"\w+", change.below) if name in held or name in coming)
+        return next(above, change.id) not in (*held, change.id)
+
+    for change in changes:
+        if change.did == ADDED:
+            waiting.append(change)
+        else:
+            yield from (one for one in waiting if one.id == change.id)
+            waiting = [one for one in waiting if one.id != change.id]
+            held.discard(change.id)
+            coming.discard(change.id)
+            yield change
+        while ready := next((one for one in waiting if not (one.below and is_early(one))), None):
+            waiting.remove(ready)
+            held.add(ready.id)
+            yield ready
+    yield from waiting

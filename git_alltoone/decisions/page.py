@@ -19,8 +19,8 @@ pages = Blueprint("items", __name__)
 @pages.post("/goal")
 def set_goal() -> ResponseReturnValue:
     def action(project: Project) -> Done:
-        forms.refuse_if_moved_on(read(project).memory.goal)
-        if "text" not in forms.edited():
+        forms.refuse_if_moved_on(goal := read(project).memory.goal)
+        if not forms.edits({"text": goal}):
             return Done("unchanged")
         return told(goal_and_questions.set_goal(project, typed("text"), yes=True), "goal")
 
@@ -65,7 +65,8 @@ def remove_file() -> ResponseReturnValue:
 @pages.post("/items/correct")
 def correct() -> ResponseReturnValue:
     def action(project: Project) -> Done:
-        item, edits = seen_item(project, QUESTION, FILE, LESSON), forms.edited()
+        item = seen_item(project, QUESTION, FILE, LESSON)
+        edits = forms.edits({"text": item.text, "role": item.reason, "cause": item.reason, "fix": item.fix})
         own = {FILE: ("role",), LESSON: ("cause", "fix")}.get(item.kind, ())
         fields = {name: edits[name] for name in own if name in edits}
         return told(correcting.correct(project, item.kind, item.id, edits.get("text", item.text), **fields))

@@ -25,6 +25,7 @@ from git_alltoone.model.changes import (
     FIRST,
     LATER,
     NOTE,
+    PUT_BACK,
     REMOVED,
     SESSION,
     SESSION_FIELDS,
@@ -212,6 +213,7 @@ def _values(change: Change) -> Iterator[tuple[str, str]]:
         if name not in _IN_THE_LINE and (name, value) not in (("status", OPEN), ("since", change.date)):
             yield name, value
     yield from (("successor", change.successor), ("answer", change.answer), ("place", change.place))
+    yield from (("below", change.below), ("spelling", change.spelling)) if change.did == ADDED else ()
 
 
 def _entry(record: Record) -> Entry:
@@ -286,7 +288,7 @@ def _with_field(entry: Entry, name: str, value: str, lines: list[str]) -> Entry:
         return entry._replace(follows=tuple(re.findall(r"\b[0-9a-f]{10}\b", value)))
     if name == "record":
         change = change._replace(trace=_trace(value))
-    elif name in ("successor", "answer", "place"):
+    elif name in ("successor", "answer", "place") or (change.note and name in ("below", "spelling")):
         change = change._replace(**{name: value})  # type: ignore[arg-type]
     elif name in _OWN_FIELDS.get(kind, ()) or (name in parts and change.did == CHANGED):
         change = change._replace(fields=(*change.fields, Field(name, "", value)))
@@ -319,6 +321,7 @@ def _checked(change: Change) -> Change:
     if change.note and change.did == REMOVED and not (change.note.at or change.place):
         raise ValueError(_("a note to forget is named with its label in brackets, as its file has it"))
     is_put_back = item.kind == TASK and re.fullmatch(rf"{BEFORE}\w+", change.place)
+    is_put_back = is_put_back or (change.did == CHANGED and re.fullmatch(PUT_BACK, change.place))
     if not (change.note or is_put_back) and change.place not in ("", FIRST, LATER):
         raise ValueError(_("the place is {first} or {later}", first=FIRST, later=LATER))
     for row in (ROWS[field.name] for field in change.fields if not is_allowed(field.name, field.new)):

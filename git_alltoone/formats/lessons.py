@@ -56,26 +56,32 @@ def read_lessons(text: str) -> Items:
     return tuple(map(as_one, found.values()))
 
 
-def with_lessons(text: str, lang: str, add: Iterable[Item] = (), remove: Collection[str] = ()) -> str:
-    """Takes out the lessons with the keys in `remove`, then puts each new one at the end of its topic."""
+def with_lessons(
+    text: str, lang: str, add: Iterable[Item] = (), remove: Collection[str] = (), order: Items = ()
+) -> str:
+    """Takes out the lessons with the keys in `remove`, then puts each new one under its topic.
+
+    It goes last there, unless `order` has it ahead of others.
+    """
+    ranks = {lesson.key: at for at, lesson in enumerate(order)}
     eol = markdown.line_end(text)
     document = markdown.parse(text.removeprefix(BOM))
     sections = [_without(section, remove, eol) for section in document.sections]
-    topics: dict[str, tuple[str, list[str]]] = {}
+    topics: dict[str, tuple[str, list[tuple[str, str]]]] = {}
     for lesson in add:
         topic = lesson.topic or vocabulary.word("headings", "general", lang)
         fields = write_fields({"cause": lesson.reason, "fix": lesson.fix}, lang)
         line = write_line(lesson, True, lang)
         line = line.replace(":", "&#58;").replace("：", "&#65306;") if split_label(line)[0] else line
         raw = f"- {line}\n{fields}{nested(lesson.detail)}"
-        topics.setdefault(topic.casefold(), (topic, []))[1].append(raw)
+        topics.setdefault(topic.casefold(), (topic, []))[1].append((lesson.key, raw))
     for key, (topic, raws) in topics.items():
         at = next((at for at, section in enumerate(sections) if _topic(section).casefold() == key), None)
         if at is None:
             _add_to_index(sections, topic, lang, eol)
             at = len(sections)
             sections.append(_section(topic, eol))
-        sections[at] = _with_bullets(sections[at], raws, eol)
+        sections[at] = _with_ranked(sections[at], raws, ranks, eol)
     return (BOM if text.startswith(BOM) else "") + assemble(sections, document.tail, eol).text()
 
 
@@ -130,11 +136,27 @@ def _section(title: str, eol: str) -> Section:
     return Section(eol, f"## {spelt}{eol}", 2, spelt, ())
 
 
-def _with_bullets(section: Section, raws: list[str], eol: str) -> Section:
-    blocks = [(block, False) for block in section.blocks]
+def _with_ranked(section: Section, raws: list[tuple[str, str]], ranks: dict[str, int], eol: str) -> Section:
+    """Each of `raws` is a lesson's key and its lines."""
+    known = [(places[0], ranks.get(lesson.key, -1)) for places, lesson in _lessons(section)]
+    groups: dict[int, list[str]] = {}
+    for key, raw in raws:
+        later = (at for at, rank in known if rank > ranks.get(key, len(ranks)))
+        groups.setdefault(min(later, default=len(section.blocks)), []).append(raw)
+    for at in sorted(groups, reverse=True):
+        section = _with_bullets(section, groups[at], eol, at)
+    return section
+
+
+def _with_bullets(section: Section, raws: list[str], eol: str, at: int | None = None) -> Section:
+    """Above the block at that place, or last."""
+    rest = section.blocks[at:] if at is not None else ()
+    blocks = [(block, False) for block in section.blocks[:at]]
     for raw in raws:
-        blocks.append((Block(BULLET, "" if blocks else eol, raw.replace("\n", eol)), True))
-    return section._replace(blocks=join(blocks, eol))
+        gap = "" if blocks else rest[0].gap if rest else eol
+        blocks.append((Block(BULLET, gap, raw.replace("\n", eol)), True))
+    blocks += [(block._replace(gap=block.gap if at else ""), True) for block in rest[:1]]
+    return section._replace(blocks=join([*blocks, *((block, False) for block in rest[1:])], eol))
 
 
 def _add_to_index(sections: list[Section], topic: str, lang: str, eol: str) -> None:

@@ -1,4 +1,4 @@
-"""A month of notes: one top-level bullet each, never rewritten, so that clones merge them as a list.
+"""A month of notes: one top-level bullet each, so that clones merge them as a list.
 
     - [2026-03-01 14:05:09+03:00 preference group mood=1 thread=standup ref=m-17] Text
     - [2026-03-02] Every part of the label is optional
@@ -82,7 +82,7 @@ def append(text: str, notes: Iterable[Note], title: str, usual: str = FACT) -> s
 
 def parse(text: str, usual: str = FACT) -> list[Note]:
     """Bullets, and the paragraphs, table rows and code that people type between them."""
-    found, marks = [note for __, note in _blocks(markdown.parse(text), usual) if note], marks_in(text)
+    found, marks = _notes_in(markdown.parse(text), usual), marks_in(text)
     return [note for note in found if note.id not in marks] if marks else found
 
 
@@ -151,6 +151,103 @@ def remove(text: str, ids: Collection[str], usual: str = FACT) -> str:
                 gap = ""
         sections.append(section._replace(blocks=tuple(kept)))
     return document._replace(sections=tuple(sections)).text()
+
+
+def insert(text: str, note: Note, below: str, spelling: str, usual: str = FACT) -> str | None:
+    """`text` with a copy of the note at each place in `below`. None if it has none of them.
+
+    Spaces part the places. Each lists the names of lines, between bars, and the first that is there counts.
+    """
+    document, end = markdown.parse(text), line_end(text)
+    known = {name: place for name, place, __ in _named_lines(document, usual)}
+    found = (next((known[name] for name in one.split("|") if name in known), None) for one in below.split())
+    if not (places := sorted(filter(None, found), reverse=True)):
+        return None
+    wanted = sorted([*_notes_in(document, usual), *[note] * len(places)])
+    line = render(note, usual) + "\n"
+    for spelt in filter(None, (spelling, line, f"\n{line}\n")):
+        sections = list(document.sections)
+        for section, at in places:
+            sections[section] = _with_lines(sections[section], at, spelt, spelt == line, end)
+        new = document._replace(sections=tuple(sections)).text()
+        if sorted(_notes_in(markdown.parse(new), usual)) == wanted:  # It has run into no neighbour.
+            return new
+    return None
+
+
+def place_of(text: str, old: Note, new: Note, replaced: str, usual: str = FACT) -> tuple[str, str]:
+    """What `insert` needs to put `new` where `text` has `old`, in the style of that line.
+
+    `replaced` is the id of a note that will be standing there, if any.
+    """
+    document, places, spellings = markdown.parse(text), list[str](), list[str]()
+    above: list[str] = []
+    for name, (section, at), note in _named_lines(document, usual):
+        blocks = document.sections[section].blocks
+        if note and note.id == old.id:
+            places.append("|".join([*([replaced + name[len(old.id) :]] if replaced else []), *above]))
+            raw = blocks[at - 1].raw if new == old else _respelt(blocks[at - 1].raw, new, usual)
+            spellings.append(blocks[at - 1].gap + raw + "".join(block.gap for block in blocks[at : at + 1]))
+        else:  # A mark may be taken out.
+            above = [name, *above[-1:]] if at and marks_in(blocks[at - 1].raw) else [name]
+    below, spelling = " ".join(places), "".join(spellings[:1]).replace("\r\n", "\n")
+    is_usual = spelling in ("", render(new, usual) + "\n") or (
+        spelling.strip() == render(new, usual) and len(places) > 1
+    )
+    return below, "" if is_usual else spelling
+
+
+def under_headings(text: str, usual: str = FACT) -> list[tuple[str, Note]]:
+    """Each note with the title of its section."""
+    document, marks = markdown.parse(text), marks_in(text)
+    found = ((document.sections[at].title, note) for __, (at, __), note in _named_lines(document, usual))
+    return [(title, note) for title, note in found if note and note.id not in marks]
+
+
+def _named_lines(
+    document: markdown.Document, usual: str
+) -> Iterator[tuple[str, tuple[int, int], Note | None]]:
+    """Each heading and block: its name, and the section and the number of the block that come below it."""
+    counts: dict[str, int] = {}
+    for number, section in enumerate(document.sections):
+        found = {block.raw: note for block, note in _blocks(markdown.Document((section,), ""), usual)}
+        for at, raw in enumerate((section.heading, *(block.raw for block in section.blocks))):
+            name = note.id if (note := found.get(raw)) else mark_of(" ".join(raw.split()))
+            counts[name] = counts.get(name, 0) + 1
+            yield name + (f".{counts[name]}" if counts[name] > 1 else ""), (number, at), note
+
+
+def _with_lines(section: markdown.Section, at: int, spelt: str, is_usual: bool, end: str) -> markdown.Section:
+    """The blank lines that `spelt` ends with take the place of those above the next block."""
+    above, rest = list(section.blocks[:at]), list(section.blocks[at:])
+    start = len(spelt) - len(spelt.lstrip("\n"))
+    stop = spelt.find("\n", len(spelt.rstrip())) + 1 or len(spelt)
+    gap, raw, next_gap = (
+        part.replace("\n", end) for part in (spelt[:start], spelt[start:stop], spelt[stop:])
+    )
+    if is_usual:
+        gap = end * (above[-1].kind != markdown.BULLET) if above else rest[0].gap if rest else end
+        next_gap = rest[0].gap if rest and rest[0].kind != markdown.BULLET else ""
+    if above and not above[-1].raw.endswith("\n"):
+        above[-1] = above[-1]._replace(raw=above[-1].raw + end)
+    rest[:1] = (block._replace(gap=next_gap) for block in rest[:1])
+    new = markdown.Block(markdown.BULLET, gap, raw if raw.endswith("\n") else raw + end)
+    heading = section.heading + end * (section.heading[-1:] not in ("", "\n"))
+    return section._replace(heading=heading, blocks=(*above, new, *rest))
+
+
+def _respelt(raw: str, note: Note, usual: str) -> str:
+    """With the marker of `raw`, with a label only if it needs one, and with nested lines left nested."""
+    marker = found[0] if (found := re.match(r"[ \t]*(?:[-*+]|\d+[.)]) +", raw)) else ""
+    first, __, nested = note.text.partition("\n")
+    labelled = render(note._replace(text=first), usual).removeprefix("- ")
+    ways = [f"{marker}{line}\n{nested}".rstrip("\n") + "\n" for line in (_spelt(first), labelled)]
+    ways += [f"{marker}{_spelt(note.text)}\n", f"{note.text}\n"]
+    return next((way for way in ways if parse(way, usual) == [note]), render(note, usual) + "\n")
+
+
+def _notes_in(document: markdown.Document, usual: str) -> list[Note]:
+    return [note for __, note in _blocks(document, usual) if note]
 
 
 def without_forgotten(text: str, usual: str = FACT) -> str:

@@ -37,6 +37,8 @@ class Version(NamedTuple):
     merged: tuple[Change, ...] = ()  # What a merge brought in from the other side.
     broken: str = ""  # Why this version can't be read. What it changed shows in the next one that can.
     missing: str = ""  # What history the clone lacks here, and how to get it.
+    is_renumbered: bool = True  # A commit of notes or of change files alone keeps its parent's number.
+    is_gather: bool = False
 
     @property
     def is_merge(self) -> bool:
@@ -146,6 +148,8 @@ def _described(history: History, version: Version) -> Version:
         changes=tuple(change for change in first if change in is_own),
         merged=tuple(change for change in first if change not in is_own),
         missing=_(SHALLOW) if commit.is_cut_off else "",
+        is_renumbered=is_stamped,
+        is_gather=is_stamped and any(map(names.is_change, parents[0].keys() - files.keys())),
     )
 
 

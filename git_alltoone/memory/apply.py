@@ -11,7 +11,7 @@ from git_alltoone.formats.state import TRIGGERS
 from git_alltoone.memory.budget import SHOWN_LESSONS, Budget, fold_lesson
 from git_alltoone.memory.memory import NO_DISPUTES, QUEUED, Memory
 from git_alltoone.model.changes import ADDED, CHANGED, FAILED, LATER, REMOVED, SESSION, SETTING, Change
-from git_alltoone.model.items import LESSON, Item, by_key, of_kind
+from git_alltoone.model.items import DECISION, LESSON, Item, by_key, of_kind
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -57,15 +57,19 @@ def apply(
 
 def with_records(recorder: "Recorder", budget: Budget, is_whole: bool, asked: list[Change]) -> Memory:
     """What is new goes into the hot files if it fits there and nothing is waiting for its turn."""
-    from git_alltoone.memory.settle import settled
+    from git_alltoone.memory.settle import put_back, settled
 
-    memory = settled(recorder, is_whole)
+    memory = put_back(settled(recorder, is_whole), recorder, (*QUEUED, DECISION))
     lessons = [c for c in asked if c.item.kind == LESSON and c.did in (ADDED, CHANGED)]
     if kinds := {change.item.kind for change in recorder.made if change.did not in (CHANGED, REMOVED)} & {
         *QUEUED
     }:
         memory = budget.refill(budget.fold(memory), kinds, with_later=False)
-    return _with_lessons_shown(memory, lessons) if lessons else memory
+    if lessons:
+        memory = put_back(_with_lessons_shown(memory, lessons), recorder, [LESSON])
+        while len(of_kind(memory.hot, LESSON)) > SHOWN_LESSONS:
+            memory = fold_lesson(memory) or memory
+    return memory
 
 
 def with_session(memory: Memory, change: Change, version: int) -> Memory:
@@ -93,7 +97,4 @@ def _with_lessons_shown(memory: Memory, changes: list[Change]) -> Memory:
         for c in changes
         if c.did == ADDED and c.place != LATER and c.item.key in stored
     )
-    memory = memory._replace(hot=tuple(by_key((*memory.hot, *new)).values()), lessons=tuple(stored.values()))
-    while len(of_kind(memory.hot, LESSON)) > SHOWN_LESSONS:
-        memory = fold_lesson(memory) or memory
-    return memory
+    return memory._replace(hot=tuple(by_key((*memory.hot, *new)).values()), lessons=tuple(stored.values()))

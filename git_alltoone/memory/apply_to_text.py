@@ -13,6 +13,7 @@ from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.lessons import read_lessons, with_lessons
 from git_alltoone.formats.notes import mark_of, marks_in, with_mark, without_mark
 from git_alltoone.formats.templates import empty_file
+from git_alltoone.memory.memory import below
 from git_alltoone.memory.recorder import with_known_lesson
 from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED, SETTING, Change
@@ -60,7 +61,8 @@ def _with_lessons(text: str, changes: Sequence[Change]) -> str:
         if change.did == REMOVED:
             text = with_lessons(text, "en", (), {change.item.key})
         elif (new := with_known_lesson(change.item, old)) != old:
-            text = with_lessons(text or empty_file(names.LESSONS, "en"), "en", [new], {new.key})
+            order = below(read_lessons(text), new, change.below) if change.below else ()
+            text = with_lessons(text or empty_file(names.LESSONS, "en"), "en", [new], {new.key}, order)
     return text
 
 
@@ -68,7 +70,7 @@ def _with_notes(name: str, text: str, changes: Sequence[Change]) -> str:
     is_conventions = name == names.CONVENTIONS
     usual = CONVENTION if is_conventions else FACT
     title = vocabulary.word("texts", "title.conventions", "en") if is_conventions else name[-10:-3]
-    for is_removal, run in groupby(changes, lambda change: change.did == REMOVED):
+    for (is_removal, is_placed), run in groupby(changes, lambda c: (c.did == REMOVED, bool(c.below))):
         group = list(run)
         found = [change.note for change in group if change.note]
         gone = {change.id if is_removal else change.successor for change in group} - {""}
@@ -78,13 +80,23 @@ def _with_notes(name: str, text: str, changes: Sequence[Change]) -> str:
         if not is_removal:
             for note in (note for note in found if marks and note.id in marks):
                 text = without_mark(text, note.id)
-            text = notes.append(text, found, title, usual)
+            for change, note in zip(group, found, strict=True) if is_placed else ():
+                text = _with_placed(without_mark(text, mark_of(note.text)), change, note, title, usual)
+            text = text if is_placed else notes.append(text, found, title, usual)
             continue
         for change, note in zip(group, found, strict=True):
-            if note.ref:  # It came from a source that any clone may import again.
+            if note.ref and not change.is_undo:  # It came from a source that any clone may import again.
                 text = with_mark(text, mark_of(note.text))
             if (
                 note.at and change.is_committed and note.scope != PRIVATE
             ):  # Without a time, it may be typed anew.
                 text = with_mark(text, note.id, change.trace.tag if change.trace else "")
     return text
+
+
+def _with_placed(text: str, change: Change, note: Note, title: str, usual: str) -> str:
+    """Where another clone has taken away all that marked its place, it goes last."""
+    body = text.removeprefix(BOM) if text.strip() else f"# {title}\n"
+    if (new := notes.insert(body, note, change.below, change.spelling, usual)) is None:
+        return notes.append(text, [note], title, usual)
+    return (BOM if text.startswith(BOM) else "") + new

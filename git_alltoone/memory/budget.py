@@ -73,6 +73,8 @@ class Budget(NamedTuple):
             for item in of_kind(memory.backlog, kind):
                 if not with_later and memory.ranks.get(item.key, 0) >= LATER_RANKS:
                     continue
+                if item.key in memory.held_back:
+                    break
                 if self._fits(memory, item):
                     backlog = without(memory.backlog, {item.key})
                     memory = memory._replace(hot=memory.in_order((*memory.hot, item)), backlog=backlog)

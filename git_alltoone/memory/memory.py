@@ -64,6 +64,7 @@ class Memory(NamedTuple):
     renested: frozenset[str] = frozenset()  # The words of the items under which the records have other lines.
     # Of the hot and the waiting items. Empty while the records are unread: then the lists are in order.
     ranks: Mapping[str, float] = {}
+    held_back: frozenset[str] = frozenset()  # Just put back in the backlog, so a refill stops at them.
 
     def live(self, kind: str) -> Items:
         """Hot and cold as one list: tasks in order, decisions and lessons oldest first."""
@@ -100,6 +101,15 @@ def oldest_first(items: Iterable[Item]) -> list[Item]:
 
 def without(items: Iterable[Item], keys: Collection[str]) -> Items:
     return tuple(item for item in items if item.key not in keys)
+
+
+def below(items: Items, item: Item, above: str) -> Items:
+    """With the item after the one with that id, or first after "nothing". If that one is gone, it stays."""
+    others = without(items, {item.key})
+    ids = ["nothing", *(other.id for other in others)]
+    if above not in ids:
+        return items if len(others) < len(items) else (*items, item)
+    return (*others[: ids.index(above)], item, *others[ids.index(above) :])
 
 
 _AT_ONCE = 3

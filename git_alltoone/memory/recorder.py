@@ -1,5 +1,6 @@
 """Tying changes to the items that they mean, and keeping their records. Every change to memory comes here."""
 
+import re
 from collections.abc import Sequence
 
 from git_alltoone.formats.item_lines import with_part
@@ -13,6 +14,7 @@ from git_alltoone.model.changes import (
     FIRST,
     LATER,
     NEXT,
+    PUT_BACK,
     REMOVED,
     RESTORED,
     REVERTED,
@@ -318,6 +320,8 @@ class Recorder:
             return None
         if change.did == NEXT or change.place == FIRST:
             return self.fates.first_rank()
+        if change.place and (place := re.fullmatch(PUT_BACK, change.place)) and place[2]:
+            return float(place[2])
         if change.place.startswith(BEFORE):
             tasks = [task for task in self.memory.live(TASK) if task.key != change.item.key]
             ranks = [live.rank if (live := self.fates.live(task)) else None for task in tasks]

@@ -129,6 +129,5 @@ def _lessons(memory: Memory, text: str, lang: str) -> str:
     if stored == wanted:
         return text
     new = [lesson for lesson in memory.lessons if lesson not in stored]
-    return with_lessons(
-        text or empty_file(names.LESSONS, lang), lang, new, {item.key for item in stored - wanted}
-    )
+    gone = {item.key for item in stored - wanted}
+    return with_lessons(text or empty_file(names.LESSONS, lang), lang, new, gone, memory.lessons)

@@ -1,15 +1,16 @@
 """Bringing the lines into step with the records: an item with records is listed if, and as, they say."""
 
+import re
 from collections.abc import Collection, Iterable
 
 from git_alltoone.formats.details_file import DetailsFile
 from git_alltoone.memory.disputes import disputes_in
 from git_alltoone.memory.listing import lines_by_words
-from git_alltoone.memory.memory import QUEUED, Memory, without
+from git_alltoone.memory.memory import QUEUED, Memory, below, without
 from git_alltoone.memory.recorder import Recorder, goals_of
 from git_alltoone.memory.scrubbing import scrub
 from git_alltoone.memory.task_board import subtask
-from git_alltoone.model.changes import ADDED, BEFORE, FIRST, NEXT, NOTE, Change
+from git_alltoone.model.changes import ADDED, BEFORE, FIRST, HOT, NEXT, NOTE, PUT_BACK, STORED, Change
 from git_alltoone.model.fields import NO_DETAILS, Card
 from git_alltoone.model.items import (
     DECISION,
@@ -174,6 +175,53 @@ def _in_their_places(memory: Memory, fates: Fates, made: list[Change], unlisted:
     return memory._replace(
         hot=memory.in_order((*memory.hot, *up)), backlog=memory.in_order(without(memory.backlog, by_key(up)))
     )
+
+
+def put_back(memory: Memory, recorder: Recorder, kinds: Collection[str]) -> Memory:
+    """Moves items to where an undo says that they were. This alone takes one down to the backlog.
+
+    Whatever has moved an item since then counts, and a later closing lets the backlog move up again.
+    """
+    made = recorder.made
+    if not any(change.place and re.fullmatch(PUT_BACK, change.place) for change in made):
+        return memory
+    places: dict[tuple[str, bool], tuple[int, Item, str, str]] = {}
+    for at, change in enumerate(made):
+        keys = change.trace.keys if change.trace and change.item.kind in kinds else ()
+        if not (keys and (fate := recorder.fates.of(keys[0])) and fate.is_open):
+            continue
+        item, place = fate.wording, re.fullmatch(PUT_BACK, change.place)
+        if place:
+            places[item.key, place[1] == STORED] = at, item, place[1], place[3]
+        elif change.did in (NEXT, *OPENING) or change.place:
+            places.pop((item.key, False), None)
+    freed_at = max((at for at, change in enumerate(made) if is_closing(change)), default=-1)
+    for at, item, shelf, above in sorted(places.values()):
+        memory = _moved(memory, item, shelf, above)
+        if shelf != HOT and at > freed_at:
+            memory = memory._replace(held_back=memory.held_back | {item.key})
+    return memory._replace(hot=memory.in_order(memory.hot), backlog=memory.in_order(memory.backlog))
+
+
+def _moved(memory: Memory, item: Item, shelf: str, above: str) -> Memory:
+    if not (line := by_key(memory.live(item.kind)).get(item.key)):
+        return memory
+    if shelf == STORED:
+        return memory._replace(lessons=below(memory.lessons, line, above))
+    line, own = Item(LESSON, line.text) if item.kind == LESSON else line, {item.key}
+    if shelf == HOT:
+        archived = [entry for entry in memory.archive.about(item) if entry.state == FOLDED]
+        return memory._replace(
+            hot=below(memory.hot, line, above),
+            backlog=without(memory.backlog, own),
+            folded=without(memory.folded, own),
+            archive=memory.archive.with_changes(cut=archived) if archived else memory.archive,
+        )
+    if item.kind == DECISION and item.key in by_key(memory.hot):
+        memory = memory._replace(folded=below(memory.folded, line, above))
+    elif item.kind in QUEUED:
+        memory = memory._replace(backlog=below(memory.backlog, line, above))
+    return memory._replace(hot=without(memory.hot, own))
 
 
 def _with_cards(recorder: Recorder, concerned: list[Fate], is_whole: bool) -> DetailsFile:

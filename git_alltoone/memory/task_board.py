@@ -22,7 +22,7 @@ class Task(NamedTuple):
     after: Items = ()  # All that it comes after, in their present wording.
     waits_for: Items = ()  # Those of them and of its parents' that are open here, and its open subtasks.
     claim: Claim | None = None
-    closed_in: str = ""  # The work tree or unmerged branch that has closed it.
+    closing: Deed | None = None  # By another work tree, or by a branch that has not landed.
     answers: tuple[tuple[Item, str], ...] = ()  # To the questions that it waited for.
     parent: Item | None = None  # While that is open.
     subtasks: Items = ()  # The open ones.
@@ -30,6 +30,10 @@ class Task(NamedTuple):
     rank: int = USUAL_PRIORITY  # A subtask with no priority has its parent's.
     rivals: tuple[Claim, ...] = ()  # Further claims on it, from clones that had not seen each other's.
     left: Claim | None = None  # In this work tree, by a chat that seems to have ended. It may have lapsed.
+
+    @property
+    def closed_in(self) -> str:
+        return self.closing.where if self.closing else ""
 
     @property
     def is_blocked(self) -> bool:
@@ -107,14 +111,14 @@ def board_of(
             if all((one.clone, one.who) != (claim.clone, claim.who) for one in holders.setdefault(key, [])):
                 holders[key].append(claim)
     closings = (deed for deed in reversed(deeds) if deed.item.kind == TASK and deed.did in (DONE, DROPPED))
-    closers = {key: deed.where for deed in closings for key in keys_here(cards, TASK, deed.texts)}
+    closers = {key: deed for deed in closings for key in keys_here(cards, TASK, deed.texts)}
     for at, task in enumerate(tasks) if holders or closers or circles else ():
         key = task.item.key
         if not (key in holders or key in closers or (circles and task.waits_for)):
             continue
         waits_for = tuple(other for other in task.waits_for if (task.item, other) not in circles)
         own_claims = holders.get(key, [])
-        task = task._replace(waits_for=waits_for, closed_in=closers.get(key, ""))
+        task = task._replace(waits_for=waits_for, closing=closers.get(key))
         tasks[at] = task._replace(claim=next(iter(own_claims), None), rivals=tuple(own_claims[1:]))
     return Board(tasks, cards, own.circles)
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from git_alltoone.memory.details import Cards
 from git_alltoone.memory.memory import Memory
-from git_alltoone.model.changes import ADDED, BEFORE, CHANGED, NEXT, REMOVED, SETTING, Change, Field
+from git_alltoone.model.changes import ADDED, CHANGED, LATER, NEXT, REMOVED, SETTING, Change, Field
+from git_alltoone.model.fields import LISTS
 from git_alltoone.model.items import (
     DECISION,
     DROPPED,
@@ -13,7 +15,6 @@ from git_alltoone.model.items import (
     REPLACED,
     REVOKED,
     REWORDED,
-    TASK,
     Item,
     by_key,
 )
@@ -26,7 +27,7 @@ _ENDINGS = {DECISION: REVOKED, LESSON: REMOVED}
 def way_back(changes: Sequence[Change], before: Memory | None) -> list[Change]:
     """`before` is the memory that they were made to. Without it, each is taken to have had its effect.
 
-    A setting's change doesn't say what it replaced, so it is left out.
+    A setting's change doesn't say what it replaced, so it is left out. So are the items' places.
     """
     return [back for change in reversed(changes) for back in _reversed(change, before)]
 
@@ -43,9 +44,20 @@ def _reversed(change: Change, before: Memory | None) -> Iterator[Change]:
         yield from () if before and before.goal else [Change(item, REMOVED)]
     else:
         if fields := tuple(Field(name, new, old) for name, old, new in change.fields):
+            fields = _in_order(item, fields, before) if before else fields
             yield Change(with_fields(item, {f.name: f.new for f in fields}), CHANGED, fields=fields)
         if did != CHANGED:
             yield from _in_its_list(change, before) if before else _opposite(change)
+
+
+def _in_order(item: Item, fields: tuple[Field, ...], before: Memory) -> tuple[Field, ...]:
+    """An entry goes to the end of its list, so those that came after it are written again too."""
+    details, back = Cards(before).of(item), [f for f in fields if f.name in LISTS and f.new]
+    entries = list[Field]()
+    for name in dict.fromkeys(field.name for field in back):
+        old = [Field(name, "", text) for text in getattr(details, name)]
+        entries += old[next((at for at, field in enumerate(old) if field in back), len(old)) :]
+    return (*(field for field in fields if field not in entries), *entries)
 
 
 def _opposite(change: Change) -> Iterator[Change]:
@@ -64,17 +76,12 @@ def _in_its_list(change: Change, before: Memory) -> Iterator[Change]:
         yield Change(new, REWORDED, item.line)
     elif did in OPENING and item.key not in live:
         if did == REOPENED and (endings := before.endings(item)):
-            yield Change(item, endings[-1].state, endings[-1].successor, endings[-1].answer)
+            last = endings[-1]
+            yield Change(item, last.state, last.successor, last.answer, date=last.date)
         else:
             yield Change(item, _ENDINGS.get(item.kind, DROPPED))
-    elif did in (*OPENING, NEXT):
-        if item.kind == TASK and (did == NEXT or change.place):
-            yield Change(item, CHANGED, place=_place(item, before))
-    elif item.key in live:
-        yield Change(live[item.key], ADDED if item.kind == LESSON else REOPENED)
-
-
-def _place(item: Item, before: Memory) -> str:
-    tasks = before.live(TASK)
-    following = tasks[list(by_key(tasks)).index(item.key) + 1 :]
-    return BEFORE + (following[0].id if following else "nothing")
+    elif did not in (*OPENING, NEXT) and item.key in live:
+        if item.kind == LESSON:
+            yield Change(live[item.key], ADDED, place="" if item.key in by_key(before.hot) else LATER)
+        else:
+            yield Change(live[item.key], REOPENED)

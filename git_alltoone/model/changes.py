@@ -20,7 +20,12 @@ SESSION_FIELDS = ("chat", "at", "branch")
 
 # Where an added item goes, if not to the end of its list.
 FIRST, LATER = "first", "later"
-BEFORE = "before "  # With another task's id, or "nothing". An undo puts a task back so.
+BEFORE = "before "  # With another task's id, or "nothing".
+
+# The lists that an undo puts an item back in: the hot files, the backlog or the folded, and lessons.md.
+# Its place is then "hot rank 3.0" for a task, or else "hot after ID", where ID may be "nothing".
+HOT, COLD, STORED = "hot", "cold", "stored"
+PUT_BACK = rf"({HOT}|{COLD}|{STORED}) (?:rank (-?[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?)|after (\w+))"
 
 
 class Field(NamedTuple):
@@ -40,6 +45,9 @@ class Change(NamedTuple):
     note: Note | None = None  # All of a note. The item has only its text.
     is_committed: bool = True  # Of what is forgotten. If no commit has it, not even a hash may stay.
     trace: Trace | None = None  # Once it is tied to the items and the records that its writer saw.
+    below: str = ""  # Of a note or a global lesson that goes in a certain place: what is above it.
+    spelling: str = ""  # Of such a note, if it is not spelt as usual: its lines, and the blank ones around.
+    is_undo: bool = False  # A note that is taken back was not forgotten, so an import may bring it.
 
     @property
     def id(self) -> str:

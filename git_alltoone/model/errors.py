@@ -17,6 +17,14 @@ class MovedOn(Refusal):
         super().__init__(_("memory has changed since it was shown"))
 
 
+class Inexact(Refusal):
+    """An undo would not bring back just what was there."""
+
+    def __init__(self) -> None:
+        message = _("this can't be put back exactly as it was, so nothing was changed")
+        super().__init__(message, _("make the change that you want by hand"))
+
+
 class NeedsYes(Refusal):
     """A destructive change. A front door asks `question` and calls again with the answer."""
 

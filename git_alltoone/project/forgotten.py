@@ -4,7 +4,11 @@ A note that names its source leaves its mark in its own file. Any other text may
 committed, so even its hash stays in this clone.
 """
 
+from git_alltoone.formats.archive import plain_run
 from git_alltoone.formats.notes import mark_of, marks_in, with_mark
+from git_alltoone.git.log import commits_with_words
+from git_alltoone.model import names
+from git_alltoone.project.global_memory import GlobalMemory
 from git_alltoone.project.note_files import private_note_files, tracked_note_files
 from git_alltoone.project.project import Project
 
@@ -19,6 +23,16 @@ def mark_in_this_clone(project: Project, text: str) -> None:
 def forgotten_marks(project: Project) -> set[str]:
     note_files = (*tracked_note_files(project), *private_note_files(project))
     return marks_in(_own_marks(project)).union(*(marks_in(note_file.body()) for note_file in note_files))
+
+
+def is_committed(project: Project, name: str, text: str) -> bool:
+    """Whether a commit of any branch may have it in that file. Then a merge can bring it back."""
+    if not project.repo:
+        return isinstance(project, GlobalMemory)
+    if not (words := plain_run(text.partition("\n")[0])):
+        return True
+    paths = (name, names.CHANGES, project.real_name(names.HANDOFF))
+    return bool(commits_with_words(project.repo, words, "--all", paths=paths, most=1))
 
 
 def _own_marks(project: Project) -> str:

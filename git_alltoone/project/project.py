@@ -15,7 +15,7 @@ from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal, Unreadable
 from git_alltoone.model.findings import ERROR, WARNING, Finding
 from git_alltoone.model.names import Files
-from git_alltoone.model.quick_typing import TYPE_CHECKING
+from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.model.settings import DEFAULTS, PULL_REQUESTS, WORKFLOW, Settings
 from git_alltoone.project import private_notes
 from git_alltoone.project.change_files import Waiting, read_waiting
@@ -23,6 +23,7 @@ from git_alltoone.project.storage import Storage
 
 if TYPE_CHECKING:
     from git_alltoone.memory.memory import Memory
+    from git_alltoone.memory.parsed_files import ParsedFiles
     from git_alltoone.model.changes import Change
 
 
@@ -33,6 +34,14 @@ CLAIMS = "claims.json"  # There too.
 _READ_TRIES = 10
 
 
+class Write(NamedTuple):
+    """Some changes, and what they were made to."""
+
+    changes: "Sequence[Change]"
+    texts: dict[str, str]  # Of the files of notes, settings and global lessons, by name.
+    before: "tuple[Memory, ParsedFiles] | None" = None  # If the write needed the hot files.
+
+
 class Project(Storage):
     def __init__(self, root: str, repo: Repo | None, code: Repo | None = None) -> None:
         """`code` is given for a local memory: the work tree that it is about, and is kept out of."""
@@ -41,8 +50,7 @@ class Project(Storage):
         self.code = code or repo  # Whatever reads the code asks this, and whatever reads memory asks `repo`.
         self.code_root = code.root if code else root
         self.is_by_person = False  # On the page, where no chat gets the credit for a write.
-        # For whoever would undo them: each write's changes, and the memory that they were made to, if any.
-        self.writes: list[tuple[Sequence[Change], Memory | None]] = []
+        self.writes: list[Write] = []  # For whoever would undo them.
 
     @property
     def name(self) -> str:

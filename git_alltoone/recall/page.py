@@ -13,17 +13,19 @@ from git_alltoone.memory.details import Cards
 from git_alltoone.model import bounds
 from git_alltoone.model.changes import NOTE
 from git_alltoone.model.errors import MovedOn, Refusal
-from git_alltoone.model.items import Item
-from git_alltoone.model.notes import CONVENTION, GROUP, PRIVATE, WORK
+from git_alltoone.model.items import LESSON, Item
+from git_alltoone.model.notes import CONVENTION, FACT, GLOBAL, GROUP, KINDS, PRIVATE, SCOPES, WORK
+from git_alltoone.project.global_memory import lessons_in
 from git_alltoone.project.project import Project
 from git_alltoone.recall import promote_forget, queries
 from git_alltoone.recall.about import Bearing, about
 from git_alltoone.recall.library import Library
+from git_alltoone.recall.notes import remember
 from git_alltoone.recall.why_lines import WhyLines, notices, why_lines
 from git_alltoone.search.documents import SEARCHED_KINDS, Document
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.web import forms
-from git_alltoone.web.actions import act
+from git_alltoone.web.actions import act, with_undo
 from git_alltoone.web.undo import Undo
 from git_alltoone.web.visit import Done, page, visit
 
@@ -66,6 +68,9 @@ def show() -> str:
             note=next((n for n in library.engine.find(note_id) if n.id == note_id), None),
             private_path=lambda document: _private_path(library, document),
             is_pinned=_is_pinned,
+            lesson_of=lambda document: _lesson_of(library, document),
+            note_kinds=[kind for kind in KINDS if kind != LESSON],
+            note_scopes=SCOPES,
             day=day,
             bad_day=bad_day,
             days=(_moved(day, -1), _moved(day, 1)),
@@ -76,6 +81,32 @@ def show() -> str:
             counts=queries.stats(library),
             problems=library.problems,
         )
+
+
+@pages.post("/notes/add")
+def add() -> ResponseReturnValue:
+    def action(project: Project) -> Done:
+        made = remember(
+            project, forms.typed("text"), forms.typed("kind") or FACT, forms.typed("scope") or WORK
+        )
+        return Done("remembered" if made.is_new else "unchanged", made.note.text, made.notices)
+
+    return act(action, "recall.show")
+
+
+@pages.post("/lessons/correct")
+def correct_global_lesson() -> ResponseReturnValue:
+    def action(library: Library, document: Document) -> Done:
+        known = (one for one in lessons_in(library.home) if forms.fingerprint(one) == forms.typed("seen"))
+        if not (old := next(known, None)):
+            raise MovedOn
+        values = {"text": old.text, "cause": old.reason, "fix": old.fix}
+        if not (edits := forms.edits(values)):
+            return Done("unchanged", old.text)
+        values |= edits
+        return Done("corrected", values["text"], promote_forget.correct_global_lesson(library, old, **values))
+
+    return _act(action)
 
 
 @pages.post("/notes/correct")
@@ -108,9 +139,9 @@ def _act(action: Callable[[Library, Document], Done]) -> ResponseReturnValue:
             ref = forms.typed("ref")
             if not (copies := [copy for copy in library.engine.find(ref) if copy.id == ref]):
                 raise MovedOn
-            way_back = Undo(project, library.home)
+            way_back = Undo(project, library.home, words=[forms.typed("text")])
             done = action(library, copies[0])
-        return done._replace(undo=way_back) if way_back.seal() else done
+        return with_undo(done, project, way_back)
 
     return act(in_library, "recall.show")
 
@@ -155,6 +186,16 @@ def _why_lines() -> tuple[WhyLines | None, Refusal | None]:
 def _is_pinned(note: Document) -> bool:
     reading, item = visit().sight.reading, Item(CONVENTION if note.kind == CONVENTION else NOTE, note.text)
     return bool(reading and Cards(reading.memory).of(item).pinned)
+
+
+def _lesson_of(library: Library, document: Document) -> Item | None:
+    if document.kind != LESSON or document.is_note:
+        return None
+    if document.level == GLOBAL:
+        lessons = lessons_in(library.home)
+    else:
+        lessons = reading.memory.live(LESSON) if (reading := visit().sight.reading) else ()
+    return next((lesson for lesson in lessons if lesson.id == document.id), None)
 
 
 def _private_path(library: Library, document: Document) -> str:

@@ -1,27 +1,25 @@
 """Carrying a note or a lesson to the global memory, correcting a note, and removing one for good."""
 
 from git_alltoone.formats import notes
-from git_alltoone.formats.archive import plain_run
-from git_alltoone.git.log import commits_with_words
 from git_alltoone.locale import N_, _
 from git_alltoone.locale.terms import all_of
-from git_alltoone.memory.details import set_details
+from git_alltoone.memory.details import Cards, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
-from git_alltoone.model.changes import REMOVED, Change, note_change
+from git_alltoone.model.changes import ADDED, REMOVED, Change, note_change
 from git_alltoone.model.errors import NeedsYes, Refusal
-from git_alltoone.model.fields import NO_DETAILS, Card, Details
-from git_alltoone.model.items import LESSON, Items
-from git_alltoone.model.notes import CONVENTION, GLOBAL, PRIVATE, PROJECT, Note
+from git_alltoone.model.fields import NO_DETAILS, Card
+from git_alltoone.model.items import LESSON, Item, Items, by_key
+from git_alltoone.model.notes import CONVENTION, GLOBAL, PRIVATE, PROJECT, WORK, Note
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.project.forgotten import mark_in_this_clone
+from git_alltoone.project.forgotten import is_committed, mark_in_this_clone
 from git_alltoone.project.global_memory import GlobalMemory, lessons_in, set_up_global
-from git_alltoone.project.note_files import private_note_files
+from git_alltoone.project.note_files import private_note_files, tracked_note_files
 from git_alltoone.project.private_notes import ANSWERS, LOG
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.project.with_changes import shown
-from git_alltoone.recall.lessons import add_global_lesson
+from git_alltoone.recall.lessons import add_global_lesson, lesson_of
 from git_alltoone.recall.library import Library
 from git_alltoone.recall.notes import add_notes
 from git_alltoone.saving.write import write, write_beside
@@ -71,45 +69,93 @@ def forget(library: Library, ref: str, yes: bool = False, only_global: bool = Fa
 
 
 def correct(library: Library, ref: str, text: str) -> list[str]:
-    """Gives every copy of a note new words. It keeps its date, labels and pin. Gives the notices."""
+    """Gives every copy of a note new words, where it stands. It keeps its date, labels and pin.
+
+    Gives the notices. A note that becomes just like another is that one from then on.
+    """
     copies = [copy for copy in _find(library, ref, "") if copy.is_note]
     text = clean(text, N_("the note"))
-    if not copies or text == copies[0].text:
-        return []
     for copy in copies:
         library.owner_of(copy).refuse_if_paused()
-    for copy in copies:  # The new words are saved first, so that a failure loses nothing.
-        owner, name = library.owner_of(copy), library.file_of(copy).name
+    notices = []
+    for copy in copies:
         for note in _notes_of(library, copy)[:1]:
-            write_beside(owner, [new := note_change(note._replace(text=text), place=name)])
-            for card in _cards_of(owner, copy):
-                _change_cards(owner, set_details(new.item, NO_DETAILS, Details(pinned=card.details.pinned)))
-    return _remove_all(library, copies)
+            corrected = note._replace(text=text)
+            notices += _replace(library, copy, note, corrected) if corrected != note else []
+    _scrub(library)
+    return notices
+
+
+def correct_global_lesson(library: Library, old: Item, text: str, cause: str, fix: str) -> list[str]:
+    """It keeps its place, its date and its topic."""
+    typed, lessons = lesson_of(text, cause, fix), lessons_in(library.home)
+    if typed.key != old.key and typed.key in by_key(lessons):
+        raise Refusal(_("another lesson has these words"), _("give other words, or forget this one"))
+    above = ["nothing", *(lesson.id for lesson in lessons)][lessons.index(old)]
+    new = old._replace(text=typed.text, reason=typed.reason, fix=typed.fix)
+    return write_beside(library.home, [Change(old, REMOVED), Change(new, ADDED, below=above)])[1]
 
 
 def _remove_all(library: Library, copies: list[Document]) -> list[str]:
     notices = [notice for copy in copies for notice in _remove(library, copy)]
-    library.engine.scrub()
-    if library.past:
-        library.past.drop_chats()
+    _scrub(library)
     return notices
 
 
+def _scrub(library: Library) -> None:
+    library.engine.scrub()
+    if library.past:
+        library.past.drop_chats()
+
+
+def _replace(library: Library, document: Document, old: Note, new: Note | None) -> list[str]:
+    """In one write. With no new note, the old one is forgotten."""
+    owner, file = library.owner_of(document), library.file_of(document)
+    with owner.locked():
+        text, usual, changes = file.body(), file.usual_kind, list[Change]()
+        if new and new.id not in (note.id for note in notes.parse(text, usual)):
+            below, spelling = notes.place_of(text, old, new, old.id, usual)
+            changes.append(note_change(new, ADDED, file.name)._replace(below=below, spelling=spelling))
+        removal = note_change(old, REMOVED, file.name)._replace(
+            is_committed=is_committed(owner, file.name, old.text),
+            below=notes.place_of(text, old, old, "", usual)[0],
+        )
+        changes += [removal, *_answers_to(owner, file.name, old.id)]
+        cards = [] if file.is_private else _card_changes(owner, old, new)
+        notices = (
+            write(owner, lambda __: cards + changes).notices if cards else write_beside(owner, changes)[1]
+        )
+        if not old.ref:
+            mark_in_this_clone(owner, old.text)
+        return notices
+
+
+def _card_changes(project: Project, old: Note, new: Note | None) -> list[Change]:
+    """A card repeats the words that it is on, and serves every note that has them."""
+    item = note_change(old).item
+    if not (card := _card_of(project, item.id)) or old.scope != WORK:
+        return []
+    changes = []
+    if new and card.details.pinned:
+        known = Cards(read(project).memory).of(heir := note_change(new).item)
+        changes += set_details(heir, known, known._replace(pinned=card.details.pinned))
+    held = (
+        note for file in tracked_note_files(project) for note in notes.parse(file.body(), file.usual_kind)
+    )
+    if not any(n.id != old.id and n.scope == WORK and note_change(n).item == item for n in held):
+        changes += set_details(card.item, card.details, NO_DETAILS)
+    return changes
+
+
 def _remove(library: Library, document: Document) -> list[str]:
+    if document.is_note:
+        return [
+            n for note in _notes_of(library, document)[:1] for n in _replace(library, document, note, None)
+        ]
     owner = library.owner_of(document)
     with owner.locked():
-        for card in _cards_of(owner, document):
-            _change_cards(owner, set_details(card.item, card.details, NO_DETAILS))
-        if document.is_note:
-            name = library.file_of(document).name
-            found = _notes_of(library, document)[:1]
-            for note in (note for note in found if not note.ref):
-                mark_in_this_clone(owner, note.text)
-            is_committed = _is_committed(owner, name, document.text)
-            removals = [
-                note_change(note, REMOVED, name)._replace(is_committed=is_committed) for note in found
-            ]
-            return write_beside(owner, [*removals, *_answers_to(owner, name, document.id)])[1]
+        if card := _card_of(owner, document.id):
+            write(owner, lambda __: set_details(card.item, card.details, NO_DETAILS))
         mark_in_this_clone(owner, document.id)
         if isinstance(owner, GlobalMemory):
             return write_beside(owner, _removals(lessons_in(owner), document.id))[1]
@@ -117,7 +163,7 @@ def _remove(library: Library, document: Document) -> list[str]:
         def plan(memory: Memory) -> list[Change]:
             removals = _removals(memory.live(LESSON), document.id)
             return [
-                c._replace(is_committed=_is_committed(owner, names.LESSONS, c.item.text)) for c in removals
+                c._replace(is_committed=is_committed(owner, names.LESSONS, c.item.text)) for c in removals
             ]
 
         return write(owner, plan).notices
@@ -134,30 +180,10 @@ def _answers_to(project: Project, name: str, message_id: str) -> list[Change]:
     ]
 
 
-def _is_committed(project: Project, name: str, text: str) -> bool:
-    """Whether a commit of any branch may have it. Then a merge can bring it back."""
-    if not project.repo:
-        return isinstance(project, GlobalMemory)
-    if not (words := plain_run(text.partition("\n")[0])):
-        return True
-    paths = (name, names.CHANGES, project.real_name(names.HANDOFF))
-    return bool(commits_with_words(project.repo, words, "--all", paths=paths, most=1))
-
-
-def _cards_of(project: Project, document: Document) -> list[Card]:
-    """A pin repeats the text that it is on."""
+def _card_of(project: Project, item_id: str) -> Card | None:
     if isinstance(project, GlobalMemory) or not shown(project).has(names.DETAILS):
-        return []
-    return [
-        card
-        for card in read(project).memory.details.cards()
-        if card.item.id == document.id or (document.is_note and card.item.text == document.text)
-    ]
-
-
-def _change_cards(project: Project, changes: list[Change]) -> None:
-    if changes:
-        write(project, lambda __: changes)
+        return None
+    return next((card for card in read(project).memory.details.cards() if card.item.id == item_id), None)
 
 
 def _removals(lessons: Items, lesson_id: str) -> list[Change]:

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from git_alltoone.changes.waiting import Queue
+from git_alltoone.formats import vocabulary
 from git_alltoone.formats.archive import plain_run
 from git_alltoone.formats.change_file import (
     file_name,
@@ -51,6 +52,9 @@ class Proposal(NamedTuple):
         for change in (change for change in changes if change.did == REMOVED):
             if (shorter := proposal._without(change)) is not None:
                 proposal, changes = shorter, [other for other in changes if other is not change]
+                if change.note:
+                    heirs = (other.id for other in changes if other.below.startswith(change.id))
+                    proposal = proposal._with_heir(change.id, next(heirs, change.below.partition(" ")[0]))
         if not changes:
             return proposal
         path = proposal.path or file_name(self.order, os.urandom(4).hex(), changes[0])
@@ -87,6 +91,16 @@ class Proposal(NamedTuple):
             proposal = proposal._with_text(
                 path, without_entries(path, texts[path], {entry.id for entry in own})
             )
+        return proposal
+
+    def _with_heir(self, note_id: str, heir: str) -> "Proposal":
+        """Notes that went below one which has left no trace go below what has its place now."""
+        proposal, texts = self, {**self.uncommitted, **self.shortened, self.path: self.text}
+        labels = tuple(f"  - {label}:" for label in vocabulary.spellings("fields", "below"))
+        for path, text in texts.items():
+            if heir and note_id in text:
+                lines = (x.replace(note_id, heir) if x.startswith(labels) else x for x in text.split("\n"))
+                proposal = proposal._with_text(path, "\n".join(lines))
         return proposal
 
     def _with_text(self, path: str, text: str) -> "Proposal":

@@ -33,6 +33,7 @@ class Transaction:
         self.project = project
         self.files: Mapping[str, bytes | None] = {}  # Each tracked file that changes. None removes it.
         self.private: dict[NoteFile, bytes] = {}
+        self.old_texts: dict[str, str] = {}  # Of the files of notes and settings that the changes are for.
         self.written: Written | None = None
         self._is_gathering = gathering
 
@@ -56,7 +57,7 @@ class Transaction:
     def stage(self, changes: Sequence[Change], written: Written | None = None) -> "Transaction":
         """`written` is what `finish` made of the draft with these changes."""
         own = [change for change in changes if not (written and is_for_memory(change))]
-        texts = _apply_to_files(self.project, own) if own else {}
+        texts = _apply_to_files(self.project, own, self.old_texts) if own else {}
         tracked = {file.name: data for file, data in texts.items() if not file.is_private}
         self.written, self.private = written, {file: data for file, data in texts.items() if file.is_private}
         if written or tracked:
@@ -87,7 +88,9 @@ class Transaction:
             keep_copies(project, project.repo.commit_id("HEAD") if project.repo and files else "", files)
 
 
-def _apply_to_files(project: Project, changes: Sequence[Change]) -> dict[NoteFile, bytes]:
+def _apply_to_files(
+    project: Project, changes: Sequence[Change], olds: dict[str, str]
+) -> dict[NoteFile, bytes]:
     from git_alltoone.memory.apply_to_text import (  # A task or a decision needs neither.
         apply_to_text,
         file_of,
@@ -108,7 +111,8 @@ def _apply_to_files(project: Project, changes: Sequence[Change]) -> dict[NoteFil
     texts = {}
     for file, group in groups.items():
         refuse_tracked(project, file)
-        if (text := apply_to_text(file.name, old := file.read(), group)) != old:
+        olds[file.name] = old = file.read()
+        if (text := apply_to_text(file.name, old, group)) != old:
             texts[file] = text.encode()
             decode(file.name, texts[file])  # A file that would be too large to read again is refused now.
     return texts

@@ -8,7 +8,7 @@ from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import Refusal
 from git_alltoone.project.global_memory import GlobalMemory
 from git_alltoone.project.note_files import note_file_of
-from git_alltoone.project.project import Project
+from git_alltoone.project.project import Project, Write
 from git_alltoone.saving.draft import Written, finish
 from git_alltoone.saving.transaction import Transaction
 from git_alltoone.text.secrets import mask
@@ -40,7 +40,8 @@ def _write(project: Project, plan: Plan) -> Written:
             draft = (transaction := Transaction(project, gathering=True)).open()
         transaction.stage(changes, written := finish(draft, changes)).save()
         files = {name: data or b"" for name, data in transaction.files.items()}
-        project.writes += [(changes, draft.memory)] if files else []
+        if files or transaction.private:
+            project.writes.append(Write(changes, transaction.old_texts, (draft.memory, draft.parsed)))
         return written._replace(files=files, notices=written.notices + autocommit(project))
 
 
@@ -60,7 +61,8 @@ def _write_beside(project: Project, changes: Sequence[Change], commit: bool) -> 
             written = _write(project, lambda __: changes)  # It goes to the shared files, after what waits.
             return bool(written.files), written.notices
         (transaction := Transaction(project).stage(changes)).save()
-        project.writes += [(changes, None)] if transaction.files or transaction.private else []
+        if transaction.files or transaction.private:
+            project.writes.append(Write(changes, transaction.old_texts))
         is_private = bool(transaction.private) and not transaction.files
         is_quiet = not commit or is_private or isinstance(project, GlobalMemory)
         return bool(transaction.files or transaction.private), [] if is_quiet else autocommit(project)

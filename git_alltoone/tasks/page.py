@@ -22,8 +22,11 @@ pages = Blueprint("tasks", __name__, url_prefix="/tasks")
 
 @pages.post("/add")
 def add() -> ResponseReturnValue:
+    """A form that was drawn for a task adds a subtask."""
+
     def action(project: Project) -> Done:
-        place, edit = typed("place"), Edit(forms.typed_fields(TASK), forms.typed_lines("after"))
+        parent = {"parent": [seen_item(project, TASK).id]} if typed("seen") else {}
+        place, edit = typed("place"), Edit(forms.typed_fields(TASK) | parent, forms.typed_lines("after"))
         made = commands.add_task(project, typed("text"), place == "first", place == "later", edit)
         return told(made, "waiting" if made.is_waiting else "")
 
@@ -58,7 +61,7 @@ def reopen() -> ResponseReturnValue:
 def edit() -> ResponseReturnValue:
     def action(project: Project, task: Item) -> Done:
         edit = Edit(forms.typed_fields(TASK, Cards(read(project).memory).of(task)))
-        if (text := forms.edited().get("text")) is None and not edit.fields:
+        if (text := forms.edits({"text": task.text}).get("text")) is None and not edit.fields:
             return Done("unchanged", task.text)
         return told(commands.edit_task(project, task.id, text, edit))
 

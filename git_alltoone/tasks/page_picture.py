@@ -1,4 +1,4 @@
-"""The picture of what waits for what: an item a row, each below and to the right of all that it waits for."""
+"""The picture of what waits for what: an item a row, each below all that it waits for."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count, zip_longest
@@ -7,10 +7,12 @@ from typing import NamedTuple
 from git_alltoone.memory.task_board import Task
 from git_alltoone.model.items import Item, Items, by_key
 
+_STEP, _WIDTH = 20, 80
+
 
 class Row(NamedTuple):
     item: Item
-    status: str  # Of a task. A question has none.
+    task: Task | None  # A question has none.
     lane: int
     waits_for: Items
     sources: list[int]  # The lanes that lead to it.
@@ -22,6 +24,11 @@ class Picture(NamedTuple):
     rows: list[Row]
     left_out: int  # Blocked tasks.
 
+    @property
+    def step(self) -> float:
+        """Between two lanes, in pixels. Many lanes move closer, so that the names keep their room."""
+        return round(min(_STEP, _WIDTH / max(1, *(row.lane for row in self.rows))), 2)
+
 
 def draw(tasks: Sequence[Task], most: int, around: Item | None = None) -> Picture:
     """Of the first blocked tasks, or of those that a chain of waits leads to or from `around`."""
@@ -32,14 +39,15 @@ def draw(tasks: Sequence[Task], most: int, around: Item | None = None) -> Pictur
     waits = {item.key: waits[item.key] for item in blocked[:most]}
     order = _in_order(blocked[:most], waits)
     last_use = {other.key: at for at, item in enumerate(order) for other in waits.get(item.key, ())}
-    statuses = {task.item.key: task.status for task in tasks} if order else {}
+    known = {task.item.key: task for task in tasks} if order else {}
     rows, lanes = [], dict[str, int]()
     for at, item in enumerate(order):
         sources = sorted(lanes[other.key] for other in waits.get(item.key, ()))
         lanes = {key: lane for key, lane in lanes.items() if last_use[key] > at}
-        lane = next(free for free in count(max(sources, default=-1) + 1) if free not in lanes.values())
-        status, leads_on = statuses.get(item.key, ""), item.key in last_use
-        rows.append(Row(item, status, lane, waits.get(item.key, ()), sources, [*lanes.values()], leads_on))
+        # It goes on in a lane that ends at it, so a chain is one straight line.
+        lane = next(free for free in chain(sources, count()) if free not in lanes.values())
+        task, leads_on = known.get(item.key), item.key in last_use
+        rows.append(Row(item, task, lane, waits.get(item.key, ()), sources, [*lanes.values()], leads_on))
         lanes |= {item.key: lane} if leads_on else {}
     return Picture(rows, len(blocked[most:]))
 

@@ -3,6 +3,7 @@
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
+from git_alltoone.model.errors import MovedOn
 from git_alltoone.project.project import Project
 from git_alltoone.recall import queries
 from git_alltoone.recall.library import Library
@@ -29,6 +30,9 @@ def run_tidy() -> ResponseReturnValue:
 
         def undo() -> list[str]:
             with Library(project) as library:
+                sunk = {note.id for note in queries.sunk(library)}
+                if any(n.id not in sunk for n in tidied.sunk) or any(n.id in sunk for n in tidied.raised):
+                    raise MovedOn
                 queries.untidy(library, tidied)
             return []
 

@@ -7,9 +7,10 @@ from flask import Blueprint, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
 from git_alltoone.model.errors import MovedOn, Refusal
-from git_alltoone.model.items import Item
+from git_alltoone.model.items import REWORDED, Item
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
+from git_alltoone.records.new_record import successor_of
 from git_alltoone.saving.claims import register_locked
 from git_alltoone.saving.outcome import Outcome, keep
 from git_alltoone.web import forms
@@ -19,6 +20,7 @@ from git_alltoone.web.visit import Done, as_refusal, visit
 pages = Blueprint("actions", __name__)
 
 _KEPT = 100  # Actions.
+_UNDONE = "undone"
 
 
 def act(action: Callable[[Project], Done], usual: str = "now.show", then: str = "") -> ResponseReturnValue:
@@ -69,7 +71,7 @@ def undo() -> ResponseReturnValue:
             return Done("unchanged")
         notices = done.undo()
         del known[key]
-        return Done("undone", done.text, notices)
+        return Done(_UNDONE, done.was, notices, keys=done.keys)
 
     return act(take_back)
 
@@ -84,4 +86,11 @@ def _carry_out(action: Callable[[Project], Done]) -> Done:
     with register_locked(project), project.locked():
         way_back = Undo(project)
         done = action(project)
-        return done._replace(undo=way_back) if not done.undo and way_back.seal() else done
+        return done if done.undo or done.word == _UNDONE else with_undo(done, project, way_back)
+
+
+def with_undo(done: Done, project: Project, way_back: Undo) -> Done:
+    changes = [change for write in project.writes for change in write.changes]
+    reworded = (successor_of(change, change.item) for change in changes if change.did == REWORDED)
+    keys = {item.key for item in (*(change.item for change in changes), *reworded)}
+    return done._replace(undo=way_back, was=way_back.words, keys=keys) if way_back.seal() else done

@@ -36,6 +36,7 @@ LABELS = {
         "asked": N_("Question added."),
         "removed": N_("Key file taken off the list."),
         "corrected": N_("Corrected."),
+        "remembered": N_("Remembered."),
         "forgotten": N_("Forgotten."),
         "pinned": N_("Pinned."),
         "unpinned": N_("Unpinned."),
@@ -173,6 +174,11 @@ LABELS = {
             "Sinks the notes that have faded, in this clone alone. No file changes, and an exact query still "
             "finds them."
         ),
+    },
+    "silence": {
+        "off": N_("Nothing: “Speak up” is off in the settings."),
+        "no request": N_("Nothing: the prompt is too short, or has only everyday words."),
+        "no match": N_("Nothing: no note, decision, commit or old chat clearly bears on it."),
     },
     "kind": {"file": N_("key file"), "log": N_("log entry")},
     "field": {"put": N_("place"), "questions": N_("after"), "description": N_("detail")},

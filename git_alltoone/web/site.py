@@ -11,6 +11,7 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.local import LocalProxy
 from werkzeug.wrappers import Response as Answer
 
+from git_alltoone.formats.details_file import read_claim
 from git_alltoone.locale import _, language, pgettext, speaking
 from git_alltoone.locale.terms import term
 from git_alltoone.memory.details import marks_of
@@ -60,6 +61,7 @@ def make_site(root: str, door: access.Door) -> Flask:
         label=label,
         field_values=forms.field_values,
         marks_of=marks_of,
+        read_claim=lambda line: read_claim(line, ()),
         language=language,
         once=lambda: secrets.token_hex(8),
     )

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 
 from flask import request
 from markupsafe import Markup
@@ -30,8 +30,10 @@ def cut(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
-def moment(time: datetime | str, with_zone: bool = True) -> str:
+def moment(time: datetime | str | float, with_zone: bool = True) -> str:
     """In this machine's zone. A text that is no time with a zone stays as it is."""
+    if isinstance(time, int | float):
+        time = datetime.fromtimestamp(min(max(time, 0), 1e11), UTC)
     with suppress(ValueError):
         time = datetime.fromisoformat(time) if isinstance(time, str) else time
     if isinstance(time, str) or not time.tzinfo:

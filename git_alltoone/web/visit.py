@@ -1,16 +1,19 @@
 """One request: the memory as its files are at that moment, and the screen that is asked for."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 from flask import g, render_template, request, url_for
 
 from git_alltoone.locale import _
+from git_alltoone.memory.identity import Wordings
+from git_alltoone.memory.task_board import Task
 from git_alltoone.model.errors import MovedOn, Refusal
 from git_alltoone.model.findings import Broken, Finding
+from git_alltoone.model.items import Item
 from git_alltoone.project.finding import KeptByOpenCode, find_project
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import Reading
@@ -25,6 +28,21 @@ class Done(NamedTuple):
     notices: Sequence[str] = ()
     made_ready: Sequence[str] = ()
     undo: Callable[[], Sequence[str]] | None = None  # It gives its own notices.
+    was: str = ""  # The words that an undo brings back.
+    keys: Collection[str] = ()  # Of the items that it is about. No list leaves those out.
+
+
+class Filling(NamedTuple):
+    """What a field holds, and what memory says of it."""
+
+    text: str
+    saved: str
+    has_clashed: bool = False  # Somebody changed it while the text was being typed.
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        """For the script, which takes any other field to be as it was saved."""
+        return {"data-saved": self.saved} if self.text != self.saved else {}
 
 
 class Sight(NamedTuple):
@@ -53,6 +71,8 @@ class Visit:
         self.asked = {k: text for k, text in request.args.items() if k not in ("token", "done", "on", "at")}
         self.asked_at = request.args.get("at", "")  # The id of the element that the last form was beside.
         self.unshown: dict[str, str] = {}  # What a refused form held, until a field shows it again.
+        self.has_kept = False  # Whether one has.
+        self._ids: dict[str, str] = {}  # The present id of a reworded item, by an earlier one.
 
     def project(self) -> Project:
         project = find_project(self.visits.root)
@@ -94,17 +114,33 @@ class Visit:
         """A long list shows its start, and a link that asks for more of it."""
         return min(max(request.args.get(name, usual, type=int), 1), 1_000_000)
 
-    def has_refused(self, form: str) -> bool:
-        return bool(self.refusal) and request.form.get("from") == form
+    def start_of(self, entries: Sequence[Any], most: int) -> list[Any]:
+        """Of a list. Whatever the last action was about comes after it."""
+        done = self.visits.done.get(request.args.get("done", ""))
+        rest = entries[most:] if done and done.keys else ()
+        items = ((entry, entry.item if isinstance(entry, Task) else entry) for entry in rest)
+        fresh = (entry for entry, item in items if done and isinstance(item, Item) and item.key in done.keys)
+        return [*entries[:most], *fresh]
 
-    def filling(self, form: str, name: str, value: object = "") -> str:
-        """After a refusal an edit stays in its field, unless it was made to what has changed since."""
-        is_current = not isinstance(self.refusal, MovedOn) or (
-            "seen" not in request.form and forms.showed(name, value)
-        )
-        if self.has_refused(form) and name in self.unshown and is_current:
-            return self.unshown.pop(name)
-        return forms.as_sent(value)
+    def earlier_ids(self, item: Item, wordings: Wordings) -> list[str]:
+        """What was typed in the forms of an earlier wording belongs in this one's."""
+        ids = [old.id for old in wordings.earlier(item) if not wordings.live(old)]
+        self._ids |= dict.fromkeys(ids, item.id)
+        return ids
+
+    def has_refused(self, form: str) -> bool:
+        if not self.refusal:
+            return False
+        name, __, item_id = (sent := request.form.get("from", "")).rpartition("-")
+        return form in (sent, f"{name}-{self._ids.get(item_id)}")
+
+    def filling(self, form: str, name: str, value: object = "") -> Filling:
+        """After a refusal an edit stays in its field."""
+        saved = forms.as_sent(value)
+        if not (self.has_refused(form) and name in self.unshown):
+            return Filling(saved, saved)
+        self.has_kept = True
+        return Filling(self.unshown.pop(name), saved, not forms.showed(name, value))
 
 
 def visit() -> Visit:

@@ -15,10 +15,11 @@ const message = document.getElementById("message");
 const fieldsOf = (form) => [...form.elements].filter((field) => field.name && field.type !== "hidden");
 const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
 const seenOf = (field) => field.form.elements[`seen.${field.name}`] ?? {};
-const drawn = new Map(); // Each field as the server drew it.
+const setValue = (field, value) => (field[field.type === "checkbox" ? "checked" : "value"] = value);
+const saved = new Map(); // Each field as memory has it. After a refusal the server draws the edit in its place.
 
 function keepDraft(form) {
-  const edited = fieldsOf(form).filter((field) => valueOf(field) !== drawn.get(field).value);
+  const edited = fieldsOf(form).filter((field) => valueOf(field) !== saved.get(field).value);
   const draft = edited.map((field) => [field.name, { value: valueOf(field), seen: seenOf(field).value }]);
   drafts.write({ ...drafts.read(), [form.id]: edited.length ? Object.fromEntries(draft) : undefined });
   form.classList.toggle("edited", edited.length > 0);
@@ -26,20 +27,43 @@ function keepDraft(form) {
 
 function restoreDraft(form, draft = {}) {
   for (const field of fieldsOf(form)) {
-    drawn.set(field, { value: valueOf(field), seen: seenOf(field).value });
+    const text = field.dataset.saved;
+    const value = text === undefined ? valueOf(field) : field.type === "checkbox" ? !["", "false"].includes(text) : text;
+    saved.set(field, { value, seen: seenOf(field).value });
     if (!draft[field.name]) continue;
-    field[field.type === "checkbox" ? "checked" : "value"] = draft[field.name].value;
+    setValue(field, draft[field.name].value);
     // With the old fingerprint, the server refuses an edit of what somebody has changed since.
     seenOf(field).value = draft[field.name].seen;
     field.closest("details")?.setAttribute("open", "");
     form.classList.add("edited");
   }
+  if (form.querySelector("[data-saved]")) keepDraft(form);
 }
 
-function discardDraft(form) {
-  for (const field of fieldsOf(form)) seenOf(field).value = drawn.get(field).seen;
-  drafts.write({ ...drafts.read(), [form.id]: undefined });
-  form.classList.remove("edited");
+function discardDraft(event) {
+  const form = event.target;
+  event.preventDefault();
+  for (const field of fieldsOf(form)) {
+    setValue(field, saved.get(field).value);
+    seenOf(field).value = saved.get(field).seen;
+  }
+  keepDraft(form);
+  if (!form.querySelector("[data-saved]")) return;
+  for (const note of [message, ...form.querySelectorAll(".clash")]) note.remove();
+  history.replaceState(null, "", message.dataset.screen); // A reload must not send the refused form again.
+}
+
+// An item's id comes from its words, and the ids of its forms end in it.
+function followRewordings() {
+  const all = drafts.read();
+  for (const { dataset } of document.querySelectorAll("[data-was]")) {
+    for (const form of Object.keys(all).filter((form) => dataset.was.split(" ").includes(form.split("-").at(-1)))) {
+      const now = form.replace(/[^-]+$/, dataset.id);
+      all[now] = { ...all[form], ...all[now] };
+      delete all[form];
+    }
+  }
+  drafts.write(all);
 }
 
 function send(event) {
@@ -55,22 +79,24 @@ function returnTo({ form, at, top, scrollY }) {
   const anchor = document.getElementById(at);
   if (anchor && top !== undefined) scrollBy(0, anchor.getBoundingClientRect().top - top);
   else scrollTo(0, scrollY);
-  const control = document.getElementById(form)?.querySelector("input:not([type=hidden]), textarea, button");
-  const target = at && control?.checkVisibility() ? control : (anchor ?? message);
+  const refused = document.querySelector(".clash")?.parentElement.querySelector("[data-saved]");
+  const control = refused ?? document.getElementById(form)?.querySelector("input:not([type=hidden]), textarea, button");
+  const target = (at || refused) && control?.checkVisibility() ? control : (anchor ?? message);
   if (target.tabIndex < 0) target.tabIndex = -1;
   target.focus({ preventScroll: true });
-  if (target === control && !message.hasAttribute("data-settled")) control.scrollIntoView({ block: "center" });
+  if (target === control && (refused || !message.hasAttribute("data-settled"))) control.scrollIntoView({ block: "center" });
 }
 
 const last = message ? sent.read() : {};
 sent.write({});
 if (message?.hasAttribute("data-settled")) drafts.write({ ...drafts.read(), [last.form]: undefined });
 
+followRewordings();
 const kept = drafts.read();
 for (const form of document.querySelectorAll("form[method=post]")) {
   restoreDraft(form, kept[form.id]);
   form.addEventListener("input", () => keepDraft(form));
-  form.addEventListener("reset", () => discardDraft(form));
+  form.addEventListener("reset", discardDraft);
   form.addEventListener("submit", send);
 }
 
