@@ -23,7 +23,7 @@ browser: .venv/ready
 BROWSERS ?= chromium firefox
 test-page: browser .venv/page/ready
 	PYTHONPATH=.venv/page BROWSERS="$(BROWSERS)" $(DEV)/python -m pytest -v \
-		$(addprefix tests/web/,browser_test.py real_browsers.py every_action.py)
+		$(addprefix tests/web/,browser_test.py real_browsers.py both_widths.py every_action.py)
 
 .venv/page/ready: .venv/ready
 	$(DEV)/python -m pip install --quiet --disable-pip-version-check --upgrade --target $(@D) playwright==1.62.0

@@ -14,7 +14,7 @@ from git_alltoone.model.notes import CONVENTION, FACT, Note
 
 
 class NotesUndo:
-    """It goes by the file's text before and after the action. All that has the same words counts as touched."""
+    """It goes by the text before and after the action. All that has the same words counts as touched."""
 
     def __init__(self, name: str, before: str, after: str, words: Collection[str] = ()) -> None:
         self._name, self._usual = name, CONVENTION if name == names.CONVENTIONS else FACT

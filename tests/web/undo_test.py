@@ -102,7 +102,9 @@ class Writer:
             ]
         )
         forms = Forms(self.get(screen[0], **screen[1])).forms or Forms(self.get("/")).forms
-        action, fields, names = min(forms, key=lambda f: (self.used.get(f[0].split("?")[0], 0), chance.random()))
+        action, fields, names = min(
+            forms, key=lambda f: (self.used.get(f[0].split("?")[0], 0), chance.random())
+        )
         self.used[action.split("?")[0]] = self.used.get(action.split("?")[0], 0) + 1
         fresh = f"Words {chance.randrange(10**6)}"
         values = {
@@ -155,7 +157,9 @@ def shared_order(one, other):
 @pytest.fixture
 def filled(either, world):
     either.write("context/conventions.md", CONVENTIONS)
-    notes = [{"text": text, "at": "2026-03-01"} for text in WORDS[:2]] + [{"text": WORDS[0], "at": "2026-03-02"}]
+    notes = [{"text": text, "at": "2026-03-01"} for text in WORDS[:2]] + [
+        {"text": WORDS[0], "at": "2026-03-02"}
+    ]
     notes += [note | {"scope": "private"} for note in notes[:2]]
     (world.folder / "notes.jsonl").write_text("\n".join(map(json.dumps, notes)))
     either.commit_all("Conventions", "--no-verify")
@@ -197,7 +201,9 @@ def test_an_undo_restores_exactly_what_was_there_or_refuses(filled):
         if now == after:
             assert result[1:][1] == before[2], story
         for name, keys in before[1].items():
-            if shared_order(after[1].get(name, []), now[1][name]) == shared_order(now[1][name], after[1][name]):
+            if shared_order(after[1].get(name, []), now[1][name]) == shared_order(
+                now[1][name], after[1][name]
+            ):
                 assert shared_order(keys, result[1][name]) == shared_order(result[1][name], keys), story
     assert len(undone) > ROUNDS / 2 and {"near", "anywhere"} & set(undone)
     filled.tool("pack")
