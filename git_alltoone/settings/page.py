@@ -51,14 +51,17 @@ def _save(project: Project) -> Done:
     before = _values(read(project))
     if not (edits := forms.edits(before)):
         return Done("unchanged")
+    gathers = WORKFLOW in edits and project.waiting.size
     notices, after = _set(project, edits), _values(read(project))
 
     def undo() -> Sequence[str]:
         if any(value != after[key] for key, value in _values(read(project)).items() if key in edits):
             raise MovedOn
+        if WORKFLOW in edits and project.waiting.size:  # To switch back would gather and commit them.
+            raise MovedOn
         return _set(project, {key: str(before[key]) for key in edits})
 
-    return Done("saved", notices=notices, undo=undo)
+    return Done("saved", notices=notices, undo=None if gathers else undo)
 
 
 def _set(project: Project, texts: Mapping[str, str]) -> list[str]:

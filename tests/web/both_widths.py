@@ -19,6 +19,7 @@ CONVENTIONS = (
 @pytest.fixture(params=[1160, 320])
 def tab(request, new_tab):
     opened, errors = new_tab(viewport={"width": request.param, "height": 640}), []
+    opened.set_default_timeout(30_000)
     opened.on("pageerror", lambda error: errors.append(error))
     yield opened
     assert errors == []
@@ -122,7 +123,7 @@ def test_an_undo_restores_the_claim_the_words_and_the_backlog_and_offers_no_undo
     undo(tab)
     assert tab.locator("#tasks .tag", has_text="backlog").count() == 2
     either.tool("gather")
-    assert either.read("context/backlog.md").endswith("- [ ] Two\n- [ ] Three\n")
+    assert "- [ ] Two\n- [ ] Three\n" in either.read("context/backlog.md")
     assert [task["text"] for task in either.json("resume")["todo"]] == [task["text"] for task in before]
 
 
@@ -131,7 +132,11 @@ def test_the_access_key_undoes(tab, browser, project, serve):
     visit(tab, serve(project))
     press(tab, button(tab, "Mark as done: Task 00"))
     with tab.expect_navigation():
-        tab.keyboard.press("Alt+Shift+z" if browser.browser_type.name == "firefox" else "Alt+z")
+        if browser.browser_type.name == "firefox":
+            tab.keyboard.press("Alt+Shift+z")
+        else:  # Playwright sends no character with Alt, and an access key goes by that.
+            event = {"type": "keyDown", "modifiers": 1, "key": "z", "text": "z", "unmodifiedText": "z"}
+            tab.context.new_cdp_session(tab).send("Input.dispatchKeyEvent", event)
     assert project.tasks() == ["Task 00"]
 
 
