@@ -86,9 +86,8 @@ def show() -> str:
 @pages.post("/notes/add")
 def add() -> ResponseReturnValue:
     def action(project: Project) -> Done:
-        made = remember(
-            project, forms.typed("text"), forms.typed("kind") or FACT, forms.typed("scope") or WORK
-        )
+        kind, scope = forms.typed("kind") or FACT, forms.typed("scope") or WORK
+        made = remember(project, forms.typed("text"), kind, scope, paths=forms.typed_lines("in"))
         return Done("remembered" if made.is_new else "unchanged", made.note.text, made.notices)
 
     return act(action, "recall.show")

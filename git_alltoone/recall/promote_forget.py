@@ -25,6 +25,7 @@ from git_alltoone.recall.notes import add_notes
 from git_alltoone.saving.write import write, write_beside
 from git_alltoone.search.documents import Document
 from git_alltoone.text.cleaning import clean, quoted
+from git_alltoone.text.packages import read_line, without_typed
 
 
 class Promoted(NamedTuple):
@@ -46,7 +47,7 @@ def promote(library: Library, ref: str) -> Promoted:
         lessons = [lesson for lesson in read(project).memory.live(LESSON) if lesson.id == document.id]
         return Promoted(document, any(add_global_lesson(lesson) for lesson in lessons))
     found = _notes_of(library, document)
-    added = add_notes(set_up_global(), [note._replace(scope=document.scope) for note in found[:1]])
+    added = add_notes(set_up_global(), [note._replace(scope=document.scope, paths=()) for note in found[:1]])
     return Promoted(document, bool(added))
 
 
@@ -80,7 +81,8 @@ def correct(library: Library, ref: str, text: str) -> list[str]:
     notices = []
     for copy in copies:
         for note in _notes_of(library, copy)[:1]:
-            corrected = note._replace(text=text)
+            line = read_line(note.text, note.paths)
+            corrected = note._replace(text=line.prefix + without_typed(text, line.packages))
             notices += _replace(library, copy, note, corrected) if corrected != note else []
     _scrub(library)
     return notices
@@ -204,6 +206,9 @@ def _find(library: Library, ref: str, level: str) -> list[Document]:
             [_("no note or lesson{where} matches {ref}", where=where, ref=quoted(ref)), *library.problems]
         )
         raise Refusal(message, _("find its id with: git alltoone recall WORDS"))
+    if found[1:] and library.focus:
+        ours = library.focus.ids()[0]
+        found = [document for document in found if document.id in ours] or found
     if len(distinct := {d.text if d.kind == CONVENTION else d.id: d for d in found}) > 1:
         choices = "".join(f"\n  {d.id}  {quoted(d.text)}" for d in list(distinct.values())[:10])
         message = _("{ref} matches several:{choices}", ref=quoted(ref), choices=choices)

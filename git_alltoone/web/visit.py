@@ -114,13 +114,20 @@ class Visit:
         """A long list shows its start, and a link that asks for more of it."""
         return min(max(request.args.get(name, usual, type=int), 1), 1_000_000)
 
+    @cached_property
+    def fresh(self) -> Collection[str]:
+        """The keys of the items that the last action was about."""
+        done = self.visits.done.get(request.args.get("done", ""))
+        return done.keys if done else ()
+
     def start_of(self, entries: Sequence[Any], most: int) -> list[Any]:
         """Of a list. Whatever the last action was about comes after it."""
-        done = self.visits.done.get(request.args.get("done", ""))
-        rest = entries[most:] if done and done.keys else ()
+        rest = entries[most:] if self.fresh else ()
         items = ((entry, entry.item if isinstance(entry, Task) else entry) for entry in rest)
-        fresh = (entry for entry, item in items if done and isinstance(item, Item) and item.key in done.keys)
-        return [*entries[:most], *fresh]
+        return [
+            *entries[:most],
+            *(one for one, item in items if isinstance(item, Item) and item.key in self.fresh),
+        ]
 
     def earlier_ids(self, item: Item, wordings: Wordings) -> list[str]:
         """What was typed in the forms of an earlier wording belongs in this one's."""

@@ -107,3 +107,12 @@ def test_a_pinned_note_keeps_its_pin_when_corrected_and_is_unpinned_on_now(eithe
     now = site.get()
     assert "Pinned 1 note The walrus is brown" in now.text and "is grey" not in either.tool("resume").stdout
     assert "Unpinned." in site.send(now, "unpin-").text and "[pinned]" not in either.tool("resume").stdout
+
+
+def test_tasks_are_put_in_a_package_and_filtered_by_it(project, serve):
+    site = serve(project)
+    for name in ("api", "web"):
+        site.send(site.get(), "add-task", text="Upgrade", **{"in": f"packages/{name}"})
+    site.send(site.get(), "ask", text="Why?", **{"in": "packages/web"})
+    text = site.get("/", package="packages/web").text
+    assert "web: Upgrade" in text and "web: Why?" in text and "api: Upgrade" not in text

@@ -198,7 +198,7 @@ def test_many_waits_leave_the_names_their_room(tab, project, serve, shape):
     visit(tab, serve(project), drawn=50)
     card, names = tab.locator("#waits").bounding_box(), tab.locator("#waits li p")
     boxes = [one.bounding_box() for one in names.all()]
-    assert len(boxes) == 19 and len({box["x"] for box in boxes}) == 1 or shape == "fan"
+    assert (len(boxes) == 19 and len({box["x"] for box in boxes}) == 1) or shape == "fan"
     assert all(box["width"] > 150 and box["x"] + box["width"] < card["x"] + card["width"] for box in boxes)
 
 
@@ -378,3 +378,27 @@ def test_commits_are_among_the_hits_and_a_prompt_is_tried_without_being_heard(ta
         tab.locator("#hint").text_content()
         in json.loads(hook.stdout)["hookSpecificOutput"]["additionalContext"]
     )
+
+
+def test_packages_are_shown_and_filtered_and_hide_no_new_task(tab, project, serve):
+    for name in ("api", "web"):
+        project.write(f"packages/{name}/package.json", json.dumps({"name": name}))
+    project.commit_all()
+    tell(
+        project,
+        "todo add Lint --in packages/api\ntodo add Lint --in packages/web\nlesson Hangs --in packages/web",
+    )
+    site = serve(project)
+    visit(tab, site)
+    assert "web: Hangs" in text_of(tab, "#lessons")
+    press(tab, tab.locator("#packages").get_by_role("link", name="packages/web"))
+    assert "web: Lint" in text_of(tab, "#tasks") and "api: Lint" not in text_of(tab, "#tasks")
+    tab.get_by_label("New task").fill("For all")
+    press(tab, button(tab, "Add"))
+    assert row(tab, "For all").is_visible()
+    visit(tab, site, "recall", kind="fact")
+    tab.get_by_label("What is worth remembering").fill("The API is old")
+    tab.get_by_label("Applies in").fill("packages/api")
+    press(tab, button(tab, "Remember"))
+    correct(tab, "api: The API is old", "The API is new")
+    assert notes(project, "new") == ["api: The API is new"]

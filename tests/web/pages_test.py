@@ -35,7 +35,7 @@ def test_a_stale_form_overwrites_nothing_and_keeps_what_was_typed(project, serve
     for path in ("/tasks/done", "/tasks/reword", "/questions/resolve"):
         answer = site.post(path, page.hidden(path) | {"text": "My words"})
         assert answer.status == 409
-        assert all(text in answer.text for text in (STALE, "My words", f"follows {old_id}"))
+        assert all(text in answer.html for text in (STALE, "My words", f"follows {old_id}"))
     assert project.files() == before
 
 
@@ -57,8 +57,8 @@ def test_settings_save_only_what_was_edited_and_all_of_it_or_none(project, serve
     bad = site.post("/settings", form | {"lang": "ru", "unpack_triggers": "go", "limits.tasks": "0"})
     assert "limits.tasks can't be" in bad.text and ">go</textarea>" in bad.html
     stale = site.post("/settings", form | {"lang": "ru", "half_life_days": "7"})
-    assert STALE in stale.text and "Half-life, in days: 7" in stale.text
-    assert 'value="90"' in stale.html and 'value="ru" selected' in stale.html
+    assert STALE in stale.text and "Not saved. It is now: 90" in stale.text
+    assert 'value="7"' in stale.html and 'value="ru" selected' in stale.html
     assert project.json("config") == before
     edits = {"unpack_triggers": "well, go on\r\n\r\n继续吧\r\n", "auto_ingest": "true", "db": "elsewhere.db"}
     assert "Settings saved" in site.post("/settings", form | edits).text

@@ -199,7 +199,7 @@ def test_an_undo_restores_exactly_what_was_there_or_refuses(filled):
         wanted = now[0] | {key: before[0].get(key) for key in touched}
         assert not differing(result[0], wanted), story
         if now == after:
-            assert result[1:][1] == before[2], story
+            assert result[2] == before[2], story
         for name, keys in before[1].items():
             if shared_order(after[1].get(name, []), now[1][name]) == shared_order(
                 now[1][name], after[1][name]
