@@ -213,7 +213,7 @@ def place_of(text: str, old: Note, new: Note, replaced: str, usual: str = FACT) 
 def under_headings(text: str, usual: str = FACT) -> list[tuple[str, Note]]:
     """Each note with the title of its section."""
     document, marks = markdown.parse(text), marks_in(text)
-    found = ((document.sections[at].title, note) for __, (at, __), note in _named_lines(document, usual))
+    found = ((document.sections[place[0]].title, note) for __, place, note in _named_lines(document, usual))
     return [(title, note) for title, note in found if note and note.id not in marks]
 
 

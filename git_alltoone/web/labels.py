@@ -1,7 +1,9 @@
 """What the page calls the things that the code knows by a name."""
 
-from git_alltoone.locale import N_, _
+from git_alltoone.formats import vocabulary
+from git_alltoone.locale import N_, _, language
 from git_alltoone.locale.terms import term
+from git_alltoone.model.fields import ROWS
 
 LABELS = {
     "tab": {
@@ -190,4 +192,6 @@ LABELS = {
 def label(group: str, name: str, otherwise: str | None = None) -> str:
     if text := LABELS[group].get(name):
         return _(text)
+    if group == "field" and name in ROWS:
+        return vocabulary.word("fields", name, language()).lower()
     return term(name) if otherwise is None else otherwise

@@ -124,8 +124,8 @@ class _Files:
 
     @property
     def words(self) -> str:
-        parts = (*self._notes.values(), *filter(None, [self._items]))
-        return next(filter(None, (part.words for part in parts)), "")
+        found = (part.words for part in self._notes.values())
+        return next(filter(None, found), self._items.words if self._items else "")
 
     def plan(self) -> list[Change]:
         """Refuses, or gives the changes that restore it all."""

@@ -19,7 +19,6 @@ CONVENTIONS = (
 @pytest.fixture(params=[1160, 320])
 def tab(request, new_tab):
     opened, errors = new_tab(viewport={"width": request.param, "height": 640}), []
-    opened.set_default_timeout(30_000)
     opened.on("pageerror", lambda error: errors.append(error))
     yield opened
     assert errors == []

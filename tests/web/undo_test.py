@@ -1,4 +1,4 @@
-"""An undo restores exactly what was there, if what it touches is as the action left it. Otherwise it refuses."""
+"""An undo restores exactly what was there, if what it touches is as the action left it, or else refuses."""
 
 import json
 import os
@@ -57,7 +57,7 @@ STORY = """
 
 
 class Forms(HTMLParser):
-    """Each form that changes memory: where it goes, what a browser would send, and what a user can type in."""
+    """Each form that changes memory: where it goes, what a browser would send, and its fields."""
 
     def __init__(self, html):
         super().__init__()
