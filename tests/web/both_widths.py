@@ -197,7 +197,7 @@ def test_many_waits_leave_the_names_their_room(tab, project, serve, shape):
     visit(tab, serve(project), drawn=50)
     card, names = tab.locator("#waits").bounding_box(), tab.locator("#waits li p")
     boxes = [one.bounding_box() for one in names.all()]
-    assert (len(boxes) == 19 and len({box["x"] for box in boxes}) == 1) or shape == "fan"
+    assert len(boxes) == 19 and (shape == "fan" or len({box["x"] for box in boxes}) == 1)
     assert all(box["width"] > 150 and box["x"] + box["width"] < card["x"] + card["width"] for box in boxes)
 
 
@@ -307,7 +307,7 @@ def test_an_empty_recall_takes_a_note_and_lessons_are_corrected_in_place(tab, pr
 
 def test_a_task_that_was_just_added_is_in_view(tab, project, serve):
     (plan := project.world.folder / "plan.md").write_text("".join(f"- [ ] Task {n}\n" for n in range(20)))
-    project.tool("todo", "add", "--from", plan)
+    project.tool("todo", "plan", plan)
     visit(tab, serve(project))
     tab.get_by_label("New task").fill("The newest")
     press(tab, button(tab, "Add"))
