@@ -15,7 +15,7 @@ HOOKS_PATH = "core.hookspath"
 
 
 def ask_config(repo: Repo) -> Callable[[], dict[str, str]]:
-    """The driver and `core.hooksPath`, where they are set."""
+    """The driver, `core.hooksPath` and the commands of hooks, where they are set."""
     answer = repo.ask(*queries.CONFIG)
     return lambda: {key: value for key, _, value in (entry.partition("\n") for entry in records(answer()))}
 
@@ -41,11 +41,15 @@ def unregister_driver(repo: Repo, scope: str = "--local") -> bool:
 
 
 def commit_unattended(target: Repo, source: Repo) -> None:
-    """Under the name that the user has in `source`, perhaps only there, and with no key to unlock."""
+    """Under the name that the user has in `source`, perhaps only there, and with no key to unlock.
+
+    The user may well ignore memory's names everywhere, to keep them out of other people's repositories.
+    """
     for key in ("user.name", "user.email"):
         if (value := source.config(key)) and not target.config(key):
             target.must("config", key, value)
     target.must("config", "commit.gpgSign", "false")
+    target.must("config", "core.excludesFile", "")
 
 
 def program_path() -> str:

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 
 from git_alltoone.locale import _
@@ -198,6 +199,16 @@ class Repo(NamedTuple):
     def is_bare(self) -> bool:
         return self.text("rev-parse", "--is-bare-repository") == "true"
 
+    def head_from_files(self) -> str:
+        """What HEAD names, with no process where its branch has a file of its own."""
+        with suppress(OSError):
+            found = _first_line(os.path.join(self.git_dir, "HEAD"))
+            if found.startswith("ref: refs/heads/"):
+                found = _first_line(os.path.join(self.common_dir, found.removeprefix("ref: ")))
+            if is_object_id(found):
+                return found
+        return self.commit_id("HEAD")
+
     def head(self) -> str:
         """Empty before the first commit. A git that won't open the repository is not taken for that."""
         if not (found := self.commit_id("HEAD")):
@@ -295,6 +306,10 @@ def change_folder(folder: str) -> None:
         for name in inherited:
             del os.environ[name]
     os.chdir(folder)
+
+
+def is_object_id(text: str) -> bool:
+    return len(text) in (40, 64) and not text.strip("0123456789abcdef")
 
 
 def records(output: bytes | None) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from git_alltoone.formats.item_lines import has_lines
 from git_alltoone.formats.json_text import canonical
 from git_alltoone.memory.limits import Gauge, gauges
-from git_alltoone.memory.memory import QUEUED, Memory, oldest_first, without
+from git_alltoone.memory.memory import QUEUED, Memory, without
 from git_alltoone.memory.parsed_files import ParsedFiles
 from git_alltoone.memory.render import render_hot
 from git_alltoone.model import names
@@ -177,7 +177,7 @@ def _fold_log(memory: Memory, oldest: int = 0) -> Memory | None:
 
 
 def _fold_decision(memory: Memory, oldest: int = 0) -> Memory | None:
-    if not (active := oldest_first(of_kind(memory.hot, DECISION))):
+    if not (active := memory.oldest_decisions_first(of_kind(memory.hot, DECISION))):
         return None
     leaving = by_key(active[:oldest] or (active[at] for at in _next_out([item.line for item in active])))
     folded = tuple(by_key((*memory.folded, *leaving.values())).values())
@@ -187,7 +187,7 @@ def _fold_decision(memory: Memory, oldest: int = 0) -> Memory | None:
 def _archive_folded(memory: Memory) -> Memory | None:
     if not memory.folded:
         return None
-    leaving = by_key(oldest_first(memory.folded)[: _stride(len(memory.folded))])
+    leaving = by_key(memory.oldest_decisions_first(memory.folded)[: _stride(len(memory.folded))])
     archive = memory.archive.with_changes(
         add=[
             Closed(decision, FOLDED, decision.date or memory.today)

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 PAUSED, UNINSTALLED = "paused", "uninstalled"
 CLAIMS = "claims.json"  # There too.
 
+_SEAL_BYTES = 4096  # Enough for most.
 _READ_TRIES = 10
 
 
@@ -163,11 +164,18 @@ class Project(Storage):
             findings += [Finding("bad-setting", WARNING, f"{name}: {why}", fix) for why in complaints]
         return settings, findings
 
-    def _as_recorded(self, config: bytes) -> bytes:
+    def unsealed_records(self) -> bytes:
+        """Empty unless they have no seal, as after a merge. Otherwise only the file's end is read."""
         with suppress(Unreadable):  # Whoever reads the records tells of that.
-            records = self.files.read(names.RECORDS, size_limit(names.RECORDS)) if config else None
-            found = with_recorded_settings({names.CONFIG: config, names.RECORDS: records or b""})
-            return found.get(names.CONFIG, config)
+            if not has_seal(self.files.tail(names.RECORDS, _SEAL_BYTES)):
+                records = self.files.read(names.RECORDS, size_limit(names.RECORDS)) or b""
+                return b"" if has_seal(records) else records
+        return b""
+
+    def _as_recorded(self, config: bytes) -> bytes:
+        files = {names.CONFIG: config, names.RECORDS: self.unsealed_records() if config else b""}
+        with suppress(Unreadable):
+            return with_recorded_settings(files).get(names.CONFIG, config)
         return config
 
     def read(self, notes: bool = False, without: Sequence[str] = ()) -> dict[str, bytes]:
