@@ -125,3 +125,13 @@ def test_tasks_are_put_in_a_package_and_filtered_by_it(project, serve):
     site.send(site.get(), "ask", text="Why?", **{"in": "packages/web"})
     text = site.get("/", package="packages/web").text
     assert "web: Upgrade" in text and "web: Why?" in text and "api: Upgrade" not in text
+
+
+def test_an_undo_refuses_to_put_a_task_under_another_subheading(project, serve):
+    tell(project, "todo add One\ntodo add Two\ntodo add Three")
+    project.edit("handoff.md", "- [ ] Two\n", "\n### Backend\n\n- [ ] Two\n")
+    site, known = serve(project), ids(project)
+    assert "Undone." in site.send(site.send(site.get(), f"tick-{known['Three']}"), "undo").text
+    assert "### Backend\n\n- [ ] Two\n- [ ] Three\n" in project.read("handoff.md")
+    done, before = site.send(site.get(), f"tick-{known['Two']}"), project.files()
+    assert "can't be put back exactly" in site.send(done, "undo").text and project.files() == before
