@@ -6,6 +6,7 @@ from git_alltoone.briefing.layout import CAP, Briefing
 from git_alltoone.briefing.model import Resumed
 from git_alltoone.briefing.opening import for_a_chat, opening
 from git_alltoone.briefing.resume import laid_out, resume_either
+from git_alltoone.hints.speaking import preview
 from git_alltoone.memory.limits import Gauge, gauges
 from git_alltoone.memory.refs import NoMatch, find_any
 from git_alltoone.memory.task_board import Task
@@ -32,7 +33,8 @@ def show() -> str:
         budgets.setdefault(gauge.path, []).append(gauge)
     packages = _tasks_by_package(board.tasks)
     package = request.args.get("package", "")
-    tasks = packages.get(package, board.tasks)
+    shown = {*here.fresh, *(task.item.key for task in packages.get(package, board.tasks))}
+    tasks = [task for task in board.tasks if task.item.key in shown]
     unstarted = [task for task in tasks if not (task.claim or task.closed_in)]
     return _page(
         "now.html",
@@ -89,8 +91,14 @@ def show_briefing() -> str:
         briefing = Briefing(opening(here.project(), resumed), [])
     else:
         briefing = for_a_chat(here.project(), resumed)
+    prompt = "" if here.sight.absence else request.args.get("prompt", "").strip()
     return page(
-        "briefing.html", briefing=briefing, by_hook=by_hook, size=len(briefing.text.encode()), cap=CAP
+        "briefing.html",
+        briefing=briefing,
+        by_hook=by_hook,
+        size=len(briefing.text.encode()),
+        cap=CAP,
+        hint=preview(here.project(), prompt) if prompt else None,
     )
 
 

@@ -64,15 +64,19 @@ def _brings_back(change: Change, recorder: "Recorder") -> bool:
 
 def with_records(recorder: "Recorder", budget: Budget, is_whole: bool, asked: list[Change]) -> Memory:
     """What is new goes into the hot files if it fits there and nothing is waiting for its turn."""
-    from git_alltoone.memory.settle import settled
+    from git_alltoone.memory.settle import put_back, settled
 
-    memory = settled(recorder, is_whole)
+    memory = put_back(settled(recorder, is_whole), recorder, (*QUEUED, DECISION))
     lessons = [c for c in asked if c.item.kind == LESSON and c.did in (ADDED, CHANGED)]
     if kinds := {change.item.kind for change in recorder.made if change.did not in (CHANGED, REMOVED)} & {
         *QUEUED
     }:
         memory = budget.refill(budget.fold(memory), kinds, with_later=False)
-    return _with_lessons_shown(memory, lessons) if lessons else memory
+    if lessons:
+        memory = put_back(_with_lessons_shown(memory, lessons), recorder, [LESSON])
+        while len(of_kind(memory.hot, LESSON)) > SHOWN_LESSONS:
+            memory = fold_lesson(memory) or memory
+    return memory
 
 
 def with_session(memory: Memory, change: Change, version: int) -> Memory:
@@ -100,7 +104,4 @@ def _with_lessons_shown(memory: Memory, changes: list[Change]) -> Memory:
         for c in changes
         if c.did == ADDED and c.place != LATER and c.item.key in stored
     )
-    memory = memory._replace(hot=tuple(by_key((*memory.hot, *new)).values()), lessons=tuple(stored.values()))
-    while len(of_kind(memory.hot, LESSON)) > SHOWN_LESSONS:
-        memory = fold_lesson(memory) or memory
-    return memory
+    return memory._replace(hot=tuple(by_key((*memory.hot, *new)).values()), lessons=tuple(stored.values()))

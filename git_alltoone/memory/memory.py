@@ -67,6 +67,7 @@ class Memory(NamedTuple):
     renested: frozenset[str] = frozenset()  # The words of the items under which the records have other lines.
     # Of the hot and the waiting items. Empty while the records are unread: then the lists are in order.
     ranks: Mapping[str, float] = {}
+    held_back: frozenset[str] = frozenset()  # Just put back in the backlog, so a refill stops at them.
     # Each decision's place among those of its day. Empty where the lines' own order says the same.
     decision_places: Mapping[str, int] = {}
     place: "Place | None" = None  # For a REF: where it was typed, if not at the top.
@@ -120,6 +121,15 @@ def oldest_first(items: Iterable[Item]) -> list[Item]:
 
 def without(items: Iterable[Item], keys: Collection[str]) -> Items:
     return tuple(item for item in items if item.key not in keys)
+
+
+def below(items: Items, item: Item, above: str) -> Items:
+    """With the item after the one with that id, or first after "nothing". If that one is gone, it stays."""
+    others = without(items, {item.key})
+    ids = ["nothing", *(other.id for other in others)]
+    if above not in ids:
+        return items if len(others) < len(items) else (*items, item)
+    return (*others[: ids.index(above)], item, *others[ids.index(above) :])
 
 
 _AT_ONCE = 3

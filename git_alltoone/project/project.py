@@ -15,7 +15,7 @@ from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal, Unreadable
 from git_alltoone.model.findings import ERROR, WARNING, Finding
 from git_alltoone.model.names import Files
-from git_alltoone.model.quick_typing import TYPE_CHECKING
+from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.model.settings import DEFAULTS, PULL_REQUESTS, WORKFLOW, Settings
 from git_alltoone.project import private_notes
 from git_alltoone.project.change_files import Waiting, read_waiting
@@ -23,6 +23,7 @@ from git_alltoone.project.storage import Storage
 
 if TYPE_CHECKING:
     from git_alltoone.memory.memory import Memory
+    from git_alltoone.memory.parsed_files import ParsedFiles
     from git_alltoone.model.changes import Change
     from git_alltoone.text.packages import Place
 
@@ -33,6 +34,14 @@ CLAIMS = "claims.json"  # There too.
 
 _SEAL_BYTES = 4096  # Enough for most.
 _READ_TRIES = 10
+
+
+class Write(NamedTuple):
+    """Some changes, and what they were made to."""
+
+    changes: "Sequence[Change]"
+    texts: dict[str, str]  # Of the files of notes, settings and global lessons, by name.
+    before: "tuple[Memory, ParsedFiles] | None" = None  # If the write needed the hot files.
 
 
 class Project(Storage):
@@ -46,8 +55,7 @@ class Project(Storage):
         self.shows_all = False  # Every package, though the command is run in one.
         self.manifests: dict[str, bool] = {}  # The folders that were looked at for one.
         self.is_by_person = False  # On the page, where no chat gets the credit for a write.
-        # For whoever would undo them: each write's changes, and the memory that they were made to, if any.
-        self.writes: list[tuple[Sequence[Change], Memory | None]] = []
+        self.writes: list[Write] = []  # For whoever would undo them.
 
     @property
     def name(self) -> str:

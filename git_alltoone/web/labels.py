@@ -1,7 +1,9 @@
 """What the page calls the things that the code knows by a name."""
 
-from git_alltoone.locale import N_, _
+from git_alltoone.formats import vocabulary
+from git_alltoone.locale import N_, _, language
 from git_alltoone.locale.terms import term
+from git_alltoone.model.fields import ROWS
 
 LABELS = {
     "tab": {
@@ -36,6 +38,7 @@ LABELS = {
         "asked": N_("Question added."),
         "removed": N_("Key file taken off the list."),
         "corrected": N_("Corrected."),
+        "remembered": N_("Remembered."),
         "forgotten": N_("Forgotten."),
         "pinned": N_("Pinned."),
         "unpinned": N_("Unpinned."),
@@ -174,6 +177,11 @@ LABELS = {
             "finds them."
         ),
     },
+    "silence": {
+        "off": N_("Nothing: “Speak up” is off in the settings."),
+        "no request": N_("Nothing: the prompt is too short, or has only everyday words."),
+        "no match": N_("Nothing: no note, decision, commit or old chat clearly bears on it."),
+    },
     "kind": {"file": N_("key file"), "log": N_("log entry")},
     "field": {"put": N_("place"), "questions": N_("after"), "description": N_("detail")},
     "factor": {"exact": N_("exact text"), "hop": N_("link")},
@@ -184,4 +192,6 @@ LABELS = {
 def label(group: str, name: str, otherwise: str | None = None) -> str:
     if text := LABELS[group].get(name):
         return _(text)
+    if group == "field" and name in ROWS:
+        return vocabulary.word("fields", name, language()).lower()
     return term(name) if otherwise is None else otherwise

@@ -97,8 +97,9 @@ def test_unsaved_settings_outlive_a_preview_and_overwrite_nobody(tab, project, s
     press(tab, tab.get_by_role("link", name="Back"))
     assert tab.get_by_label("Half-life").input_value() == "45"
     press(tab, button(tab, "Save"))
-    assert "moved on" in said(tab) and "Half-life, in days: 45" in said(tab)
-    assert tab.get_by_label("Half-life").input_value() == "90"
+    assert "moved on" in said(tab) and "It is now: 90" in tab.locator(".clash").first.inner_text()
+    assert tab.get_by_label("Half-life").input_value() == "45"
+    retype(tab.get_by_label("Half-life"), "90")
     press(tab, button(tab, "Save"))
     assert [project.json("config")[key] for key in ("half_life_days", "auto_ingest")] == [90, True]
     press(tab, button(tab, "Undo"))
