@@ -29,7 +29,7 @@ class Rewired(NamedTuple):
     notices: list[str]
 
 
-class Standing(NamedTuple):
+class HostStatus(NamedTuple):
     host: Host
     is_seen: bool
     in_project: bool
@@ -93,10 +93,10 @@ def remove_all(project: Project) -> Rewired:
     return remove(project, [host for host in HOSTS.values() if host.skills])
 
 
-def standings(project: Project) -> list[Standing]:
+def host_statuses(project: Project) -> list[HostStatus]:
     plan, seen = Plan(project.root, {}), seen_hosts(project)
     return [
-        Standing(
+        HostStatus(
             host,
             host in seen,
             home.serves(project.root) if project.is_local else _is_wired(plan, host),
@@ -106,10 +106,10 @@ def standings(project: Project) -> list[Standing]:
     ]
 
 
-def listing(project: Project) -> tuple[list[Standing], list[str]]:
+def listing(project: Project) -> tuple[list[HostStatus], list[str]]:
     """The standings, judged by what the files hold and not only by their being there, and the notices."""
     rows, notices = [], []
-    for standing in standings(project):
+    for standing in host_statuses(project):
         host, fixes = standing.host, _updates(project, standing)
         notices += [
             _("the wiring of {title} is out of date; run: {fix}", title=host.title, fix=fix) for fix in fixes
@@ -139,7 +139,7 @@ def seen_hosts(project: Project) -> list[Host]:
     ]
 
 
-def _updates(project: Project, standing: Standing) -> list[str]:
+def _updates(project: Project, standing: HostStatus) -> list[str]:
     """The runs of `add` that would change something: an earlier release wired the host, or a part is gone."""
     host, plan, fixes = standing.host, _plan(project), []
     with suppress(Refusal, OSError):

@@ -51,11 +51,11 @@ def add(call: Call) -> None:
 def remove(call: Call) -> None:
     hosts, project = _hosts(call), locate()
     is_here = is_initialised(project) or any(
-        s.in_project for s in add_remove.standings(project) if s.host in hosts
+        s.in_project for s in add_remove.host_statuses(project) if s.host in hosts
     )
     here = project if is_here and not call.flag("--global") else None
     _show(add_remove.remove(here, hosts), _("Nothing to remove"))
-    for standing in add_remove.standings(project):
+    for standing in add_remove.host_statuses(project):
         if here and standing.for_user and standing.host in hosts:
             message = _(
                 "The skill for every folder stays: git alltoone agents remove {name} --global",
@@ -66,7 +66,7 @@ def remove(call: Call) -> None:
 
 @verb("agents list [--json]", "Show which hosts are seen here, which are wired, and what each can count")
 def list_hosts(call: Call) -> None:
-    standings, notices = add_remove.listing(locate())
+    host_statuses, notices = add_remove.listing(locate())
     if call.flag("--json"):
         rows = [
             {
@@ -77,12 +77,12 @@ def list_hosts(call: Call) -> None:
                 "outdated": outdated,
                 "meter": host.meter,
             }
-            for host, seen, wired, for_user, outdated in standings
+            for host, seen, wired, for_user, outdated in host_statuses
         ]
         show_json({"hosts": rows})
         return
     _show_row(_("HOST"), _("SEEN"), _("WIRED"), _("CONTEXT METER"))
-    for host, seen, wired, for_user, outdated in standings:
+    for host, seen, wired, for_user, outdated in host_statuses:
         places = [term(place) for place, is_there in (("project", wired), ("global", for_user)) if is_there]
         where = _("outdated") if outdated else ", ".join(places) or _("no")
         _show_row(host.name, _("yes") if seen else _("no"), where, _(host.meter))

@@ -2,13 +2,13 @@
 
 import sys
 
-from git_alltoone.agents import hooks, meter
-from git_alltoone.agents.meter import ACTIONS, read_level
+from git_alltoone.agents import context_meter, hooks
+from git_alltoone.agents.context_meter import ACTIONS, read_level
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.cli.terminal import complain, show, show_json
 from git_alltoone.hosts import calls
 from git_alltoone.hosts.calls import caller, can_deny, read_call, reply
-from git_alltoone.hosts.listening import listen, outlive_host
+from git_alltoone.hosts.hook_input import listen, outlive_host
 from git_alltoone.hosts.table import EDIT, END, EVENTS, FOR_LOCAL, GUARD, HOSTS, PACKAGED, STATUS, SUBAGENT
 from git_alltoone.locale import _, speaking
 from git_alltoone.model.errors import Refusal
@@ -20,7 +20,7 @@ from git_alltoone.project.language import language_at
 @verb("budget [USED/TOTAL...] [--json]", "What to do at this context fill, or at the host's latest count")
 def budget(call: Call) -> None:
     project, typed = locate(), " ".join(call.values("USED/TOTAL"))
-    level = read_level(typed) if call.flag("USED/TOTAL") else meter.last_level(project)
+    level = read_level(typed) if call.flag("USED/TOTAL") else context_meter.last_level(project)
     with speaking(language_at):  # In JSON too, since it is for the agent to pass on.
         advice = level.advice()
     if call.flag("--json"):

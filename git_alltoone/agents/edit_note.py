@@ -5,7 +5,7 @@ import zlib
 from contextlib import suppress
 
 from git_alltoone.agents.subagents import pinned_decisions
-from git_alltoone.briefing.layout import CAP
+from git_alltoone.briefing.size_limit import CAP
 from git_alltoone.hints.said_once import open_chat, read_chat
 from git_alltoone.hosts.calls import Call
 from git_alltoone.model.errors import Refusal

@@ -7,11 +7,11 @@ import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 
-from git_alltoone.agents import edit_note, meter, reminder, subagents
-from git_alltoone.agents.meter import level_in_message
-from git_alltoone.briefing.layout import CAP
+from git_alltoone.agents import context_meter, edit_note, reminder, subagents
+from git_alltoone.agents.context_meter import level_in_message
 from git_alltoone.briefing.opening import ON_START, for_a_chat, opening
 from git_alltoone.briefing.resume import resume
+from git_alltoone.briefing.size_limit import CAP
 from git_alltoone.formats.templates import local_protocol
 from git_alltoone.git.status import read_status
 from git_alltoone.hints.said_once import line_mark, open_chat, read_chat
@@ -134,9 +134,13 @@ def _prompt(project: Project, host: Host, call: Call) -> str:
     said = []
     with suppress(Refusal, OSError):
         with open_chat(project, call.session) as chat:
-            meter.take_count(chat, host, call)
+            context_meter.take_count(chat, host, call)
             is_early = host.hooks and host.hooks.sizes_at_stop and not chat.has_stopped
-            warning = "" if is_early and not meter.level_of(project, chat) else meter.warning(project, chat)
+            warning = (
+                ""
+                if is_early and not context_meter.level_of(project, chat)
+                else context_meter.warning(project, chat)
+            )
         said.append(warning)
     # In a chat that has the briefing, "continue" is the answer to "Shall we go on?".
     if not _is_briefed(project, call) and _is_trigger(project, call.prompt):
@@ -185,12 +189,12 @@ def _snapshot(project: Project, host: Host, call: Call) -> str:
 
 def _stop(project: Project, host: Host, call: Call) -> str:
     with open_chat(project, call.session) as chat:
-        meter.take_count(chat, host, call)
+        context_meter.take_count(chat, host, call)
         chat.has_stopped = True
         if call.is_unwelcome_stop:
             return ""
         # Our OpenCode plugin starts no turn, and may be gone by the next message.
-        said = [meter.warning(project, chat, _WORTH_A_TURN)] if host.name != "opencode" else []
+        said = [context_meter.warning(project, chat, _WORTH_A_TURN)] if host.name != "opencode" else []
         if reminder.is_due(project, chat):
             message = _(
                 "AllToOne: the code has changed and the project's memory has not. If a decision was "
@@ -227,7 +231,7 @@ def _is_briefed(project: Project, call: Call) -> bool:
 def _briefing(project: Project, call: Call, hints: list[str], once: bool, only_opening: bool = False) -> str:
     """With `once` it is empty if another hook has briefed the chat meanwhile."""
     try:
-        resumed = resume(project, session=call.session)
+        overview = resume(project, session=call.session)
     except Broken as broken:
         with suppress(Refusal, OSError), open_chat(project, call.session) as chat:
             chat.briefed = ""
@@ -237,8 +241,8 @@ def _briefing(project: Project, call: Call, hints: list[str], once: bool, only_o
     if project.is_local:  # No AGENTS.md can teach it.
         hints = [*hints, protocol := "\n\n" + local_protocol()]
     if only_opening:
-        return opening(project, resumed) + (protocol if project.is_local else "")
-    text = for_a_chat(project, resumed, hints).text
+        return opening(project, overview) + (protocol if project.is_local else "")
+    text = for_a_chat(project, overview, hints).text
     with suppress(Refusal, OSError), open_chat(project, call.session) as chat:
         if once and _is_briefed(project, call):
             return ""

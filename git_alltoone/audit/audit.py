@@ -22,7 +22,7 @@ _WAITING = (ONE_SIDED, DOUBTFUL, UNSEEN)  # The most suspicious first.
 
 
 class Budget(NamedTuple):
-    glances: int = sys.maxsize  # How many merges may have their lines compared.
+    quick_audits: int = sys.maxsize  # How many merges may have their lines compared.
     replays: int = sys.maxsize
     replays_all: bool = False  # Also those that seem whole, and those that lacked something before.
 
@@ -35,7 +35,7 @@ def briefing_budget(memory_bytes: int) -> Budget:
     return Budget(max(2_500_000 // (memory_bytes + 20_000), 1), 60_000 // (memory_bytes + 10_000))
 
 
-class Verdict(NamedTuple):
+class AuditResult(NamedTuple):
     state: str = UNSEEN
     lost: Sequence[Sequence[Any]] = ()  # The fields of each item.
     revived: Sequence[Sequence[Any]] = ()
@@ -51,16 +51,19 @@ def audit(project: Project, repo: Repo, merges: Sequence[Merge], budget: Budget)
     """`merges` are newest first."""
     if not merges:
         return Audit({}, [], [])
-    kept = {Merge(*merge): Verdict(*found) for merge, found in read_cache(project.local, _CACHE) or ()}
-    verdicts = {merge: kept.get(merge, Verdict()) for merge in merges}
+    kept = {Merge(*merge): AuditResult(*found) for merge, found in read_cache(project.local, _CACHE) or ()}
+    verdicts = {merge: kept.get(merge, AuditResult()) for merge in merges}
 
     def having(*states: str) -> list[Merge]:
         return [merge for state in states for merge in merges if verdicts[merge].state == state]
 
     if unseen := having(UNSEEN):
-        from git_alltoone.audit.quick_audit import glance  # A finished audit needs none of this.
+        from git_alltoone.audit.quick_audit import quick_audit  # A finished audit needs none of this.
 
-        verdicts |= {merge: Verdict(state) for merge, state in glance(repo, unseen, budget.glances).items()}
+        verdicts |= {
+            merge: AuditResult(state)
+            for merge, state in quick_audit(repo, unseen, budget.quick_audits).items()
+        }
         write_cache(project.local, _CACHE, list(verdicts.items()))
     due = having(ONE_SIDED, DOUBTFUL) + (having(UNSEEN, SEEMS_WHOLE, LACKING) if budget.replays_all else [])
     for merge in due[: budget.replays]:
@@ -79,11 +82,11 @@ def suspects(project: Project, repo: Repo, head: str, budget: Budget = THOROUGH)
     return list(audit(project, repo, merges, budget).dropped)
 
 
-def _replayed(repo: Repo, merge: Merge) -> Verdict:
+def _replayed(repo: Repo, merge: Merge) -> AuditResult:
     from git_alltoone.audit.remerge import dropped_by  # Slow to import, and seldom needed.
 
     try:
         dropped = dropped_by(repo, merge)
     except Refusal:
-        return Verdict(LACKING)
-    return Verdict(DROPPED, *dropped) if dropped else Verdict(WHOLE)
+        return AuditResult(LACKING)
+    return AuditResult(DROPPED, *dropped) if dropped else AuditResult(WHOLE)

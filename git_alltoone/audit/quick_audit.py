@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from git_alltoone.audit.merge import DOUBTFUL, LACKING, ONE_SIDED, SEEMS_WHOLE, WHOLE, Merge
-from git_alltoone.checks.quick_audit import Versions, keeps_both_sides, lines_of
+from git_alltoone.checks.merged_lines import Versions, keeps_both_sides, lines_of
 from git_alltoone.git.merges import changes_from, merge_bases
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import read_blobs
@@ -16,7 +16,7 @@ _AT_ONCE = 10  # Merges whose files are held in memory together.
 Mixed = dict[str, Versions]  # The files that a merge did not plainly take from the side that changed them.
 
 
-def glance(repo: Repo, merges: Sequence[Merge], most: int) -> dict[Merge, str]:
+def quick_audit(repo: Repo, merges: Sequence[Merge], most: int) -> dict[Merge, str]:
     """The state of each merge that could be told, comparing the lines of at most `most`."""
     true_merges = [merge for merge in merges if not merge.base]
     pairs = [(merge.ours, merge.theirs) for merge in true_merges]

@@ -91,10 +91,10 @@ def _look(project: Project, repo: Repo, head: str, old: RecentHistory, thorough:
     commits = recent()
     ids = [commit for commit, *_ in commits]
     unseen = ids if thorough else list(takewhile(lambda commit: commit != old.head, ids[:_NEWEST]))
-    from git_alltoone.audit.squashes import find_copies  # Needed only once for each HEAD.
+    from git_alltoone.audit.squashes import find_squashes  # Needed only once for each HEAD.
 
     known = [merge for merge in old.merges if merge.commit not in unseen]
-    merges = merges_among(project, repo, commits, [*known, *find_copies(repo, unseen)])
+    merges = merges_among(project, repo, commits, [*known, *find_squashes(repo, unseen)])
     return found._replace(merges=tuple(merges))
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from git_alltoone.audit.merge import Merge
 from git_alltoone.audit.recent_history import RECENT, merges_among
-from git_alltoone.audit.squashes import find_copies
+from git_alltoone.audit.squashes import find_squashes
 from git_alltoone.checks.dropped_side import (
     Dropped,
     dropped_side,
@@ -15,7 +15,7 @@ from git_alltoone.checks.dropped_side import (
     still_dropped,
 )
 from git_alltoone.checks.files import REPAIR
-from git_alltoone.checks.quick_audit import adds_nothing
+from git_alltoone.checks.merged_lines import adds_nothing
 from git_alltoone.formats.conflict_markers import first_marker, shows_bases, versions
 from git_alltoone.formats.decoding import decode
 from git_alltoone.git.merges import all_merge_bases
@@ -94,7 +94,7 @@ def base_of_markers(repo: Repo, name: str, tip: str) -> bytes | None:
 def find_suspects(project: Project, repo: Repo, commits: Sequence[list[str]]) -> list[Merge]:
     """Of commits with their parents: those that dropped a side, oldest first."""
     suspects = []
-    copies = find_copies(repo, [commit for commit, *__ in commits[:RECENT]])
+    copies = find_squashes(repo, [commit for commit, *__ in commits[:RECENT]])
     for merge in reversed(merges_among(project, repo, commits, copies)):
         with suppress(Refusal):  # A partial clone may lack the files.
             if dropped_by(repo, merge):

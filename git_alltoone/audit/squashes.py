@@ -26,7 +26,7 @@ _REWRITTEN = r"\((?:amend|pick|fixup|squash|reword|edit)\)"
 Changes = dict[str, tuple[str, str]]
 
 
-def find_copies(repo: Repo, ids: Sequence[str]) -> list[Merge]:
+def find_squashes(repo: Repo, ids: Sequence[str]) -> list[Merge]:
     """Of these commits, newest first: the copies for which both sides had changed memory."""
     commits = [commit for commit in read_commits(repo, ids) if len(commit.parents) == 1]
     if not commits:

@@ -24,7 +24,7 @@ _VARIABLES = ("ALLTOONE_", "GIT_", "XDG_", "HOME", "USERPROFILE", "CLAUDE", "COD
 _FINE_TICK, _COARSE_TICK = 20_000_000, 2_000_000_000
 
 
-class KeptBriefing:
+class BriefingCache:
     def __init__(self, repo: Repo, form: str) -> None:
         """Git starts to work at once, and a briefing that has to be made anew uses the same answers."""
         self._repo, self._form, self._start = repo, form, time.time_ns()

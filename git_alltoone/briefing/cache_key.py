@@ -4,7 +4,7 @@ import os
 import time
 
 from git_alltoone.briefing.cache import ENTRIES
-from git_alltoone.briefing.model import Resumed
+from git_alltoone.briefing.model import Overview
 from git_alltoone.git import stashes
 from git_alltoone.git.config import program_path
 from git_alltoone.git.repo import OPERATIONS, Repo
@@ -41,7 +41,7 @@ _OF_STALE_MARKS = (CONFIRMED, "stale/paths", "stale/symbols", "stale/order")  # 
 _PLAIN = ("uncommitted", "behind", "over-limit", "many-changes")  # Codes of findings.
 
 
-def can_be_kept(project: Project, resumed: Resumed) -> bool:
+def can_be_kept(project: Project, overview: Overview) -> bool:
     """Only a whole briefing of sound memory. What is amiss often depends on more than is watched.
 
     A chat's words are never stored, and a project that another tool keeps gets no file of ours. A local
@@ -49,12 +49,12 @@ def can_be_kept(project: Project, resumed: Resumed) -> bool:
     """
     if project.is_local or project.files.has(names.OPENCODE_STATE):
         return False
-    is_quoting = bool(resumed.previous_chat.lines)
-    is_sound = all(finding.code in _PLAIN for finding in resumed.findings)
-    return is_sound and resumed.others.is_whole and not (is_quoting or project.local.spare.has(""))
+    is_quoting = bool(overview.previous_chat.lines)
+    is_sound = all(finding.code in _PLAIN for finding in overview.findings)
+    return is_sound and overview.others.is_whole and not (is_quoting or project.local.spare.has(""))
 
 
-def watched(project: Project, repo: Repo, resumed: Resumed) -> list[str]:
+def watched(project: Project, repo: Repo, overview: Overview) -> list[str]:
     home, trees = open_global().root, work_trees(repo)
     paths = [f"{tree.root}/{name}" for tree in (repo, *trees) for name in _IN_A_WORK_TREE]
     paths += (f"{tree.git_dir}/{name}" for tree in (repo, *trees) for name in _IN_A_GIT_DIRECTORY)
@@ -70,21 +70,21 @@ def watched(project: Project, repo: Repo, resumed: Resumed) -> list[str]:
     paths += (f"{folder}/alltoone/{name}" for folder in (repo.git_dir, repo.common_dir) for name in ours)
     paths += (f"{repo.root}/{name}" for name in (".gitattributes", names.SCRATCH_FOLDER + ENTRIES))
     paths += (f"{home}/{name}" for name in (names.FOLDER + ENTRIES, GUIDES + ENTRIES))
-    key_files = (file.text.replace("\\", "/") for file in resumed.reading.memory.live(FILE))
+    key_files = (file.text.replace("\\", "/") for file in overview.reading.memory.live(FILE))
     paths += (os.path.normpath(os.path.join(repo.root, path)) for path in key_files if project.holds(path))
     folder = os.path.realpath(".")
     while len(folder) > len(repo.root):  # Memory could be made in a folder on the way here.
         paths += (f"{folder}/{name}" for name in _IN_A_WORK_TREE)
         folder = os.path.dirname(folder)
     paths += (f"{repo.root}/{folder}" for folder in project.manifests)  # A new file changes its time.
-    return [*paths, program_path(), *resumed.also_read]
+    return [*paths, program_path(), *overview.also_read]
 
 
-def true_until(resumed: Resumed) -> float:
+def true_until(overview: Overview) -> float:
     """When the first of the others' claims lapses or seems left, or a task that was put off may be due."""
-    lapse = 60 * resumed.reading.settings["claim_minutes"]
-    ends = [claim.at + lapse for claim in resumed.shared.claims if not claim.is_mine]
-    ends += (claim.at + SILENCE for claim in resumed.others.here if not claim.is_left)
-    days = (task.put_off_until for task in resumed.shared.board.tasks if task.put_off_until)
+    lapse = 60 * overview.reading.settings["claim_minutes"]
+    ends = [claim.at + lapse for claim in overview.shared.claims if not claim.is_mine]
+    ends += (claim.at + SILENCE for claim in overview.others.here if not claim.is_left)
+    days = (task.put_off_until for task in overview.shared.board.tasks if task.put_off_until)
     ends += (seconds(day, is_local=True) or 0 for day in days)
     return float(min((*ends, time.time() + 86_400)))

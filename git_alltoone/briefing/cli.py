@@ -2,7 +2,7 @@
 
 import sys
 
-from git_alltoone.briefing.cache import KeptBriefing
+from git_alltoone.briefing.cache import BriefingCache
 from git_alltoone.cli.call import Call, verb
 from git_alltoone.git.repo import repo_around
 
@@ -16,7 +16,7 @@ _FORMS = ("--brief", "--opening", "--json")
 def resume(call: Call) -> None:
     form, reader = next(filter(call.flag, _FORMS), ""), call.value("--scope", "private")
     repo = repo_around(".") if form in ("", "--brief") else None
-    kept = KeptBriefing(repo, f"{form} {reader} {call.flag('--all')}") if repo else None
+    kept = BriefingCache(repo, f"{form} {reader} {call.flag('--all')}") if repo else None
     try:
         sys.stdout.write((kept and kept.text()) or _made_anew(call, form, reader, kept))
     finally:
@@ -24,7 +24,7 @@ def resume(call: Call) -> None:
             kept.close()
 
 
-def _made_anew(call: Call, form: str, reader: str, kept: KeptBriefing | None) -> str:
+def _made_anew(call: Call, form: str, reader: str, kept: BriefingCache | None) -> str:
     from git_alltoone.briefing import cache_key
     from git_alltoone.briefing.resume import as_json, brief, briefing, resume_either
     from git_alltoone.cli.terminal import as_json_text, harmless
@@ -35,16 +35,16 @@ def _made_anew(call: Call, form: str, reader: str, kept: KeptBriefing | None) ->
 
         return harmless(opening_here(call.project, reader))
     try:
-        project, resumed = resume_either(call.project, reader, is_complete=form == "--json")
+        project, overview = resume_either(call.project, reader, is_complete=form == "--json")
     except Broken as broken:
         if form == "--json":
             sys.stdout.write(as_json_text({"health": health_json(broken.findings)}))
         raise
     if form == "--json":
-        return as_json_text(as_json(resumed))
-    text = harmless(brief(resumed) if form == "--brief" else briefing(resumed))
-    if kept and project.repo and not project.repo.prefix and cache_key.can_be_kept(project, resumed):
-        kept.keep(text, cache_key.watched(project, project.repo, resumed), cache_key.true_until(resumed))
+        return as_json_text(as_json(overview))
+    text = harmless(brief(overview) if form == "--brief" else briefing(overview))
+    if kept and project.repo and not project.repo.prefix and cache_key.can_be_kept(project, overview):
+        kept.keep(text, cache_key.watched(project, project.repo, overview), cache_key.true_until(overview))
     return text
 
 

@@ -25,7 +25,7 @@ _LANDED_CACHE = "landed.json"
 _NOTES = (names.STATE, names.ARCHIVE, names.CHANGES)
 
 
-class Work(NamedTuple):
+class GitState(NamedTuple):
     branch: str = ""  # Empty on none, and in a plain folder.
     default: str = ""  # The branch that work lands on.
     ahead: int = 0
@@ -55,16 +55,18 @@ class Work(NamedTuple):
         return _("commits not pushed: {count}, and no remote has this branch", count=self.unpushed)
 
 
-def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch], Sequence[Json]], Work]:
+def ask_git_state(
+    project: Project, is_complete: bool
+) -> Callable[[Sequence[Branch], Sequence[Json]], GitState]:
     """Starts a question to git. The answer needs the clone's branches, and the last sessions."""
     if not (repo := project.code):
-        return lambda *__: Work()
+        return lambda *__: GitState()
     is_listed = is_complete or not repo.is_large
     asked = ask_status(repo, []) if is_listed else lambda: Status(repo.commit_id("HEAD"), {})
 
-    def work(branches: Sequence[Branch], sessions: Sequence[Json]) -> Work:
+    def work(branches: Sequence[Branch], sessions: Sequence[Json]) -> GitState:
         if not (status := asked()):
-            return Work()
+            return GitState()
         session, branch = (
             max(sessions, key=lambda entry: str(entry.get("at", "")), default={}),
             current_branch(repo),
@@ -72,7 +74,7 @@ def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch],
         found = (
             _of_history(project, repo, status.head, branches, session, stashes_on(repo, branch))
             if status.head
-            else Work()
+            else GitState()
         )
         away = [entry for entry in sessions if entry.get("branch") not in (None, "", branch)]
         if away and branch and status.head:
@@ -98,7 +100,7 @@ def ask_work(project: Project, is_complete: bool) -> Callable[[Sequence[Branch],
 
 def _of_history(
     project: Project, repo: Repo, head: str, branches: Sequence[Branch], session: Json, stashes: list[Stash]
-) -> Work:
+) -> GitState:
     """All this is fixed by some commits and the note, so it is kept by those."""
     at, note = str(session.get("at", "")), str(session.get("note", ""))
     default, remote = default_branch(branches), {branch.commit for branch in branches if branch.is_remote}
@@ -111,7 +113,7 @@ def _of_history(
         stashes,
     )
     if kept := read_cache(project.local, _CACHE, key):
-        return (found := Work(*kept))._replace(stashes=[Stash(*stash) for stash in found.stashes])
+        return (found := GitState(*kept))._replace(stashes=[Stash(*stash) for stash in found.stashes])
     from git_alltoone.git.log import code_subjects, oldest_to_bring
     from git_alltoone.git.revisions import ask_ahead_behind, ask_commits, list_commits
 
@@ -132,7 +134,9 @@ def _of_history(
     ahead, behind = counts()
     noted_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)) if noted and note else ""
     name = default.name if default else ""
-    found = Work("", name, ahead, behind, subjects[:_SUBJECTS], len(subjects[_SUBJECTS:]), noted_at)._replace(
+    found = GitState(
+        "", name, ahead, behind, subjects[:_SUBJECTS], len(subjects[_SUBJECTS:]), noted_at
+    )._replace(
         unpushed=len(unpushed) if remote else None,
         unpushed_places=[at for at, line in enumerate(lines[:_SUBJECTS]) if line[0] in unpushed],
         stashes=[*with_files, *stashes[STASHES:]],

@@ -15,10 +15,10 @@ class Tools(BaseTools):
         Call it first in a new chat. json is complete and has the ids."""
         if form == "opening":
             return opening.opening_here(self.project, self.reader)
-        resumed = resume.resume_either(self.project, self.reader, is_complete=form == "json")[1]
+        overview = resume.resume_either(self.project, self.reader, is_complete=form == "json")[1]
         if form == "json":
-            return json.dumps(resume.as_json(resumed), ensure_ascii=False)
-        return resume.brief(resumed) if form == "brief" else resume.briefing(resumed)
+            return json.dumps(resume.as_json(overview), ensure_ascii=False)
+        return resume.brief(overview) if form == "brief" else resume.briefing(overview)
 
     def scratch(self, text: str) -> str:
         """Set the note that stays on this machine. An empty text clears it."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from git_alltoone.audit.recent_history import RecentHistory
-from git_alltoone.briefing.git_state import Work
+from git_alltoone.briefing.git_state import GitState
 from git_alltoone.briefing.previous_chat import Quoted
 from git_alltoone.formats.json_text import Json
 from git_alltoone.locale import _
@@ -26,14 +26,14 @@ from git_alltoone.text.packages import COMMON, OTHER
 _MOST_ANSWERS = 3
 
 
-class Resumed(NamedTuple):
+class Overview(NamedTuple):
     reading: Reading
     findings: list[Finding]
     history: RecentHistory
     scratch: str
     shared: Shared
     others: Others = Others()
-    work: Work = Work()
+    work: GitState = GitState()
     long_term: LongTerm = LongTerm()
     reader: str = PRIVATE  # The widest scope of notes that it may show.
     stale: Mapping[str, Stale] = {}  # What may be out of date, by its id as an item.
@@ -47,8 +47,8 @@ class Resumed(NamedTuple):
         if not self.focus:
             return texts
         placed = {" ".join(note.text.split()): at for note, at in self.focus.of_notes.items()}
-        standings = {text: placed.get(" ".join(text.split()), COMMON) for text in texts}
-        return sorted((text for text in texts if standings[text] != OTHER), key=standings.__getitem__)
+        host_statuses = {text: placed.get(" ".join(text.split()), COMMON) for text in texts}
+        return sorted((text for text in texts if host_statuses[text] != OTHER), key=host_statuses.__getitem__)
 
     def shown(self, items: Sequence[Item]) -> Sequence[Item]:
         return self.focus.shown(items) if self.focus else items
@@ -81,9 +81,9 @@ class Resumed(NamedTuple):
             parts += [f"{sign} {text}" for sign, text in (("—", item.reason), ("→", item.fix)) if text]
         if item.detail.strip():
             parts.append(f"({' '.join(item.detail.split())})")
-        if item.kind == DECISION and (rejected := self.shared.board.cards.of(item).rejected):
+        if item.kind == DECISION and (rejected := self.shared.board.all_details.of(item).rejected):
             parts.append(f"({_('rejected: {items}', items='; '.join(rejected))})")
-        if item.kind == DECISION and (marks := marks_of(self.shared.board.cards.of(item))):
+        if item.kind == DECISION and (marks := marks_of(self.shared.board.all_details.of(item))):
             parts.append(f"({'; '.join(marks)})")
         return " ".join(parts)
 
@@ -91,7 +91,7 @@ class Resumed(NamedTuple):
         """What follows an item's line: its id where a verb takes one, and its marks."""
         stale = self.stale.get(item.id) if self.stale else None
         marks = [stale.claim.id] if stale else [item.id] if item.kind in (TASK, DECISION, QUESTION) else []
-        marks += [_("pinned")] if self.shared.board.cards.of(item).pinned else []
+        marks += [_("pinned")] if self.shared.board.all_details.of(item).pinned else []
         marks += [_("may be out of date: {why}", why=clipped(stale.why, 300))] if stale else []
         return "".join(f" [{mark}]" for mark in marks)
 

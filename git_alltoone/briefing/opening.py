@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from git_alltoone.briefing.layout import CAP, Briefing
-from git_alltoone.briefing.model import Resumed
+from git_alltoone.briefing.model import Overview
 from git_alltoone.briefing.opening_text import REF, Handover, from_text, is_overtaken, render
 from git_alltoone.briefing.resume import laid_out, resume_either
+from git_alltoone.briefing.size_limit import CAP, Briefing
 from git_alltoone.formats import notes
 from git_alltoone.locale import N_, _, speaking
 from git_alltoone.memory.memory import last_sessions
@@ -26,20 +26,20 @@ ON_START = N_(
 )
 
 
-def opening(project: Project, resumed: Resumed) -> str:
-    """At most 250 characters, for the reader of `resumed`. Memory fills in what no note says."""
-    memory = resumed.reading.memory
-    note = latest([project], f"ref={REF}", resumed.reader)
+def opening(project: Project, overview: Overview) -> str:
+    """At most 250 characters, for the reader of `overview`. Memory fills in what no note says."""
+    memory = overview.reading.memory
+    note = latest([project], f"ref={REF}", overview.reader)
     last = last_sessions(memory)
-    sessions = list(filter(resumed.is_of_this_branch, resumed.sessions))
+    sessions = list(filter(overview.is_of_this_branch, overview.sessions))
     if note and (
         is_overtaken(note.thread, last)
-        or not any(map(resumed.is_of_this_branch, last or [{}]))
+        or not any(map(overview.is_of_this_branch, last or [{}]))
         or instant(memory.header.updated) - instant(note.at) > _STALE_SECONDS
     ):
         note = None
     handover = from_text(note.text) if note else Handover()
-    step = task.item.text + resumed.answers(task, 100) if (task := resumed.shared.board.next) else ""
+    step = task.item.text + overview.answers(task, 100) if (task := overview.shared.board.next) else ""
     if not (handover.topic or handover.progress.strip("…")):
         logged = "; ".join(entry["note"] for entry in sessions if entry.get("note"))
         handover = handover._replace(progress=logged or step or _("no open tasks"))
@@ -48,7 +48,7 @@ def opening(project: Project, resumed: Resumed) -> str:
         handover = handover._replace(
             ask=_("Shall we go on?") if is_told else _("Shall we go on with “{step}”?", step=step)
         )
-    identity = latest([project, open_global()], SELF, resumed.reader)
+    identity = latest([project, open_global()], SELF, overview.reader)
     who = (memory.header.project, identity.text if identity else memory.goal)
     return render(who, handover, note.mood if note else 0)
 
@@ -61,7 +61,7 @@ def opening_here(find: Callable[[], Project], reader: str) -> str:
         identity, note = (latest([open_global()], word, reader) for word in (SELF, f"ref={REF}"))
         if not (identity or note):
             raise
-    from git_alltoone.project.defaults import language_of  # A project names its language.
+    from git_alltoone.project.guesses import language_of  # A project names its language.
 
     handover = from_text(note.text) if note else Handover()
     who = identity.text if identity else ""
@@ -93,9 +93,9 @@ def _of_last_month(note_files: list[NoteFile], word: str, reader: str) -> list[N
     return []
 
 
-def for_a_chat(project: Project, resumed: Resumed, hints: Sequence[str] = (ON_START,)) -> Briefing:
+def for_a_chat(project: Project, overview: Overview, hints: Sequence[str] = (ON_START,)) -> Briefing:
     """The opening, the briefing and the hints, which share the briefing's room."""
-    lead = opening(project, resumed)
+    lead = opening(project, overview)
     foot = " ".join(map(_, hints))
-    text, cut = laid_out(resumed, cap=CAP - len((lead + foot).encode()) - 3)
+    text, cut = laid_out(overview, cap=CAP - len((lead + foot).encode()) - 3)
     return Briefing(f"{lead}\n\n{text}\n{foot}", cut)

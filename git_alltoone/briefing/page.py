@@ -2,10 +2,10 @@
 
 from flask import Blueprint, g, request
 
-from git_alltoone.briefing.layout import CAP, Briefing
-from git_alltoone.briefing.model import Resumed
+from git_alltoone.briefing.model import Overview
 from git_alltoone.briefing.opening import for_a_chat, opening
 from git_alltoone.briefing.resume import laid_out, resume_either
+from git_alltoone.briefing.size_limit import CAP, Briefing
 from git_alltoone.hints.speaking import preview
 from git_alltoone.memory.limits import Gauge, gauges
 from git_alltoone.memory.refs import NoMatch, find_any
@@ -18,7 +18,7 @@ from git_alltoone.project.reading import Reading
 from git_alltoone.pull_requests.gather import waiting_changes
 from git_alltoone.tasks.page_picture import draw
 from git_alltoone.text.packages import read_line
-from git_alltoone.web.visit import page, visit
+from git_alltoone.web.request import page, visit
 
 pages = Blueprint("now", __name__)
 
@@ -26,8 +26,8 @@ pages = Blueprint("now", __name__)
 @pages.get("/")
 def show() -> str:
     here = visit()
-    resumed = _resumed()
-    reading, board = resumed.reading, resumed.shared.board
+    overview = _overview()
+    reading, board = overview.reading, overview.shared.board
     budgets: dict[str, list[Gauge]] = {}
     for gauge in () if here.sight.absence else gauges(reading.memory, reading.parsed.texts, reading.settings):
         budgets.setdefault(gauge.path, []).append(gauge)
@@ -38,7 +38,7 @@ def show() -> str:
     unstarted = [task for task in tasks if not (task.claim or task.closed_in)]
     return _page(
         "now.html",
-        resumed,
+        overview,
         groups={
             "started": [task for task in tasks if task.claim and not task.closed_in],
             "ready": [task for task in unstarted if not task.is_blocked],
@@ -48,7 +48,7 @@ def show() -> str:
         packages=packages,
         package=package if package in packages else "",
         picture=draw(board.tasks, here.limit("drawn", 12)),
-        pinned=_pinned(resumed),
+        pinned=_pinned(overview),
         ungathered=[] if here.sight.absence else waiting_changes(here.project()),
         budgets=budgets,
         tightest_of=lambda some: max(some, key=lambda gauge: gauge.used / gauge.limit),
@@ -59,17 +59,17 @@ def show() -> str:
 def show_item() -> str:
     """An old id leads to the item's present wording, and a closed item says how it ended."""
     here = visit()
-    resumed = _resumed()
+    overview = _overview()
     try:
         found = find_any(
-            resumed.reading.memory, (TASK, DECISION, QUESTION, FILE, LESSON), request.args.get("id", "")
+            overview.reading.memory, (TASK, DECISION, QUESTION, FILE, LESSON), request.args.get("id", "")
         )
     except NoMatch:
-        return _page("item.html", resumed, item=None)
-    item, board = found.item if isinstance(found, Closed) else found, resumed.shared.board
+        return _page("item.html", overview, item=None)
+    item, board = found.item if isinstance(found, Closed) else found, overview.shared.board
     return _page(
         "item.html",
-        resumed,
+        overview,
         item=item,
         can_change=not (isinstance(found, Closed) or here.sight.absence),
         can_reopen=not here.sight.absence,
@@ -83,14 +83,14 @@ def show_item() -> str:
 def show_briefing() -> str:
     """As `resume` prints it, or as the hook gives it to a new chat."""
     here = visit()
-    resumed = _resumed()
+    overview = _overview()
     by_hook = request.args.get("by") == "hook" and not here.sight.absence
     if not by_hook:
-        briefing = laid_out(resumed)
-    elif resumed.reading.settings["session_start"] == "opening":
-        briefing = Briefing(opening(here.project(), resumed), [])
+        briefing = laid_out(overview)
+    elif overview.reading.settings["session_start"] == "opening":
+        briefing = Briefing(opening(here.project(), overview), [])
     else:
-        briefing = for_a_chat(here.project(), resumed)
+        briefing = for_a_chat(here.project(), overview)
     prompt = "" if here.sight.absence else request.args.get("prompt", "").strip()
     return page(
         "briefing.html",
@@ -104,25 +104,25 @@ def show_briefing() -> str:
 
 def look() -> tuple[Reading, list[Finding]]:
     """What the frame shows around every screen."""
-    g.resumed = resume_either(visit().project)[1]
-    return g.resumed.reading, g.resumed.findings
+    g.overview = resume_either(visit().project)[1]
+    return g.overview.reading, g.overview.findings
 
 
-def _resumed() -> Resumed:
+def _overview() -> Overview:
     if not visit().sight.reading:
         visit().healthy()
-    resumed: Resumed = g.resumed
-    return resumed
+    overview: Overview = g.overview
+    return overview
 
 
-def _page(template: str, resumed: Resumed, **values: object) -> str:
-    memory = resumed.reading.memory
+def _page(template: str, overview: Overview, **values: object) -> str:
+    memory = overview.reading.memory
     return page(
         template,
-        resumed=resumed,
+        overview=overview,
         memory=memory,
-        board=resumed.shared.board,
-        next_step=resumed.shared.board.next,
+        board=overview.shared.board,
+        next_step=overview.shared.board.next,
         in_backlog=by_key(memory.backlog),
         **values,
     )
@@ -136,12 +136,12 @@ def _tasks_by_package(tasks: list[Task]) -> dict[str, list[Task]]:
     return dict(sorted(found.items()))
 
 
-def _pinned(resumed: Resumed) -> list[Item]:
+def _pinned(overview: Overview) -> list[Item]:
     """A note is known by its card alone."""
-    cards = resumed.shared.board.cards
-    items = (c.item for c in resumed.reading.memory.details.cards() if c.details.pinned)
+    all_details = overview.shared.board.all_details
+    items = (c.item for c in overview.reading.memory.details.entries() if c.details.pinned)
     return [
         item
         for item in by_key(items).values()
-        if cards.wordings.live(item) or item.kind in (NOTE, CONVENTION)
+        if all_details.identities.live(item) or item.kind in (NOTE, CONVENTION)
     ]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from git_alltoone.briefing.git_state import STASHES
-from git_alltoone.briefing.layout import EVERYTHING, PINNED, Line, Section
-from git_alltoone.briefing.model import Resumed
+from git_alltoone.briefing.model import Overview
+from git_alltoone.briefing.size_limit import EVERYTHING, PINNED, Line, Section
 from git_alltoone.formats import prose, vocabulary
 from git_alltoone.git.stashes import Stash
 from git_alltoone.health.check import BEHIND
@@ -13,7 +13,7 @@ from git_alltoone.locale.terms import first_of
 from git_alltoone.memory.details import marks_of
 from git_alltoone.memory.task_board import Task
 from git_alltoone.model.changes import NOTE
-from git_alltoone.model.claims import STARTED, Deed
+from git_alltoone.model.claims import STARTED, Activity
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
 from git_alltoone.model.notes import CONVENTION
 from git_alltoone.model.quick_typing import NamedTuple
@@ -60,27 +60,27 @@ _ELSEWHERE_DID = {
 }
 
 
-def sections_of(resumed: Resumed) -> list[Section]:
-    memory, long_term = resumed.reading.memory, resumed.long_term
-    maker, board, work = _Maker(resumed), resumed.shared.board, resumed.work
-    step, chat = board.next, resumed.previous_chat
+def sections_of(overview: Overview) -> list[Section]:
+    memory, long_term = overview.reading.memory, overview.long_term
+    maker, board, work = _Maker(overview), overview.shared.board, overview.work
+    step, chat = board.next, overview.previous_chat
     pinned = (task for task in board.of_other_packages if task.details.pinned)
     rest = [task for task in (*board.tasks, *pinned) if task is not step and not task.closed_in]
     here = [task for task in rest if task.claim and (task.is_mine or task.claim.branch == work.branch)]
-    away = [d for d in resumed.shared.elsewhere if d.did != STARTED or d.where != work.branch]
-    away = [deed for deed in away if not resumed.focus or resumed.focus.of(deed.item) != OTHER]
-    unread = [] if resumed.others.is_whole else [_("some branches are not read yet")]
+    away = [d for d in overview.shared.elsewhere if d.did != STARTED or d.where != work.branch]
+    away = [activity for activity in away if not overview.focus or overview.focus.of(activity.item) != OTHER]
+    unread = [] if overview.others.is_whole else [_("some branches are not read yet")]
     unread += (
         _(
             "{where} has memory that is missing here, such as “{text}” (items: {count}). Once it is "
             "committed there: git merge {where}",
             where=_for_shell(home),
-            count=len(deeds),
-            text=clipped(deeds[0].item.text, 60),
+            count=len(activities),
+            text=clipped(activities[0].item.text, 60),
         )
-        for home, deeds in resumed.shared.lacking.items()
+        for home, activities in overview.shared.lacking.items()
     )
-    own = set(conventions := resumed.conventions)
+    own = set(conventions := overview.conventions)
     files = [f"{state} {path}" for path, state in work.dirty.items()]
     dirty = [", ".join(files[at : at + 8]) for at in range(0, min(len(files), 24), 8)]
     unpushed = f" [{_('not pushed')}]"
@@ -91,7 +91,9 @@ def sections_of(resumed: Resumed) -> list[Section]:
     dirty += [] if work.is_listed else [_("not looked for, since this work tree is large; run: git status")]
     return [
         maker.about_next(),
-        _texts(_("Last session"), [resumed.session_line(entry) for entry in resumed.sessions], _URGENT, 1000),
+        _texts(
+            _("Last session"), [overview.session_line(entry) for entry in overview.sessions], _URGENT, 1000
+        ),
         _texts(
             _(
                 "Another chat was active within the hour and may be open still, so ask before you take up "
@@ -115,7 +117,7 @@ def sections_of(resumed: Resumed) -> list[Section]:
         maker.tasks(_("In progress"), here, _URGENT),
         _texts(
             _("Elsewhere, not merged here (don't redo or contradict it)"),
-            [*unread, *map(maker.deed, away)],
+            [*unread, *map(maker.activity, away)],
             _OTHERS,
             320,
             _ELSEWHERE,
@@ -130,19 +132,19 @@ def sections_of(resumed: Resumed) -> list[Section]:
         _texts(_("Global conventions"), [text for text in long_term.conventions if text not in own], _RULES),
         maker.notes(),
         maker.files(),
-        _texts(_("Notes"), prose.remarks(*resumed.reading.parsed.list_files), _RULES),
+        _texts(_("Notes"), prose.remarks(*overview.reading.parsed.list_files), _RULES),
         _texts(_("The user's guides"), [long_term.guides] if long_term.guides else [], _URGENT),
-        _texts(_("More memory"), _more_memory(resumed), _URGENT),
+        _texts(_("More memory"), _more_memory(overview), _URGENT),
         _texts(
             _("Scratch note (this machine only)"),
-            [line for line in resumed.scratch.splitlines() if line.strip()],
+            [line for line in overview.scratch.splitlines() if line.strip()],
             _OTHERS,
         )._replace(command="git alltoone scratch"),
-        _warnings(resumed),
+        _warnings(overview),
     ]
 
 
-def task_tail(resumed: Resumed, task: Task) -> str:
+def task_tail(overview: Overview, task: Task) -> str:
     is_said = is_whole_package(task.item.text, task.details.paths)
     marks = marks_of(task.details._replace(paths=()) if is_said else task.details)
     if task.left:
@@ -161,23 +163,25 @@ def task_tail(resumed: Resumed, task: Task) -> str:
         waits += [_("and {count} more", count=len(task.held_up_by) - 3)] if task.held_up_by[3:] else []
         marks.append(_("waits for: {items}", items="; ".join(waits)))
     return (
-        resumed.tail(task.item) + (f" ({clipped(', '.join(marks))})" if marks else "") + resumed.answers(task)
+        overview.tail(task.item)
+        + (f" ({clipped(', '.join(marks))})" if marks else "")
+        + overview.answers(task)
     )
 
 
 class _Maker:
-    def __init__(self, resumed: Resumed) -> None:
-        self._resumed = resumed
-        notes = resumed.focus.of_notes if resumed.focus else {}
+    def __init__(self, overview: Overview) -> None:
+        self._overview = overview
+        notes = overview.focus.of_notes if overview.focus else {}
         self._own_notes = {note.text for note, standing in notes.items() if standing == OWN}
-        self._cards, step = resumed.shared.board.cards, resumed.shared.board.next
-        files = (path.rpartition("/")[2].rpartition(".")[0] for path in list(resumed.work.dirty)[:20])
+        self._all_details, step = overview.shared.board.all_details, overview.shared.board.next
+        files = (path.rpartition("/")[2].rpartition(".")[0] for path in list(overview.work.dirty)[:20])
         self._in_play = " ".join(
             [step.item.text if step else "", *files, step.description if step else ""]
         ).strip()
 
     def about_next(self) -> Section:
-        if not (task := self._resumed.shared.board.next):
+        if not (task := self._overview.shared.board.next):
             return Section("", [])
         lines = [Line(" ".join(task.details.description.split()), _URGENT.first, limit=_DETAIL)]
         notes = task.details.progress[-_MOST_LINES:]
@@ -193,38 +197,38 @@ class _Maker:
         for at, task in enumerate(tasks):
             if at < _MOST_LINES or task.details.pinned:
                 text, value = (
-                    self._resumed.line(task.item),
+                    self._overview.line(task.item),
                     PINNED if task.details.pinned else self._worth(task.item, worth, at),
                 )
                 if task.claim and task.details.progress:
                     text += f" — {_('Progress {text}', text=task.details.progress[-1])}"
-                lines.append(Line(text, value, task_tail(self._resumed, task)))
+                lines.append(Line(text, value, task_tail(self._overview, task)))
         return Section(title, lines, _TODO_LIST, len(tasks) - len(lines))
 
     def items(self, title: str, items: Sequence[Item], worth: Worth, command: str = EVERYTHING) -> Section:
-        items = self._resumed.shown(items)
+        items = self._overview.shown(items)
         bearing, lines = [*self._bearing(items), *self._applying(items)], []
         for at, item in enumerate(items):
             value = max(self._worth(item, worth, at), _BEARING if item in bearing else 0)
-            if self._cards.of(item).pinned:
-                lines.append(Line(self._resumed.line(item), PINNED, self._resumed.tail(item), 1000))
+            if self._all_details.of(item).pinned:
+                lines.append(Line(self._overview.line(item), PINNED, self._overview.tail(item), 1000))
             elif at < _MOST_LINES or item in bearing:
-                lines.append(Line(self._resumed.line(item), value, self._resumed.tail(item)))
+                lines.append(Line(self._overview.line(item), value, self._overview.tail(item)))
         return Section(title, lines, command, len(items) - len(lines))
 
     def lessons(self) -> Section:
-        shown = {lesson.key for lesson in self._resumed.long_term.lessons}
-        lessons = [lesson for lesson in self._resumed.reading.memory.live(LESSON) if lesson.key not in shown]
+        shown = {lesson.key for lesson in self._overview.long_term.lessons}
+        lessons = [lesson for lesson in self._overview.reading.memory.live(LESSON) if lesson.key not in shown]
         worth = _KNOWLEDGE._replace(first=_KNOWLEDGE.first + NEWEST_LESSONS)
         return self.items(_("Lessons"), lessons[::-1], worth, "git alltoone recall --kind lesson")
 
     def notes(self) -> Section:
-        """A pinned note is shown however old it is, since its card has its text."""
-        long_term, memory = self._resumed.long_term, self._resumed.reading.memory
+        """A pinned note is shown however old it is, since its entry has its text."""
+        long_term, memory = self._overview.long_term, self._overview.reading.memory
         dates = {note.text: note.day for note in long_term.notes}
         recent = [Item(NOTE, note.text) for note in long_term.notes]
-        carded = (item for item in memory.details.items() if item.kind == NOTE and item.text not in dates)
-        items = [*(item for item in carded if self._cards.of(item).pinned), *recent]
+        detailed = (item for item in memory.details.items() if item.kind == NOTE and item.text not in dates)
+        items = [*(item for item in detailed if self._all_details.of(item).pinned), *recent]
         section = self.items(_("Remembered"), items, _KNOWLEDGE, "git alltoone recall WORDS")
         lines = [
             line._replace(text=f"[{dates[item.text]}] {line.text}") if dates.get(item.text) else line
@@ -235,29 +239,29 @@ class _Maker:
     def files(self) -> Section:
         """Not those that `init` guessed: an agent finds a README by itself."""
         roles = vocabulary.spellings("texts", "role.readme") + vocabulary.spellings("texts", "role.manifest")
-        files = self._resumed.reading.memory.live(FILE)
-        chosen = [file for file in files if file.reason not in roles or self._cards.of(file).pinned]
+        files = self._overview.reading.memory.live(FILE)
+        chosen = [file for file in files if file.reason not in roles or self._all_details.of(file).pinned]
         return self.items(_("Key files"), chosen, _KNOWLEDGE)
 
-    def deed(self, deed: Deed) -> str:
-        text = deed.item.line if deed.item.kind == DECISION else deed.item.text
-        if deed.did == STARTED:
-            marks = [deed.remark] if deed.remark != deed.where else []
-            marks += [_("another clone, so only advice")] if deed.is_advice else []
-            text += f" [{deed.item.id}]" + (f" ({', '.join(marks)})" if marks else "")
-        elif deed.remark:
-            text += f" → {deed.remark}"
-        return _(_ELSEWHERE_DID[deed.did], where=deed.where, text=text)
+    def activity(self, activity: Activity) -> str:
+        text = activity.item.line if activity.item.kind == DECISION else activity.item.text
+        if activity.did == STARTED:
+            marks = [activity.remark] if activity.remark != activity.where else []
+            marks += [_("another clone, so only advice")] if activity.is_advice else []
+            text += f" [{activity.item.id}]" + (f" ({', '.join(marks)})" if marks else "")
+        elif activity.remark:
+            text += f" → {activity.remark}"
+        return _(_ELSEWHERE_DID[activity.did], where=activity.where, text=text)
 
     def _worth(self, item: Item, worth: Worth, place: int) -> float:
-        focus = self._resumed.focus
+        focus = self._overview.focus
         is_own = focus and (focus.of(item) == OWN or item.text in self._own_notes)
         return max(worth.at(place), _OWN.at(place)) if is_own else worth.at(place)
 
     def _applying(self, items: Sequence[Item]) -> list[Item]:
         """The items that say that they apply in a file which has uncommitted changes."""
-        dirty = list(self._resumed.work.dirty)[:20]
-        scoped = {item: paths for item in items if dirty and (paths := self._cards.of(item).paths)}
+        dirty = list(self._overview.work.dirty)[:20]
+        scoped = {item: paths for item in items if dirty and (paths := self._all_details.of(item).paths)}
         if not scoped:
             return []
         from git_alltoone.text.pathspecs import applies
@@ -293,18 +297,18 @@ def _for_shell(branch: str) -> str:
     return shlex.quote(branch)
 
 
-def _warnings(resumed: Resumed) -> Section:
+def _warnings(overview: Overview) -> Section:
     width = 2 if language() == "ru" else 1  # The same words take twice the bytes.
     lines = [
         f"{clipped(finding.message, 320 * width)} ({pgettext('briefing', 'fix')}: {mask(finding.fix)})"
-        for finding in resumed.findings
+        for finding in overview.findings
         if finding.code != BEHIND
     ]
     return _texts(_("Warnings"), lines, _URGENT, 500 * width)._replace(command="git alltoone check")
 
 
-def _more_memory(resumed: Resumed) -> list[str]:
-    long_term, lines = resumed.long_term, []
+def _more_memory(overview: Overview) -> list[str]:
+    long_term, lines = overview.long_term, []
     if long_term.topics:
         message = _(
             "Global lessons exist on: {topics}. To read them: git alltoone recall WORDS",

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from git_alltoone.changes.narrowing import narrowed
 from git_alltoone.changes.overlay import as_gathered
-from git_alltoone.changes.waiting import read_queue
+from git_alltoone.changes.pending import read_pending
 from git_alltoone.formats import json_text, notes, vocabulary
 from git_alltoone.formats.archive import ROLE, Archive
 from git_alltoone.formats.decoding import decode_merged
@@ -16,7 +16,7 @@ from git_alltoone.formats.record_file import has_seal
 from git_alltoone.formats.state import RESUME_LOG, TRIGGERS, read_state
 from git_alltoone.memory.details import set_details
 from git_alltoone.memory.formatters import spelt_alike
-from git_alltoone.memory.identity import Wordings
+from git_alltoone.memory.identity import Identities
 from git_alltoone.memory.load import read_memory
 from git_alltoone.memory.memory import QUEUED, without
 from git_alltoone.memory.parsed_files import missing, parse_files
@@ -146,7 +146,7 @@ def _only_added_changes(before: Files, after: Files) -> list[Change] | None:
     ):
         return None
     found = []
-    for entry in read_queue(
+    for entry in read_pending(
         {name: after[name] for name in after.keys() & {*new, names.LEDGER, names.RECORDS}}
     ).entries:
         change = entry.change._replace(date="", trace=None)
@@ -172,10 +172,10 @@ def _detail_changes(before: bytes, after: bytes) -> Iterator[Change]:
     if before == after:
         return
     texts = (decode_merged(names.DETAILS, data) for data in narrowed(before, after, with_headings=False))
-    old, new = ({card.key: card for card in DetailsFile(text).cards()} for text in texts)
-    for key, card in {**old, **new}.items():
+    old, new = ({entry.key: entry for entry in DetailsFile(text).entries()} for text in texts)
+    for key, entry in {**old, **new}.items():
         yield from set_details(
-            card.item, *(side[key].details if key in side else NO_DETAILS for side in (old, new))
+            entry.item, *(side[key].details if key in side else NO_DETAILS for side in (old, new))
         )
 
 
@@ -228,8 +228,8 @@ def _without_hidden(side: _Side, other: _Side, files: Files) -> _Side:
     moved = (i for i in map(side.live.__getitem__, own) if i.kind == kinds.DECISION or i.id.encode() in marks)
     if not (ended := [item for item in moved if any(entry.ended for entry in archive.about(item))]):
         return side
-    wordings = Wordings(read_memory(parse_files(files), ""))
-    hidden = {item.key for item in ended if not wordings.live(item)}
+    identities = Identities(read_memory(parse_files(files), ""))
+    hidden = {item.key for item in ended if not identities.live(item)}
     live = {key: item for key, item in side.live.items() if key not in hidden}
     return side._replace(live=live, tasks=without(side.tasks, hidden))
 

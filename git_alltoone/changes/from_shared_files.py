@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from git_alltoone.changes.diff import diff
 from git_alltoone.changes.overlay import memory_with
-from git_alltoone.changes.waiting import Queue
+from git_alltoone.changes.pending import Pending
 from git_alltoone.formats import json_text, notes, vocabulary
 from git_alltoone.formats.archive import Archive
 from git_alltoone.formats.config import read_settings, settings_in
@@ -18,7 +18,7 @@ from git_alltoone.memory.apply import is_for_memory
 from git_alltoone.memory.apply_to_text import apply_to_text, file_of
 from git_alltoone.memory.budget import Budget, language
 from git_alltoone.memory.listing import listing_of
-from git_alltoone.memory.load import Baseline, read_lines, record_edits, take_in
+from git_alltoone.memory.load import Baseline, load_edits, read_lines, record_edits
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.parsed_files import ParsedFiles, parse_files
 from git_alltoone.memory.render import render_cold, render_hot
@@ -44,16 +44,16 @@ _WORKFLOW = Item(SETTING, WORKFLOW).key
 
 
 def as_changes(
-    base: Files, edited: Files, queue: Queue, today: str
+    base: Files, edited: Files, pending: Pending, today: str
 ) -> tuple[list[Change], dict[str, bytes | None]]:
     """The changes, and what each file that differs becomes: `base`'s again, or that with the new prose.
 
-    The twins of `edited` are in step. `queue` is what waits beside `base`. Raises Unreadable.
+    The twins of `edited` are in step. `pending` is what waits beside `base`. Raises Unreadable.
     """
     before, after = parse_files(base), parse_files(edited)
     old, new = read_lines(before, today), read_lines(after, today)
     budget = Budget(before, settings_in(base), language(before, settings_in(base)))
-    known = memory_with(take_in(old, before), queue, budget)[0]
+    known = memory_with(load_edits(old, before), pending, budget)[0]
     lines = new._replace(records=known.records)
     recorder = record_edits(lines, after, Baseline(before, exact=True), listing_of(old))[0]
     changes = [*_at_the_end(recorder.made, known.records.fates.next_rank()), *_sessions(old, new)]
@@ -139,9 +139,9 @@ def _texts(memory: Memory, parsed: ParsedFiles, lang: str, with_entries: bool = 
     if not with_entries:
         archive = Archive(parsed.texts.get(names.ARCHIVE, ""))
         memory = memory._replace(archive=archive.with_changes(cut=archive.entries()))
-        cards = DetailsFile(parsed.texts.get(names.DETAILS, ""))
+        entries = DetailsFile(parsed.texts.get(names.DETAILS, ""))
         memory = memory._replace(
-            details=cards.with_cards(c._replace(details=NO_DETAILS) for c in cards.cards())
+            details=entries.with_entries(c._replace(details=NO_DETAILS) for c in entries.entries())
         )
     return render_hot(memory, parsed, lang) | render_cold(memory, parsed, lang)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from git_alltoone.changes.waiting import Queue, read_queue
+from git_alltoone.changes.pending import Pending, read_pending
 from git_alltoone.formats import notes
 from git_alltoone.formats.change_file import Entry
 from git_alltoone.formats.config import settings_in
@@ -58,10 +58,10 @@ def as_gathered(files: Files, today: str = "") -> Files:
 @lru_cache(2)  # The report after a merge and its audit ask for the same state.
 def _as_gathered(state: tuple[tuple[str, bytes], ...], today: str) -> Files:
     files = dict(state)
-    shared, queue = names.shared(files), read_queue(files)
-    if names.STATE not in files or not (queue.entries or _needs_settling(shared)):
+    shared, pending = names.shared(files), read_pending(files)
+    if names.STATE not in files or not (pending.entries or _needs_settling(shared)):
         return shared
-    return lay_over(shared, queue, today or "1970-01-01").files
+    return lay_over(shared, pending, today or "1970-01-01").files
 
 
 def _needs_settling(files: Files) -> bool:
@@ -69,10 +69,10 @@ def _needs_settling(files: Files) -> bool:
     return names.RECORDS in files and not has_seal(files[names.RECORDS])
 
 
-def lay_over(files: Files, queue: Queue, today: str, with_months: bool = True) -> Laid:
+def lay_over(files: Files, pending: Pending, today: str, with_months: bool = True) -> Laid:
     """Raises Unreadable if one of the files is broken."""
     laid = dict(files)
-    for name, changes in beside_memory(queue, today).items():
+    for name, changes in beside_memory(pending, today).items():
         if with_months or not names.is_notes(name):
             laid[name] = text_with(name, laid.get(name, b""), changes)
         if name == names.CONFIG:
@@ -83,8 +83,8 @@ def lay_over(files: Files, queue: Queue, today: str, with_months: bool = True) -
     parsed, settings = parse_files(laid), settings_in(laid)
     budget = Budget(parsed, settings, language(parsed, settings))
     start = read_memory(parsed, today)
-    memory, unmatched = memory_with(start, queue, budget, settings_in(files))
-    if back := _closed_and_back(start, queue):
+    memory, unmatched = memory_with(start, pending, budget, settings_in(files))
+    if back := _closed_and_back(start, pending):
         # A line that stays in its file keeps its place and its date, so theirs are taken out first.
         cut = start._replace(hot=without(start.hot, back), backlog=without(start.backlog, back))
         texts = render_hot(cut, parsed, budget.lang) | render_cold(cut, parsed, budget.lang)
@@ -97,28 +97,28 @@ def lay_over(files: Files, queue: Queue, today: str, with_months: bool = True) -
     )
 
 
-def _closed_and_back(start: Memory, queue: Queue) -> set[str]:
-    added = {entry.change.item.key for entry in queue.entries if entry.change.did == ADDED}
-    closed = {entry.change.item.key for entry in queue.entries if is_closing(entry.change)}
+def _closed_and_back(start: Memory, pending: Pending) -> set[str]:
+    added = {entry.change.item.key for entry in pending.entries if entry.change.did == ADDED}
+    closed = {entry.change.item.key for entry in pending.entries if is_closing(entry.change)}
     return added & closed & {item.key for item in (*start.hot, *start.backlog) if item.kind != TASK}
 
 
 def memory_with(
-    memory: Memory, queue: Queue, budget: Budget, old_settings: Settings | None = None
+    memory: Memory, pending: Pending, budget: Budget, old_settings: Settings | None = None
 ) -> tuple[Memory, list[Entry]]:
     """Also gives the changes that match no item."""
     recorder, start = Recorder(memory), memory
     for record in (
         GATHERED,
-        *(Record(tag, CHANGE, (), "", (), {}) for tag in sorted(gathered_before(queue.ledger))),
+        *(Record(tag, CHANGE, (), "", (), {}) for tag in sorted(gathered_before(pending.ledger))),
     ):
         recorder.fates.add(record)
-    for key in _settings_changed(queue):
+    for key in _settings_changed(pending):
         value = list(memory.triggers) if key == TRIGGERS else (old_settings or {}).get(key)
         name = named_key(Item(SETTING, key))
         if value not in (None, []) and not recorder.fates.has_key(name):
             recorder.fates.add(Record(name, SETTING, (name,), "", (), {BEFORE: canonical(value)}))
-    unmatched = [entry for entry in _in_turn(queue.entries) if not _take(recorder, entry)]
+    unmatched = [entry for entry in _in_turn(pending.entries) if not _take(recorder, entry)]
     memory = with_records(recorder, budget, True, recorder.made)
     if any(change.item.key == Item(SETTING, TRIGGERS).key for change in recorder.made):
         memory = with_triggers(memory, recorded(recorder.fates, TRIGGERS).item.reason)
@@ -136,13 +136,13 @@ def memory_with(
     return memory, unmatched
 
 
-def fixing_places(made: Sequence[Change], memory: Memory, queue: Queue) -> Iterator[Change]:
+def fixing_places(made: Sequence[Change], memory: Memory, pending: Pending) -> Iterator[Change]:
     """An addition in a hand-written change file goes after all that lands before it is gathered.
 
     So a write that puts an item after it also records where it stood. Of two such ranks the lower counts.
     """
     kinds = {c.item.kind for c in made if c.trace and c.trace.rank and c.did != NEXT and c.place != FIRST}
-    for entry in (e for e in queue.entries if not e.change.trace and e.change.item.kind in kinds):
+    for entry in (e for e in pending.entries if not e.change.trace and e.change.item.kind in kinds):
         fate = memory.records.fates.of(entry.id)
         if fate and fate.is_open and [head.tag for head in fate.heads.get(RANK, ())] == [entry.id]:
             rank = fate.heads[RANK][0].writes[RANK]
@@ -195,13 +195,13 @@ def _take(recorder: Recorder, entry: Entry) -> bool:
     return True
 
 
-def beside_memory(queue: Queue, today: str) -> dict[str, list[Change]]:
+def beside_memory(pending: Pending, today: str) -> dict[str, list[Change]]:
     """The changes to notes and settings, by the file that each is for."""
     found: dict[str, list[Change]] = {}
-    for change in (with_its_time(entry.change, today) for entry in queue.entries if entry.change.note):
+    for change in (with_its_time(entry.change, today) for entry in pending.entries if entry.change.note):
         found.setdefault(file_of(change), []).append(change)
-    if keys := _settings_changed(queue):
-        fates = setting_fates(queue.records, queue.entries)
+    if keys := _settings_changed(pending):
+        fates = setting_fates(pending.records, pending.entries)
         found[names.CONFIG] = [recorded(fates, key) for key in keys if key in SETTINGS]
     return found
 
@@ -212,8 +212,8 @@ def with_its_time(change: Change, today: str) -> Change:
     return change
 
 
-def _settings_changed(queue: Queue) -> list[str]:
-    return list(dict.fromkeys(e.change.item.text for e in queue.entries if e.change.item.kind == SETTING))
+def _settings_changed(pending: Pending) -> list[str]:
+    return list(dict.fromkeys(e.change.item.text for e in pending.entries if e.change.item.kind == SETTING))
 
 
 def text_with(name: str, data: bytes, changes: Sequence[Change]) -> bytes:

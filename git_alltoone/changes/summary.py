@@ -2,7 +2,7 @@
 
 import re
 
-from git_alltoone.changes.waiting import read_queue
+from git_alltoone.changes.pending import read_pending
 from git_alltoone.model.changes import ADDED, CHANGED, REMOVED, SESSION, SETTING, Change
 from git_alltoone.model.items import DECISION, LESSON
 from git_alltoone.model.names import Files
@@ -14,7 +14,7 @@ _WIDTH = 67  # With "ctx: " before it, a subject's usual 72.
 
 def summary(files: Files) -> str:
     """The change that tells most, and how many more there are. In English, like all our commits."""
-    if not (changes := [entry.change for entry in read_queue(files).entries]):
+    if not (changes := [entry.change for entry in read_pending(files).entries]):
         return ""
     first, more = min(changes, key=_worth), f" (+{len(changes) - 1} more)" if changes[1:] else ""
     names = [field.name for field in first.fields]

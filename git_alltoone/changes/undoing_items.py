@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from git_alltoone.memory.identity import Wordings
+from git_alltoone.memory.identity import Identities
 from git_alltoone.memory.memory import QUEUED, Memory
 from git_alltoone.memory.parsed_files import ParsedFiles
 from git_alltoone.memory.task_board import board_of
@@ -67,14 +67,14 @@ class ItemsUndo:
 
     def _moves(self, memory: Memory, wanted: Facts, ranks: dict[str, float]) -> Iterator[Change]:
         """Those that the items still need, to be in the right list and in their old order."""
-        hot, lists, wordings = by_key(memory.hot), _lists(memory), Wordings(memory)
+        hot, lists, identities = by_key(memory.hot), _lists(memory), Identities(memory)
         touched = {key for key, topic in self._was if topic in (_LINE, _SHELF)}
 
         def shelf_of(item: Item) -> str:
             return HOT if item.key in hot else COLD
 
         def move(item: Item, place: str) -> Change:
-            return Change(wordings.live(item) or item, CHANGED, place=place)
+            return Change(identities.live(item) or item, CHANGED, place=place)
 
         for task in memory.live(TASK):
             shelf = wanted.get((task.key, _SHELF), shelf_of(task))
@@ -86,7 +86,7 @@ class ItemsUndo:
                 for item in memory.live(kind)
                 if shelf == STORED or wanted.get((item.key, _SHELF)) == shelf
             )
-            old = [item for item in map(wordings.known, self._lists[kind, shelf]) if item.key in due]
+            old = [item for item in map(identities.known, self._lists[kind, shelf]) if item.key in due]
             known = by_key(old)
             order = [item.key for item in present if item.key in known]
             is_in_order = order == [item.key for item in old] or (kind, shelf) == (DECISION, COLD)
@@ -134,7 +134,7 @@ def _facts(state: State, named: Sequence[Item]) -> Facts:
     for key, item in live.items():
         facts[key, _LINE] = item.text, item.topic, [value.split() for value in fields_of(item).values()]
         facts[key, _SHELF] = HOT if key in hot else COLD
-        details = board.cards.of(item)
+        details = board.all_details.of(item)
         facts[key, _DETAILS], facts[key, _STARTED] = details._replace(started=()), details.started
     for task in board.tasks:
         facts[task.item.key, _WAITS] = {other.key for other in task.waits_for}
@@ -143,8 +143,8 @@ def _facts(state: State, named: Sequence[Item]) -> Facts:
             if file.roles[at].inherited and entry.item.key in live:
                 facts[entry.item.key, _HEADING] = file.document.sections[at].title
     for note in (item for item in memory.details.items() if item.kind in (NOTE, CONVENTION)):
-        facts[note.key, _DETAILS] = board.cards.of(note)
+        facts[note.key, _DETAILS] = board.all_details.of(note)
     for item in (item for item in named if item.kind in LISTED and item.key not in live):
         endings = [(entry.state, entry.date, entry.successor, entry.answer) for entry in memory.endings(item)]
-        facts[item.key, _ENDING] = endings[-1:], board.cards.of(item)
+        facts[item.key, _ENDING] = endings[-1:], board.all_details.of(item)
     return facts

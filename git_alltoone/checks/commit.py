@@ -107,9 +107,9 @@ def fault_of(finding: Finding) -> tuple[str, str]:
 def _skipped(files: Files) -> list[Finding]:
     if not any(map(names.is_change, files)):
         return []
-    from git_alltoone.changes.waiting import read_queue  # A direct project needs none.
+    from git_alltoone.changes.pending import read_pending  # A direct project needs none.
 
-    return list(map(skipped_change, read_queue(files).skipped))
+    return list(map(skipped_change, read_pending(files).skipped))
 
 
 def _as_block(warning: Finding) -> Finding:

@@ -88,9 +88,9 @@ def holdings(files: Files) -> Holdings:
     memory = read_memory(parsed, "")
     items = [item for kind in (TASK, DECISION, QUESTION, FILE, LESSON) for item in memory.live(kind)]
     items += [Item(GOAL, memory.goal)] if memory.goal else []
-    for card in memory.details.cards():
-        values = ((name, value) for name, value in values_of(card.details) if name != STARTED)
-        items += [Item(_DETAIL, f"{name} of {card.key}: {value}") for name, value in values]
+    for entry in memory.details.entries():
+        values = ((name, value) for name, value in values_of(entry.details) if name != STARTED)
+        items += [Item(_DETAIL, f"{name} of {entry.key}: {value}") for name, value in values]
     for name, text in parsed.texts.items():
         if name == names.CONVENTIONS or names.is_notes(name):
             blocks = (block for section in markdown.parse(text).sections for block in section.blocks)

@@ -173,7 +173,7 @@ def upkeep(
     found += _disputes(memory.hot)
     if memory.details:
         board = board_of(memory)
-        found += [*(_circle(*pair) for pair in board.circles), *map(_orphan, board.cards.orphans())]
+        found += [*(_circle(*pair) for pair in board.circles), *map(_orphan, board.all_details.orphans())]
     if parsed.state.is_newer:
         error = newer_format(parsed.state.data)
         found.append(Finding(error.code, WARNING, error.message, error.fix))

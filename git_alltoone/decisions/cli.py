@@ -58,12 +58,12 @@ def question_resolve(call: Call) -> None:
 def question_list(call: Call) -> None:
     from git_alltoone.decisions.goal_and_questions import question_lines  # A write needs none of these.
     from git_alltoone.memory.as_json import item_json
-    from git_alltoone.memory.details import Cards
+    from git_alltoone.memory.details import AllDetails
     from git_alltoone.project.reading import read
 
     if call.flag("--json"):
-        cards = Cards(memory := read(call.project()).memory)
-        show_json({"questions": [item_json(item, cards.of(item)) for item in memory.live(QUESTION)]})
+        all_details = AllDetails(memory := read(call.project()).memory)
+        show_json({"questions": [item_json(item, all_details.of(item)) for item in memory.live(QUESTION)]})
     elif lines := question_lines(call.project()):
         show("\n".join(lines))
 

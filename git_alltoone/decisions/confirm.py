@@ -1,7 +1,7 @@
 """The user's word that an item or a note still holds, in spite of its stale marks or of another decision."""
 
 from git_alltoone.decisions.pins import mark
-from git_alltoone.memory.details import Cards, set_details
+from git_alltoone.memory.details import AllDetails, set_details
 from git_alltoone.memory.disputes import beside
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_among
@@ -50,7 +50,7 @@ def confirm(project: Project, ref: str, reader: str = PRIVATE) -> Outcome:
         return Outcome(item, _DID, version, False, [])
 
     def plan(memory: Memory) -> Planned:
-        old = Cards(memory).of(item)
+        old = AllDetails(memory).of(item)
         new = old._replace(confirmed=tuple(dict.fromkeys((*old.confirmed, *names))))
         return item, set_details(item, old, new)
 

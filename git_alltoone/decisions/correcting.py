@@ -2,7 +2,7 @@
 
 from git_alltoone.decisions.key_files import existing_path
 from git_alltoone.locale import N_
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_live, refuse_taken_words
 from git_alltoone.model.changes import Change
@@ -28,8 +28,8 @@ def correct(project: Project, kind: str, ref: str, text: str, **fields: str) -> 
         old = find_live(memory, kind, ref)
         edited = {name: value for name, value in values.items() if fields_of(old)[name] != value}
         changes, item = [changed(old, **edited)] if edited else [], with_fields(old, edited)
-        paths = (cards := Cards(memory)).of(old).paths
-        new = Placing(project).reworded(item, text, paths, paths, cards)
+        paths = (all_details := AllDetails(memory)).of(old).paths
+        new = Placing(project).reworded(item, text, paths, paths, all_details)
         refuse_taken_words(memory, old, new)
         return new, changes + ([Change(item, REWORDED, new.line)] if new != item else [])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from git_alltoone.locale import N_, _
 from git_alltoone.locale.terms import all_of
-from git_alltoone.memory.details import Cards, Given, fields_between, marks_of, with_typed
+from git_alltoone.memory.details import AllDetails, Given, fields_between, marks_of, with_typed
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import already_closed, find
 from git_alltoone.model.changes import ADDED, Change
@@ -47,24 +47,27 @@ def decide(
         given = guards.as_stored(project, given, start)
 
     def plan(memory: Memory) -> Planned:
-        cards = Cards(memory)
-        decision = _told_apart(project, words, given.get("in", ()), cards)
+        all_details = AllDetails(memory)
+        decision = _told_apart(project, words, given.get("in", ()), all_details)
         old = _superseded(memory, decision, refs, yes)
-        known = cards.if_open(decision)
+        known = all_details.if_open(decision)
         details = with_typed(known, given)
         lists = {name: tuple(dict.fromkeys(getattr(known, name) + getattr(details, name))) for name in LISTS}
-        is_pinned = pin or known.pinned or any(cards.of(item).pinned for item in old.values())
+        is_pinned = pin or known.pinned or any(all_details.of(item).pinned for item in old.values())
         details = details._replace(**lists, pinned=YES if is_pinned else "")  # type: ignore[arg-type]
         if has_guard:
             guards.refuse_unsound(decision, details)
         others = [d for d in memory.live(DECISION) if d.key not in (*old, decision.key)]
         others = (
-            [d for d in others if not are_apart(details.paths, cards.of(d).paths)]
+            [d for d in others if not are_apart(details.paths, all_details.of(d).paths)]
             if details.paths
             else others
         )
-        states[:], notices[:] = (known, details), _about_others(decision, others, cards) if others else ()
-        notices.extend(_guards_ended(old.values(), cards))
+        states[:], notices[:] = (
+            (known, details),
+            _about_others(decision, others, all_details) if others else (),
+        )
+        notices.extend(_guards_ended(old.values(), all_details))
         endings = [Change(item, SUPERSEDED, decision.line) for item in old.values()]
         return decision, [*endings, Change(decision, ADDED, fields=fields_between(known, details))]
 
@@ -73,18 +76,18 @@ def decide(
     return guards.with_trial(project, done, *states) if has_guard else done
 
 
-def _told_apart(project: Project, decision: Item, paths: Sequence[str], cards: Cards) -> Item:
+def _told_apart(project: Project, decision: Item, paths: Sequence[str], all_details: AllDetails) -> Item:
     """It names its package only where another package has decided the same."""
     if not paths:
         return decision
-    placing, known = Placing(project), cards.if_open(decision).paths
+    placing, known = Placing(project), all_details.if_open(decision).paths
     named, own, theirs = (
-        placing.item(decision, paths, cards),
+        placing.item(decision, paths, all_details),
         placing.packages(paths),
         placing.packages(known),
     )
     is_taken = own and theirs and set(own).isdisjoint(theirs)
-    return named if is_taken or cards.wordings.live(named) else decision
+    return named if is_taken or all_details.identities.live(named) else decision
 
 
 def _superseded(memory: Memory, decision: Item, refs: Sequence[str], yes: bool) -> dict[str, Item]:
@@ -100,10 +103,10 @@ def _superseded(memory: Memory, decision: Item, refs: Sequence[str], yes: bool) 
     return old
 
 
-def _about_others(decision: Item, others: list[Item], cards: Cards) -> Iterator[str]:
+def _about_others(decision: Item, others: list[Item], all_details: AllDetails) -> Iterator[str]:
     from git_alltoone.text.overlap import names_choice, on_subject  # Only a decision needs it.
 
-    rejected = ((other, text) for other in others for text in cards.of(other).rejected)
+    rejected = ((other, text) for other in others for text in all_details.of(other).rejected)
     against = [(other, text) for other, text in rejected if names_choice(decision.text, text)][:_MOST_TOLD]
     for other, text in against:
         yield _(
@@ -122,9 +125,9 @@ def _about_others(decision: Item, others: list[Item], cards: Cards) -> Iterator[
         )
 
 
-def _guards_ended(decisions: Iterable[Item], cards: Cards) -> Iterator[str]:
+def _guards_ended(decisions: Iterable[Item], all_details: AllDetails) -> Iterator[str]:
     for decision in decisions:
-        if (details := cards.of(decision)).forbid or details.frozen or details.needs:
+        if (details := all_details.of(decision)).forbid or details.frozen or details.needs:
             marks = clipped("; ".join(marks_of(details)))
             yield _("the guard of decision {id} has ended with it: {marks}", id=decision.id, marks=marks)
 
@@ -136,7 +139,7 @@ def revoke(project: Project, ref: str, yes: bool = False) -> Outcome:
         decision, changes = closing(memory, DECISION, ref, REVOKED)
         if changes and not yes:
             raise NeedsYes(_("Revoke the decision {text}?", text=quoted(decision.line)))
-        notices.extend(_guards_ended([decision] if changes else [], Cards(memory)))
+        notices.extend(_guards_ended([decision] if changes else [], AllDetails(memory)))
         return decision, changes
 
     done = carry_out(project, REVOKED, plan)

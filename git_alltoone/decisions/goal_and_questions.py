@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from git_alltoone.locale import N_, _
 from git_alltoone.locale.terms import term
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_live
 from git_alltoone.model.changes import ADDED, Change
@@ -47,7 +47,7 @@ def add_question(project: Project, text: str, paths: Sequence[str] = ()) -> Outc
     stored = placing.stored(paths)
 
     def plan(memory: Memory) -> Planned:
-        question, added = placing.added(words, stored, Cards(memory))
+        question, added = placing.added(words, stored, AllDetails(memory))
         old = by_key(memory.live(QUESTION)).get(question.key)
         if old and old.status == PAUSED:
             opened = changed(old, status=OPEN)

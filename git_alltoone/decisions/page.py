@@ -11,7 +11,7 @@ from git_alltoone.project.reading import read
 from git_alltoone.web import forms
 from git_alltoone.web.actions import act, seen_item, told
 from git_alltoone.web.forms import typed
-from git_alltoone.web.visit import Done
+from git_alltoone.web.request import Done
 
 pages = Blueprint("items", __name__)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from git_alltoone.formats import notes
 from git_alltoone.locale import _
-from git_alltoone.memory.details import Cards, set_details
+from git_alltoone.memory.details import AllDetails, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import NoMatch, already_closed, find_among, find_any
 from git_alltoone.model.changes import NOTE, note_change
@@ -30,19 +30,19 @@ def unpin(project: Project, ref: str) -> Outcome:
 def mark(project: Project, ref: str, did: str, edit: Callable[[Item, Details], Details]) -> Outcome:
     def plan(memory: Memory) -> Planned:
         item = _find(project, memory, ref)
-        old = Cards(memory).of(item)
+        old = AllDetails(memory).of(item)
         return item, set_details(item, old, edit(item, old))
 
     return carry_out(project, did, plan)
 
 
 def _find(project: Project, memory: Memory, ref: str) -> Item:
-    """A note is looked for only where no item matches. Its card names it by its text, for all to see."""
+    """A note is looked for only where no item matches. Its entry names it by its text, for all to see."""
     try:
         found = find_any(memory, (DECISION, TASK, QUESTION, FILE, LESSON), ref)
     except NoMatch:
-        if (card := memory.details.with_id(ref.strip())) and card.item.kind in (NOTE, CONVENTION):
-            return card.item  # Also where the note itself was deleted by hand.
+        if (entry := memory.details.with_id(ref.strip())) and entry.item.kind in (NOTE, CONVENTION):
+            return entry.item  # Also where the note itself was deleted by hand.
         held = (
             note for file in tracked_note_files(project) for note in notes.parse(file.body(), file.usual_kind)
         )

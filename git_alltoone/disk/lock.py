@@ -7,7 +7,7 @@ from _thread import get_ident
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from git_alltoone.disk.spare import READ_ONLY
+from git_alltoone.disk.read_only import READ_ONLY
 from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
 

@@ -1,11 +1,11 @@
-"""context/details.md: a card for each item that has more to it than its line.
+"""context/details.md: an entry for each item that has more to it than its line.
 
     - task: Buy shelves
       - Id: bd34aa8d
       - Priority: 1
       - After: Measure the wall
 
-Cards of closed tasks stay, so the file only grows. A card is parsed when it is asked for.
+Entries of closed tasks stay, so the file only grows. An entry is parsed when it is asked for.
 """
 
 import re
@@ -24,8 +24,8 @@ from git_alltoone.model.fields import (
     LOWEST,
     NUMBER,
     ROWS,
-    Card,
     Details,
+    DetailsEntry,
     is_allowed,
 )
 from git_alltoone.model.items import DECISION, Item
@@ -35,27 +35,29 @@ from git_alltoone.text.escaping import escape, unescape
 
 Span = tuple[int, int]
 
-_CARD = (
+_ENTRY = (
     r"(?m)^[-*+] +([^:：\n]{1,20})[:：][ \t]*(.*?)[ \t\r]*+(?:\n|\Z)(?:(?:[ \t\r]*+\n)*+[ \t]++\S.*+\n?)*+"
 )
 _IDS, _ID = "ids", r"\b[0-9a-f]{8,12}\b"
 
 
 class DetailsFile:
-    """Immutable: `with_cards` gives another, which shares what has been read so far."""
+    """Immutable: `with_entries` gives another, which shares what has been read so far."""
 
     def __init__(self, text: str) -> None:
         self._stored = _stored(text)
-        self._changed: dict[str, Card] = {}  # By their keys.
+        self._changed: dict[str, DetailsEntry] = {}  # By their keys.
         self._names: dict[str, tuple[str, ...]] = {}  # For the words of each of those, the keys of its cards.
 
     def __bool__(self) -> bool:
         return bool(self._changed or self._stored.spans)
 
-    def named(self, item: Item) -> list[Card]:
-        """The cards with the item's words. A task that comes up again has one for each time."""
+    def named(self, item: Item) -> list[DetailsEntry]:
+        """The entries with the item's words. A task that comes up again has one for each time."""
         return [
-            card for card in map(self.with_key, self.keys_named(item)) if card and card.item.key == item.key
+            entry
+            for entry in map(self.with_key, self.keys_named(item))
+            if entry and entry.item.key == item.key
         ]
 
     def keys_named(self, item: Item) -> list[str]:
@@ -64,41 +66,43 @@ class DetailsFile:
         return [
             key
             for key in keys
-            if not (card := self._changed.get(key)) or (card.item.key == item.key and not card.is_empty)
+            if not (entry := self._changed.get(key)) or (entry.item.key == item.key and not entry.is_empty)
         ]
 
-    def with_key(self, key: str) -> Card | None:
-        card = self._changed.get(key) or self._stored.card(key)
-        return None if not card or (key in self._changed and card.is_empty) else card
+    def with_key(self, key: str) -> DetailsEntry | None:
+        entry = self._changed.get(key) or self._stored.entry(key)
+        return None if not entry or (key in self._changed and entry.is_empty) else entry
 
-    def with_id(self, item_id: str) -> Card | None:
-        """The last card of an item that has, or once had, this id."""
-        return next((card for card in reversed(self.cards()) if item_id in (*card.ids, card.item.id)), None)
+    def with_id(self, item_id: str) -> DetailsEntry | None:
+        """The last entry of an item that has, or once had, this id."""
+        return next(
+            (entry for entry in reversed(self.entries()) if item_id in (*entry.ids, entry.item.id)), None
+        )
 
     def items(self) -> list[Item]:
-        """What the cards are of, without parsing them."""
-        return [*self._stored.items.values(), *(card.item for card in self._changed.values())]
+        """What the entries are of, without parsing them."""
+        return [*self._stored.items.values(), *(entry.item for entry in self._changed.values())]
 
-    def cards(self) -> list[Card]:
+    def entries(self) -> list[DetailsEntry]:
         return list(filter(None, map(self.with_key, {**self._stored.by_key, **self._changed})))
 
-    def with_cards(self, cards: Iterable[Card]) -> "DetailsFile":
+    def with_entries(self, all_details: Iterable[DetailsEntry]) -> "DetailsFile":
         new = DetailsFile("")
         new._stored, new._changed, new._names = self._stored, dict(self._changed), dict(self._names)
-        for card in cards:
-            new._changed[card.key] = card
-            new._names[card.item.key] = (*new._names.get(card.item.key, ()), card.key)
+        for entry in all_details:
+            new._changed[entry.key] = entry
+            new._names[entry.item.key] = (*new._names.get(entry.item.key, ()), entry.key)
         return new
 
     def text(self, lang: str, empty: str) -> str:
-        """`empty` is what a file that doesn't exist yet starts with. An empty card is left out."""
+        """`empty` is what a file that doesn't exist yet starts with. An empty entry is left out."""
         stored, text = self._stored, self._stored.text
         eol, edits, new = markdown.line_end(text[:4000]), [], ""
-        for card in self._changed.values():
-            spans = stored.by_key.get(card.key, [])
-            if len(spans) == 1 and read_card(text[slice(*spans[0])]) == card:
+        for entry in self._changed.values():
+            spans = stored.by_key.get(entry.key, [])
+            if len(spans) == 1 and read_entry(text[slice(*spans[0])]) == entry:
                 continue
-            written = "" if card.is_empty else write_card(card, lang).replace("\n", eol)
+            written = "" if entry.is_empty else write_entry(entry, lang).replace("\n", eol)
             edits += [(span, written if span == spans[0] else "") for span in spans]
             new += "" if spans else written
         parts, at = list[str](), 0
@@ -113,8 +117,8 @@ class DetailsFile:
         return text + eol * (1 if is_in_list else 2) + new
 
     def prose(self) -> str:
-        """All that is no card."""
-        return re.sub(_CARD, lambda found: "" if _item(found[1], found[2]) else found[0], self._stored.text)
+        """All that is no entry."""
+        return re.sub(_ENTRY, lambda found: "" if _item(found[1], found[2]) else found[0], self._stored.text)
 
 
 class _Stored:
@@ -122,8 +126,8 @@ class _Stored:
         self.text = text
         self.items: dict[str, Item] = {}
         self.spans: dict[str, list[Span]] = {}  # By the item's words.
-        self._cards: dict[str, Card] = {}
-        for found in re.finditer(_CARD, text) if text else ():
+        self._all_details: dict[str, DetailsEntry] = {}
+        for found in re.finditer(_ENTRY, text) if text else ():
             if item := _item(found[1], found[2]):
                 self.items[key := item.key] = item
                 self.spans.setdefault(key, []).append(found.span())
@@ -131,10 +135,12 @@ class _Stored:
     def keys_named(self, words: str) -> list[str]:
         return [self._key(span) for span in self.spans.get(words, ())]
 
-    def card(self, key: str) -> Card | None:
-        if key not in self._cards and key in self.by_key:
-            self._cards[key] = _as_one([read_card(self.text[start:end]) for start, end in self.by_key[key]])
-        return self._cards.get(key)
+    def entry(self, key: str) -> DetailsEntry | None:
+        if key not in self._all_details and key in self.by_key:
+            self._all_details[key] = _as_one(
+                [read_entry(self.text[start:end]) for start, end in self.by_key[key]]
+            )
+        return self._all_details.get(key)
 
     @cached_property
     def by_key(self) -> dict[str, list[Span]]:
@@ -146,7 +152,7 @@ class _Stored:
     def _key(self, span: Span) -> str:
         text = self.text[span[0] : span[1]]
         usual = re.match(rf".*\n  - Id: ({_ID})", text)
-        return usual[1] if usual else read_card(text).key
+        return usual[1] if usual else read_entry(text).key
 
 
 @lru_cache(4)
@@ -154,9 +160,9 @@ def _stored(text: str) -> _Stored:
     return _Stored(text)
 
 
-@lru_cache(10_000)  # A server reads the file again and again, and a write changes few of its cards.
-def read_card(text: str) -> Card:
-    found = re.match(_CARD, text)
+@lru_cache(10_000)  # A server reads the file again and again, and a write changes few of its entries.
+def read_entry(text: str) -> DetailsEntry:
+    found = re.match(_ENTRY, text)
     item = _item(found[1], found[2]) if found else None
     assert item
     values: dict[str, list[str]] = {}
@@ -168,14 +174,14 @@ def read_card(text: str) -> Card:
         elif value:
             values.setdefault(name, []).append(value)
     ids = tuple(dict.fromkeys(re.findall(_ID, " ".join(values.pop(_IDS, ())))))
-    return Card(item, ids or (item.id,), _details(values), tuple(unknown))
+    return DetailsEntry(item, ids or (item.id,), _details(values), tuple(unknown))
 
 
-def write_card(card: Card, lang: str) -> str:
-    item = card.item
+def write_entry(entry: DetailsEntry, lang: str) -> str:
+    item = entry.item
     line = write_line(item, False, lang) if item.kind == DECISION else escape(item.text)
-    fields = [(_IDS, " ".join(card.ids)), *values_of(card.details)]
-    nested = [*(write_field(name, value, lang) for name, value in fields), *(f"{x}\n" for x in card.unknown)]
+    fields = [(_IDS, " ".join(entry.ids)), *values_of(entry.details)]
+    nested = [*(write_field(name, value, lang) for name, value in fields), *(f"{x}\n" for x in entry.unknown)]
     return f"- {vocabulary.word('kinds', item.kind, lang)}: {line}\n" + "".join(nested)
 
 
@@ -186,8 +192,8 @@ def values_of(details: Details) -> Iterator[tuple[str, str]]:
 
 
 def language_of(text: str) -> str:
-    """Of the first card's label."""
-    found = re.search(_CARD, text)
+    """Of the first entry's label."""
+    found = re.search(_ENTRY, text)
     return (found and vocabulary.language("kinds", found[1])) or "en"
 
 
@@ -212,15 +218,17 @@ def _details(values: dict[str, list[str]]) -> Details:
     return Details()._replace(**fields)  # type: ignore[arg-type]
 
 
-def _as_one(cards: list[Card]) -> Card:
-    if len(cards) == 1:
-        return cards[0]
+def _as_one(all_details: list[DetailsEntry]) -> DetailsEntry:
+    if len(all_details) == 1:
+        return all_details[0]
     values: dict[str, list[str]] = {}
-    for name, value in (pair for card in cards for pair in values_of(card.details)):
+    for name, value in (pair for entry in all_details for pair in values_of(entry.details)):
         values.setdefault(name, []).append(value)
-    ids = tuple(dict.fromkeys(item_id for card in cards for item_id in card.ids))
-    latest = max(cards, key=lambda card: len(card.ids))
-    return Card(latest.item, ids, _details(values), tuple(line for card in cards for line in card.unknown))
+    ids = tuple(dict.fromkeys(item_id for entry in all_details for item_id in entry.ids))
+    latest = max(all_details, key=lambda entry: len(entry.ids))
+    return DetailsEntry(
+        latest.item, ids, _details(values), tuple(line for entry in all_details for line in entry.unknown)
+    )
 
 
 def _item(label: str, line: str) -> Item | None:

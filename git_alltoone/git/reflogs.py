@@ -17,7 +17,7 @@ class Switch(NamedTuple):
     new: str
 
 
-class Lineage(NamedTuple):
+class BranchHistory(NamedTuple):
     branch: str
     branches: frozenset[str]  # Its own names, old and new, and the branch that it was just made from.
     switches: list[Switch]  # The newest first.
@@ -31,7 +31,7 @@ class Lineage(NamedTuple):
         return self.switches[0].old if is_in_last_stay else None
 
 
-def lineage(repo: Repo) -> Lineage:
+def branch_history(repo: Repo) -> BranchHistory:
     branch = current_branch(repo)
     switches = [
         Switch(time, *("" if re.fullmatch("[0-9a-f]{40,}", name) else name for name in found.groups()))
@@ -45,7 +45,7 @@ def lineage(repo: Repo) -> Lineage:
     if switches and not os.path.isdir(os.path.join(repo.common_dir, "reftable")):
         switched = min(switched, os.stat(os.path.join(repo.git_dir, "HEAD")).st_mtime)
     called |= _just_made_from(repo, called, own, switches)
-    return Lineage(branch, frozenset(called), switches, switched)
+    return BranchHistory(branch, frozenset(called), switches, switched)
 
 
 def _just_made_from(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from git_alltoone.audit.audit import UNHURRIED, suspects
 from git_alltoone.audit.merge import SEEMS_WHOLE, WHOLE, Merge
-from git_alltoone.audit.quick_audit import glance
+from git_alltoone.audit.quick_audit import quick_audit
 from git_alltoone.audit.recent_history import keep_picks
 from git_alltoone.audit.remerge import dropped_by, finding_of, unmended
 from git_alltoone.changes.diff import diff
@@ -28,16 +28,16 @@ from git_alltoone.project.project import Project, need_repo
 from git_alltoone.records.new_record import OPENING
 from git_alltoone.text.cleaning import quoted
 
-Aftermath = tuple[str, list[Finding]]  # What changed in memory, in a line; and the warnings.
+MergeNews = tuple[str, list[Finding]]  # What changed in memory, in a line; and the warnings.
 
 
-def after_merge(project: Project) -> Aftermath:
+def after_merge(project: Project) -> MergeNews:
     repo = need_repo(project)
-    summary, findings = _aftermath(project, repo)
+    summary, findings = _merge_news(project, repo)
     return summary, findings + _dropped_sides(project, repo)
 
 
-def after_rebase(project: Project, rewritten: Iterable[str]) -> Aftermath:
+def after_rebase(project: Project, rewritten: Iterable[str]) -> MergeNews:
     """`rewritten` are git's lines: a commit's old id and its new one."""
     repo = need_repo(project)
     pairs = [line.split()[:2] for line in rewritten if len(line.split()) > 1]
@@ -48,7 +48,7 @@ def after_rebase(project: Project, rewritten: Iterable[str]) -> Aftermath:
             # A commit that came out empty is said to have become the one that it was replayed on.
             ours = new if new == onto else repo.commit_id(f"{new}^")
             picks.append(Merge(new, ours, old, repo.commit_id(f"{old}^")))
-    verdicts = glance(repo, picks, len(picks)) if picks else {}
+    verdicts = quick_audit(repo, picks, len(picks)) if picks else {}
     if picks := [
         pick for pick in picks if verdicts.get(pick) not in (WHOLE, SEEMS_WHOLE) and dropped_by(repo, pick)
     ]:
@@ -68,7 +68,7 @@ def _dropped_sides(project: Project, repo: Repo) -> list[Finding]:
     return [finding_of(*pair)._replace(level=WARNING) for pair in found]
 
 
-def _aftermath(project: Project, repo: Repo) -> Aftermath:
+def _merge_news(project: Project, repo: Repo) -> MergeNews:
     if not memory_differs(repo, "ORIG_HEAD", "HEAD"):
         return "", []
     old, new = files_at(repo, "ORIG_HEAD"), files_at(repo, "HEAD")

@@ -20,7 +20,7 @@ from git_alltoone.model.findings import ERROR, PRIVATE_NOTE, SECRET, WARNING, Fi
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import DEFAULTS
-from git_alltoone.project.last_sound import find_damage
+from git_alltoone.project.last_good_copy import find_damage
 from git_alltoone.project.project import Project, need_repo
 from git_alltoone.saving.commit import memory_paths
 from git_alltoone.saving.key_file_check import with_renames_excused

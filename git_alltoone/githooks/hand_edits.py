@@ -19,7 +19,7 @@ from git_alltoone.model import names
 from git_alltoone.model.findings import Finding
 from git_alltoone.project import clock
 from git_alltoone.project.baseline import Past, find_baseline
-from git_alltoone.project.last_sound import unformatted
+from git_alltoone.project.last_good_copy import unformatted
 from git_alltoone.project.project import Project
 from git_alltoone.saving.draft import as_checked_out
 

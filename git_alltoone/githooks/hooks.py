@@ -12,7 +12,7 @@ from git_alltoone.git.index import Index, index_behind_partial_commit
 from git_alltoone.git.repo import Repo
 from git_alltoone.githooks.check_commits import PUT_BACK, Staged, check_commits, judge_staged, read_staged
 from git_alltoone.githooks.hand_edits import record_staged_edits
-from git_alltoone.githooks.left_out import add_to_commit_of_all, left_out
+from git_alltoone.githooks.untracked_memory import add_to_commit_of_all, left_out
 from git_alltoone.locale import N_, _
 from git_alltoone.memory.parsed_files import if_readable, parse_files, same_stamp
 from git_alltoone.memory.version_stamp import STAMPED, due_stamp, header_of, with_stamp

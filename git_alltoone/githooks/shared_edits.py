@@ -21,10 +21,10 @@ def in_commit(parent: Files, files: Files) -> list[Finding]:
     if not (set(edited := _edited(parent, files)) - {names.CONFIG} and keeps_shared_files(parent, files)):
         return []
     from git_alltoone.changes.from_shared_files import as_changes  # Few commits need it.
-    from git_alltoone.changes.waiting import read_queue
+    from git_alltoone.changes.pending import read_pending
 
     with suppress(Unreadable):  # That has a finding of its own.
-        if as_changes(names.items_only(parent), names.items_only(files), read_queue({}), "")[0]:
+        if as_changes(names.items_only(parent), names.items_only(files), read_pending({}), "")[0]:
             message = _(
                 "this commit edits items in {edited}, which would conflict in a pull request",
                 edited=", ".join(edited),

@@ -39,7 +39,7 @@ def judge_commit(repo: Repo) -> "list[Finding]":
         guards, skipped = in_force(project := project_of(repo))
     except Refusal:
         return []  # The check of memory tells of that.
-    if not (skipped or project.waiting.reverts) and stamps == _stamps(keeper):
+    if not (skipped or project.change_files.reverts) and stamps == _stamps(keeper):
         write_cache(local, _CACHE, guards, stamps)
         with suppress(OSError, Refusal):
             local.remove(_NONE) if guards else local.write(_NONE, b"")

@@ -16,7 +16,7 @@ from git_alltoone.guards.reading import (
     said,
 )
 from git_alltoone.locale import N_, _, ngettext
-from git_alltoone.memory.details import Cards, Given, marks_of, set_details, with_typed
+from git_alltoone.memory.details import AllDetails, Given, marks_of, set_details, with_typed
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_live
 from git_alltoone.model.errors import NeedsYes, Refusal
@@ -68,7 +68,7 @@ def set_guard(project: Project, ref: str, given: Given, start: str = "", yes: bo
 
     def plan(memory: Memory) -> Planned:
         decision = find_live(memory, DECISION, ref)
-        states[:] = old, new = (old := Cards(memory).of(decision)), with_typed(old, given)
+        states[:] = old, new = (old := AllDetails(memory).of(decision)), with_typed(old, given)
         refuse_unsound(decision, new)
         if guard_of(decision, old).stops_anything > guard_of(decision, new).stops_anything and not yes:
             raise NeedsYes(_("Remove the guard of the decision {text}?", text=quoted(decision.text)))
@@ -81,7 +81,7 @@ def remove_guard(project: Project, ref: str, yes: bool = False) -> Outcome:
     """The decision stays in force, and still says where it applies."""
 
     def plan(memory: Memory) -> Planned:
-        old = Cards(memory).of(decision := find_live(memory, DECISION, ref))
+        old = AllDetails(memory).of(decision := find_live(memory, DECISION, ref))
         changes = set_details(decision, old, old._replace(forbid=(), frozen="", needs=(), allowed=()))
         if changes and not yes:
             raise NeedsYes(_("Remove the guard of the decision {text}?", text=quoted(decision.text)))
@@ -100,7 +100,7 @@ def allow(project: Project, ref: str, paths: Sequence[str], why: str, start: str
         raise Refusal(_("the exception names no file or folder"), _("name each one"))
 
     def plan(memory: Memory) -> Planned:
-        old = Cards(memory).of(decision := find_live(memory, DECISION, ref))
+        old = AllDetails(memory).of(decision := find_live(memory, DECISION, ref))
         if not (guard := guard_of(decision, old)).stops_anything:
             raise Refusal(
                 _("the decision {text} has no guard", text=quoted(decision.text)), "git alltoone guard list"

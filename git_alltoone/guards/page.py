@@ -4,13 +4,13 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
 from git_alltoone.guards import commands
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.model.items import DECISION
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.web import forms
 from git_alltoone.web.actions import act, seen_item, told
-from git_alltoone.web.visit import Done
+from git_alltoone.web.request import Done
 
 pages = Blueprint("guards", __name__)
 
@@ -19,7 +19,7 @@ pages = Blueprint("guards", __name__)
 def set_guard() -> ResponseReturnValue:
     def action(project: Project) -> Done:
         decision = seen_item(project, DECISION)
-        if not (given := forms.typed_fields(DECISION, Cards(read(project).memory).of(decision))):
+        if not (given := forms.typed_fields(DECISION, AllDetails(read(project).memory).of(decision))):
             return Done("unchanged", decision.text)
         return told(commands.set_guard(project, decision.id, given, yes=True))
 

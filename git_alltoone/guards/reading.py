@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from git_alltoone.guards.guard import Guard
 from git_alltoone.locale import _
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.fields import Details, is_set
 from git_alltoone.model.findings import WARNING, Finding
@@ -48,9 +48,9 @@ def guards_in(memory: Memory) -> list[Guard]:
     """Of the decisions in force, also the unsound ones and those that only say where they apply."""
     if not memory.details:
         return []
-    cards = Cards(memory)
-    carded = ((item, card) for item in memory.live(DECISION) if (card := cards.card(item)))
-    found = (guard_of(item, card.details, card.ids) for item, card in carded)
+    all_details = AllDetails(memory)
+    detailed = ((item, entry) for item in memory.live(DECISION) if (entry := all_details.entry(item)))
+    found = (guard_of(item, entry.details, entry.ids) for item, entry in detailed)
     return [guard for guard in found if guard.paths or guard.stops_anything]
 
 

@@ -20,7 +20,7 @@ from git_alltoone.model.settings import Settings
 from git_alltoone.project import uncommitted
 from git_alltoone.project.finding import has_memory
 from git_alltoone.project.install_hooks import absences, old_git
-from git_alltoone.project.last_sound import WATCHED, find_damage
+from git_alltoone.project.last_good_copy import WATCHED, find_damage
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import Reading, read
 from git_alltoone.saving.commit import ignored_memory
@@ -51,7 +51,7 @@ def check(project: Project, thorough: bool = False) -> Health:
         failure = Finding("git-failed", WARNING, _("git won't open this repository"), fix)
         return Health(reading, [*findings, *old_git(repo), failure], RecentHistory())
     status = _without(status, tuple(filter(project.is_foreign, (*status.changes, *status.ignored))))
-    if not project.waiting.is_ours:
+    if not project.change_files.is_ours:
         status = _without(status, (names.CHANGES, names.LEDGER))
     if unmerged := [path for path in status.having("UU") if names.memory_name(path)]:
         message = _(
@@ -123,7 +123,9 @@ def _check_files(project: Project, thorough: bool) -> Health:
             if thorough or name not in (names.ARCHIVE, names.RECORDS)
         }
     )
-    findings += content.secrets_in_changes({path: t.encode() for path, t in project.waiting.texts.items()})
+    findings += content.secrets_in_changes(
+        {path: t.encode() for path, t in project.change_files.texts.items()}
+    )
     try:
         reading, broken = _read_despite_cold_files(project, files, settings)
     except Unreadable as error:
@@ -176,7 +178,7 @@ def _without(status: Status, start: str | tuple[str, ...]) -> Status:
 
 
 def _waiting_findings(project: Project) -> list[Finding]:
-    found, count = list(project.waiting.skipped), project.waiting.size
+    found, count = list(project.change_files.skipped), project.change_files.size
     if count >= _MANY_CHANGES:
         message = _("{count} changes wait in context/changes/, which slows every write", count=count)
         found.append(

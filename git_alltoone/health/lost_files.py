@@ -3,7 +3,7 @@
 import os
 
 from git_alltoone.git.branches import branch_names, current_branch
-from git_alltoone.git.reflogs import lineage
+from git_alltoone.git.reflogs import branch_history
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.status import Status
 from git_alltoone.git.trees import has_path
@@ -83,7 +83,7 @@ def _of_this_branch(repo: Repo, copies: list[Copy]) -> list[Copy]:
     """What was written on a branch that is gone has no better place than here."""
     if all(current_branch(repo) in copy.branches for copy in copies):
         return copies
-    own = lineage(repo).branches
+    own = branch_history(repo).branches
     existing = branch_names(repo)
     return [c for c in copies if any(name in own or name not in existing for name in c.branches)]
 

@@ -20,7 +20,7 @@ from git_alltoone.model.findings import WARNING, Broken, Finding
 from git_alltoone.model.items import DONE, FILE, GOAL, TASK, Header, by_key, of_kind
 from git_alltoone.model.settings import DEFAULTS
 from git_alltoone.project import clock
-from git_alltoone.project.defaults import language_of
+from git_alltoone.project.guesses import language_of
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import Reading
 from git_alltoone.text.cleaning import quoted

@@ -29,7 +29,7 @@ from git_alltoone.model.items import DECISION, REOPENED
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
-from git_alltoone.project.last_sound import WATCHED, find_damage, last_written
+from git_alltoone.project.last_good_copy import WATCHED, find_damage, last_written
 from git_alltoone.project.project import Project, need_repo
 from git_alltoone.saving.commit import memory_paths, prefixed, refuse_mid_operation
 from git_alltoone.saving.draft import finish

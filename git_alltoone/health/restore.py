@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from git_alltoone.audit.remerge import base_files
 from git_alltoone.changes.overlay import lay_over
-from git_alltoone.changes.waiting import read_queue
+from git_alltoone.changes.pending import read_pending
 from git_alltoone.checks.commit import Snapshot, errors
 from git_alltoone.checks.dropped_side import expected_merge
 from git_alltoone.formats.config import read_settings, uses_pull_requests
@@ -34,7 +34,7 @@ from git_alltoone.model.records import CHANGE, Record
 from git_alltoone.project import clock
 from git_alltoone.project.baseline import ask_head, keep_snapshot
 from git_alltoone.project.finding import NoMemory, is_initialised
-from git_alltoone.project.last_sound import keep_copies
+from git_alltoone.project.last_good_copy import keep_copies
 from git_alltoone.project.new_memory import fresh_files
 from git_alltoone.project.project import Project, need_repo
 from git_alltoone.saving.commit import commit
@@ -192,20 +192,20 @@ def _wanted(source: Files, found: Files) -> dict[str, bytes | None]:
 
 def _without_waiting(wanted: dict[str, bytes | None], found: Files) -> dict[str, bytes | None]:
     """For a fresh start: what outlives it is gathered, and the other changes end with the old memory."""
-    queue = read_queue(found)
+    pending = read_pending(found)
     old = {name: data for name, data in found.items() if names.is_shared(name) and name not in _TOGETHER}
     files = {name: data for name, data in {**old, **wanted}.items() if data is not None}
-    if queue.paths:
-        laid = lay_over(files, queue, clock.today()).files
+    if pending.paths:
+        laid = lay_over(files, pending, clock.today()).files
         wanted |= {name: data for name, data in laid.items() if name not in _TOGETHER}
     # A change that has been seen is not applied again when a branch brings its file.
-    tags = {entry.id for entry in queue.entries} | gathered_before(queue.ledger)
-    if tags or queue.paths or uses_pull_requests(files):
-        tags |= record_file(queue.records).tags
+    tags = {entry.id for entry in pending.entries} | gathered_before(pending.ledger)
+    if tags or pending.paths or uses_pull_requests(files):
+        tags |= record_file(pending.records).tags
         fresh = record_file(files[names.RECORDS].decode())
         bare = (write_record(Record(tag, CHANGE, (), "", (), {})) for tag in sorted(tags - fresh.tags))
         wanted[names.RECORDS] = write_body((*fresh.lines, *bare), fresh.listing).encode()
-    return wanted | dict.fromkeys(path for path in (*queue.paths, names.LEDGER) if path in found)
+    return wanted | dict.fromkeys(path for path in (*pending.paths, names.LEDGER) if path in found)
 
 
 def _is_broken(name: str, files: Files) -> bool:

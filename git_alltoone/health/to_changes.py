@@ -1,7 +1,7 @@
 """Turning what a branch did to the shared files into a change file, so that its pull request can land."""
 
 from git_alltoone.changes.from_shared_files import as_changes
-from git_alltoone.changes.waiting import read_queue
+from git_alltoone.changes.pending import read_pending
 from git_alltoone.checks.commit import has_gathered
 from git_alltoone.checks.files import leaks
 from git_alltoone.formats.config import uses_pull_requests
@@ -21,10 +21,10 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.settings import PULL_REQUESTS
 from git_alltoone.project import clock
 from git_alltoone.project.baseline import keep_snapshot
-from git_alltoone.project.last_sound import keep_copies, unformatted
+from git_alltoone.project.last_good_copy import keep_copies, unformatted
 from git_alltoone.project.project import Project, need_repo
 from git_alltoone.pull_requests.switching import refuse_foreign_changes, switched_files
-from git_alltoone.saving.change_file import open_proposal
+from git_alltoone.saving.change_file import open_change_file
 from git_alltoone.saving.commit import commit, memory_paths, refuse_mid_operation
 from git_alltoone.saving.draft import Draft, as_checked_out, open_shared, twins_in_step
 from git_alltoone.saving.marked_blocks import AGENTS, ATTRIBUTES, with_only_our_edits
@@ -45,14 +45,14 @@ def to_changes(project: Project, base: str) -> Repaired:
         old = unformatted(project, names.shared(start))[0]
         in_step = twins_in_step(_against_the_start(draft, old))
         edited = {**unformatted(project, names.shared(found))[0], **in_step}
-        changes, undone = as_changes(old, edited, read_queue(start), clock.today())
+        changes, undone = as_changes(old, edited, read_pending(start), clock.today())
         wanted = {name: start.get(name) if data == old.get(name) else data for name, data in undone.items()}
         shared = {name: data for name, data in {**edited, **wanted}.items() if data is not None}
         if uses_pull_requests(found) and not uses_pull_requests(files_at(repo, base)):
             wanted |= switched_files(project, shared, PULL_REQUESTS)  # The switch itself is this branch's.
         files = as_checked_out({**in_step, **wanted}, found)
-        proposal = open_proposal(project, shared, None).with_changes(changes, draft.budget.lang)
-        files |= {proposal.path: proposal.text.encode()} if changes else {}
+        new_file = open_change_file(project, shared, None).with_changes(changes, draft.budget.lang)
+        files |= {new_file.path: new_file.text.encode()} if changes else {}
         if not files:
             return Repaired([], [])
         for leak in leaks({name: data for name, data in files.items() if names.is_change(name) and data}):
@@ -70,7 +70,7 @@ def to_changes(project: Project, base: str) -> Repaired:
         keep_snapshot(project, repo.head(), project.read())
     steps = [_("Put the shared files back as this branch found them, and committed that")]
     if changes:
-        message = _("Wrote {changes} to {path}", changes=counted(len(changes), "change"), path=proposal.path)
+        message = _("Wrote {changes} to {path}", changes=counted(len(changes), "change"), path=new_file.path)
         steps.insert(0, message)
     kept = [
         name

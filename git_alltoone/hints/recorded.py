@@ -39,7 +39,7 @@ def recorded_on(library: Library, wording: Wording, ceilings: Mapping[str, float
                 quotes.setdefault(document.id, Quote(one._replace(entry=_entry(document)), ()))
         return sorted(quotes.values(), key=lambda quote: quote.passage.id not in ours)
 
-    return library.engine.glance(find, _SHARED._replace(but_ids=others))
+    return library.engine.quick_audit(find, _SHARED._replace(but_ids=others))
 
 
 def _in_force(db: sqlite3.Connection, document: Document) -> Document | None:

@@ -11,14 +11,14 @@ from git_alltoone.model.quick_typing import TYPE_CHECKING
 from git_alltoone.project.project import Project
 
 if TYPE_CHECKING:
-    from git_alltoone.past.past import Waiting
+    from git_alltoone.past.past import ChangeFiles
     from git_alltoone.search.vectors import Model
 
 _FEW = 50  # Commits, which the first hook takes in at no cost.
 _QUIET = 0.3  # Seconds before progress is worth showing.
 
 
-def waiting() -> "Waiting":
+def waiting() -> "ChangeFiles":
     from git_alltoone.past.past import FOR_A_PROGRAM, TO_THE_END
 
     return TO_THE_END._replace(report=_Progress()) if sys.stderr.isatty() else FOR_A_PROGRAM

@@ -16,8 +16,8 @@ from git_alltoone.locale import language
 from git_alltoone.model.changes import ADDED, Change
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import REPLACED, REWORDED, SUPERSEDED
+from git_alltoone.web.request import page, visit
 from git_alltoone.web.text import zone_of
-from git_alltoone.web.visit import page, visit
 
 pages = Blueprint("history", __name__)
 

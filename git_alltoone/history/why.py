@@ -7,14 +7,14 @@ from git_alltoone.git.history import History, open_history
 from git_alltoone.git.objects import Commit, Missing
 from git_alltoone.history.log import SHALLOW, Version, commit_json, versions
 from git_alltoone.locale import _
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, REMOVED
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import DECISION, REOPENED, Item
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
-from git_alltoone.project.names_a_file import Naming
+from git_alltoone.project.file_mentions import Naming
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.text.cleaning import quoted
@@ -24,7 +24,7 @@ from git_alltoone.text.terms import stem, terms, words
 from git_alltoone.text.word_lists import FILLERS
 
 if TYPE_CHECKING:
-    from git_alltoone.past.past import Waiting
+    from git_alltoone.past.past import ChangeFiles
     from git_alltoone.past.quotes import Quote
 
 IN_FORCE = "in force"
@@ -63,7 +63,7 @@ class Why(NamedTuple):
     commits: "list[Quote]"  # Where no decision has all the words.
 
 
-def why(project: Project, text: str, waiting: "Waiting | None" = None) -> Why:
+def why(project: Project, text: str, waiting: "ChangeFiles | None" = None) -> Why:
     reasons, gap = _reasons(project, text)
     if any(_has_all_words(reason.decision, text) for reason in reasons):
         return Why(reasons, [])
@@ -152,8 +152,8 @@ def _decisions(memory: Memory) -> dict[str, Decision]:
             one = known.setdefault(entry.item.key, Decision(entry.item, entry.state, entry.date))
             if one.state != IN_FORCE and entry.successor not in ("", *one.successors):
                 known[entry.item.key] = one._replace(successors=(entry.successor, *one.successors))
-    cards = Cards(memory)
-    return {key: one._replace(rejected=cards.of(one.item).rejected) for key, one in known.items()}
+    all_details = AllDetails(memory)
+    return {key: one._replace(rejected=all_details.of(one.item).rejected) for key, one in known.items()}
 
 
 def _matching(decisions: Iterable[Decision], text: str) -> list[Decision]:

@@ -7,9 +7,9 @@ from git_alltoone.importers.boxes import boxes_left
 from git_alltoone.importers.found import Found, Source
 from git_alltoone.importers.headings import ASIDE
 from git_alltoone.importers.lines import goal
+from git_alltoone.importers.listed_twice import with_ticks_shared
 from git_alltoone.importers.outline import read_outline, split_field, statements
 from git_alltoone.importers.prose import read_prose
-from git_alltoone.importers.ticks import with_ticks_shared
 from git_alltoone.model.items import DECISION, GOAL, TASK
 
 # A memory bank's files, the one to believe first.

@@ -11,6 +11,7 @@ from git_alltoone.importers.boxes import BOX, with_plain_boxes
 from git_alltoone.importers.found import LIVE, UNCLEAR, Found, FoundItem, Source, words
 from git_alltoone.importers.headings import ASIDE, FOCUS, PROSE
 from git_alltoone.importers.lines import decision, goal, read_entries, shortened
+from git_alltoone.importers.listed_twice import in_its_group, with_ticks_kept
 from git_alltoone.importers.outline import (
     Outline,
     Part,
@@ -23,7 +24,6 @@ from git_alltoone.importers.outline import (
 )
 from git_alltoone.importers.sections import Scope, section_entries
 from git_alltoone.importers.tables import read_table
-from git_alltoone.importers.ticks import in_its_group, with_ticks_kept
 from git_alltoone.locale import _
 from git_alltoone.model.items import (
     DECISION,

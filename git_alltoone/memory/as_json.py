@@ -1,6 +1,6 @@
 """Items and tasks as JSON. These keys are public, and docs/json.md describes them."""
 
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.task_board import Task
 from git_alltoone.model.claims import Claim
 from git_alltoone.model.fields import FLAG, LISTS, NO_DETAILS, NUMBER, Details, is_set, rows_of
@@ -26,7 +26,7 @@ def item_json(item: Item, details: Details = NO_DETAILS) -> dict[str, object]:
     return found
 
 
-def task_json(task: Task, cards: Cards) -> dict[str, object]:
+def task_json(task: Task, all_details: AllDetails) -> dict[str, object]:
     details = task.details
     return item_json(task.item, details) | {
         "status": task.status,
@@ -42,7 +42,7 @@ def task_json(task: Task, cards: Cards) -> dict[str, object]:
         "outcome": mask(details.outcome),
         "parent": task.parent and task.parent.id,
         "subtasks": [item.id for item in task.subtasks],
-        "subtasks_closed": cards.closed_subtasks(task.item),
+        "subtasks_closed": all_details.closed_subtasks(task.item),
         "claim": task.claim and _claim_json(task.claim),
         "other_claims": list(map(_claim_json, task.rivals)),
         "closed_in": task.closed_in,

@@ -1,4 +1,4 @@
-"""Finding an item's details, and saying how they change. A card follows its item through any rewording."""
+"""Finding an item's details, and saying how they change. An entry follows its item through any rewording."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -7,7 +7,7 @@ from git_alltoone.formats import vocabulary
 from git_alltoone.formats.details_file import as_named, values_of
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import term
-from git_alltoone.memory.identity import Wordings
+from git_alltoone.memory.identity import Identities
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import CHANGED, Change, Field
 from git_alltoone.model.errors import Refusal
@@ -21,8 +21,8 @@ from git_alltoone.model.fields import (
     NO_DETAILS,
     NUMBER,
     REF,
-    Card,
     Details,
+    DetailsEntry,
     Row,
     is_allowed,
     is_set,
@@ -42,36 +42,36 @@ class Wait(NamedTuple):
     answers: tuple[str, ...] = ()  # Of a question. There are two while clones dispute it.
 
 
-class Cards:
+class AllDetails:
     """For one state of memory."""
 
     def __init__(self, memory: Memory) -> None:
-        self.wordings = Wordings(memory)
+        self.identities = Identities(memory)
         self._memory, self._file = memory, memory.details
 
     def of(self, item: Item) -> Details:
-        card = self.card(item)
-        return card.details if card else NO_DETAILS
+        entry = self.entry(item)
+        return entry.details if entry else NO_DETAILS
 
     def if_open(self, item: Item) -> Details:
         """For words that are being added. An earlier item that had them keeps its details."""
-        return self.of(item) if self.wordings.live(item) else NO_DETAILS
+        return self.of(item) if self.identities.live(item) else NO_DETAILS
 
-    def card(self, item: Item) -> Card | None:
+    def entry(self, item: Item) -> DetailsEntry | None:
         if not self._file:
             return None
-        cards = self._file.named(item)
-        if not cards and self.wordings.live(item):
+        entries = self._file.named(item)
+        if not entries and self.identities.live(item):
             return None
-        if not (fate := self.wordings.fate(item)):
-            return cards[-1] if cards else None
+        if not (fate := self.identities.fate(item)):
+            return entries[-1] if entries else None
         return next(filter(None, map(self._file.with_key, fate.keys)), None)
 
     def waits(self, task: Item) -> list[Wait]:
         """What it comes after. A new item with the same words is another."""
         details = self.of(task)
-        if not self.wordings.live(task) and (fate := self.wordings.fate(task)):
-            details = self._memory.records.fates.details(fate)  # A closed task's card keeps the old words.
+        if not self.identities.live(task) and (fate := self.identities.fate(task)):
+            details = self._memory.records.fates.details(fate)  # A closed task's entry keeps the old words.
         tasks, questions = (Item(TASK, text) for text in details.after), details.questions
         return [self._wait(task, other) for other in (*tasks, *(Item(QUESTION, text) for text in questions))]
 
@@ -105,9 +105,9 @@ class Cards:
         return found
 
     def _wait(self, task: Item, other: Item, field: str = "") -> Wait:
-        live, endings = self.wordings.live(other), self._memory.endings(other)
+        live, endings = self.identities.live(other), self._memory.endings(other)
         answers = [entry.answer for entry in endings]
-        if (self.wordings.has_past(other) if live else len(endings) > 1) and (
+        if (self.identities.has_past(other) if live else len(endings) > 1) and (
             own := (fates := self._memory.records.fates).meant_by(task)
         ):
             field = field or ("after" if other.kind == TASK else "questions")
@@ -122,12 +122,14 @@ class Cards:
         return Wait(live, True) if live else Wait(other, False, tuple(sorted(set(answers) - {""})))
 
     def orphans(self) -> list[Item]:
-        """What has a card, and is nowhere in memory."""
+        """What has an entry, and is nowhere in memory."""
         archive = self._memory.archive
-        carded = (
+        detailed = (
             item for item in by_key(self._file.items()).values() if item.kind in (TASK, QUESTION, DECISION)
         )
-        unlisted = (item for item in carded if not (self.wordings.live(item) or archive.has_text(item.line)))
+        unlisted = (
+            item for item in detailed if not (self.identities.live(item) or archive.has_text(item.line))
+        )
         lost = [item for item in unlisted if self._file.named(item) and not archive.about(item)]
         return [*lost, *self._memory.disputes.orphans]
 

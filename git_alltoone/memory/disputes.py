@@ -7,13 +7,13 @@ from git_alltoone.memory.memory import Disputes, Memory
 from git_alltoone.memory.recorder import Recorder
 from git_alltoone.model.items import DECISION, LESSON, RESOLVED, Closed, Item, Items, by_key
 from git_alltoone.model.records import ANSWER, SUCCESSOR, TEXT
-from git_alltoone.records.archive_entries import Filing
+from git_alltoone.records.archive_entries import ArchiveEdits
 from git_alltoone.records.fate import Fate, Fates
 from git_alltoone.records.side_by_side import side_by_side
 
 
 def disputes_in(memory: Memory, live: Mapping[str, Fate], recorder: Recorder) -> Disputes:
-    fates, filing = recorder.fates, Filing(memory.archive, memory.today)
+    fates, archive_edits = recorder.fates, ArchiveEdits(memory.archive, memory.today)
     items = [fate for fate in live.values() if fate.wording.kind != LESSON]
     forks = fates.all_closed_twice()
     answers = (
@@ -30,7 +30,7 @@ def disputes_in(memory: Memory, live: Mapping[str, Fate], recorder: Recorder) ->
         )
     )
     return Disputes(
-        doubtful=tuple(f.item for f in items if f.is_in_doubt or filing.unrecorded(f.wording, fates)),
+        doubtful=tuple(f.item for f in items if f.is_in_doubt or archive_edits.unrecorded(f.wording, fates)),
         wordings=tuple(
             tuple(by_key((f.wording, *f.wordings)).values())
             for f in live.values()

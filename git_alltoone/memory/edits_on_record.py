@@ -13,7 +13,7 @@ KEPT_BY_US = (names.RECORDS, names.ARCHIVE)
 def with_edits_on_record(recorder: Recorder, parsed: ParsedFiles) -> dict[str, bytes]:
     """Those of the records and the archive that change."""
     scrub(recorder)
-    memory = recorder.memory._replace(archive=recorder.filing.archive)
+    memory = recorder.memory._replace(archive=recorder.archive_edits.archive)
     listing = [*listing_of(memory), *memory.records.file.reverted]
     texts = {
         names.RECORDS: write_body(memory.records.with_fates(recorder.fates).lines(), listing),

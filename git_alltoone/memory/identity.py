@@ -15,7 +15,7 @@ _KINDS = (TASK, QUESTION, DECISION, FILE, LESSON)
 _MOST_REWORDINGS = 100  # A hand-edited archive may lead in a circle.
 
 
-class Wordings:
+class Identities:
     """For one state of memory. It reads the records only when it must."""
 
     def __init__(self, memory: Memory) -> None:
@@ -33,7 +33,7 @@ class Wordings:
         return self._memory.records.is_changed or bool(self._memory.archive.about(item))
 
     def fate(self, item: Item) -> "Fate | None":
-        """None where the words can mean only one item, so that its card is the one with those words."""
+        """None where the words can mean only one item, so that its entry is the one with those words."""
         if item.kind not in _KINDS or not self.has_past(item):
             return None
         return self._memory.records.fates.meant_by(item)
@@ -55,10 +55,10 @@ class Wordings:
     def earlier(self, item: Item) -> list[Item]:
         """What it was called before, the nearest first."""
         found = by_key([item])
-        for one in (queue := [item]):
+        for one in (pending := [item]):
             older = self._earlier.get(one.key, ())
-            queue += (found.setdefault(old.key, old) for old in older if old.key not in found)
-        return queue[1:]
+            pending += (found.setdefault(old.key, old) for old in older if old.key not in found)
+        return pending[1:]
 
     @cached_property
     def _earlier(self) -> dict[str, list[Item]]:

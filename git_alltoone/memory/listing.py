@@ -47,9 +47,9 @@ def listing_of(memory: Memory) -> list[str]:
     listed = lines_by_words(memory, folded)
     for named in by_key(memory.details.items()).values():
         if named.key in listed or named.kind in (NOTE, CONVENTION):
-            cards = memory.details.named(named)
-            lines += (line for card in cards for line in _fields(card.key, values_of(card.details)))
-        else:  # A closed item's card is listed as a whole, since there may be many.
+            entries = memory.details.named(named)
+            lines += (line for entry in entries for line in _fields(entry.key, values_of(entry.details)))
+        else:  # A closed item's entry is listed as a whole, since there may be many.
             lines += (f"{COLD} card {key}" for key in memory.details.keys_named(named))
     return lines
 
@@ -96,7 +96,7 @@ class Listing:
     def has(self, item: Item, *places: str) -> bool:
         return any(line_of(place, item) in self._places for place in places or (HOT, BACKLOG, COLD))
 
-    def has_closed_card(self, key: str) -> bool:
+    def has_closed_details(self, key: str) -> bool:
         return f"{COLD} card {key}" in self._places
 
     def position(self, item: Item) -> int | None:

@@ -54,7 +54,7 @@ class Baseline(NamedTuple):
 
 
 def read_memory(parsed: ParsedFiles, today: str, baseline: Baseline | None = None) -> Memory:
-    return take_in(read_lines(parsed, today, baseline), parsed, baseline)
+    return load_edits(read_lines(parsed, today, baseline), parsed, baseline)
 
 
 def read_lines(parsed: ParsedFiles, today: str, baseline: Baseline | None = None) -> Memory:
@@ -97,7 +97,7 @@ def is_sealed(lines: Memory, parsed: ParsedFiles) -> bool:
     )
 
 
-def take_in(lines: Memory, parsed: ParsedFiles, baseline: Baseline | None = None) -> Memory:
+def load_edits(lines: Memory, parsed: ParsedFiles, baseline: Baseline | None = None) -> Memory:
     if is_sealed(lines, parsed):
         return with_order(lines, lines.records.file.order)
     from git_alltoone.memory.settle import settled  # Sealed memory needs no more.
@@ -123,7 +123,7 @@ def record_edits(
         old = lines_before(baseline, lines)
         before = lines_by_words(old, old.folded_decisions()).keys() if baseline.exact else None
         if is_migration:  # The edit is told from the state before it, which is migrated first.
-            migrated = take_in(old, baseline.parsed._replace(texts=parsed.texts))
+            migrated = load_edits(old, baseline.parsed._replace(texts=parsed.texts))
             lines, listing = lines._replace(records=migrated.records), listing_of(old)
     if not is_migration and _is_old_copy(lines):  # It never had what it lacks, and nobody typed what it has.
         own = listing_of(lines._replace(backlog=(), lessons=(), folded=(), details=DetailsFile("")))

@@ -29,7 +29,7 @@ from git_alltoone.model.items import (
     of_kind,
 )
 from git_alltoone.model.records import DOUBT, STATE, TEXT, Record, Trace, is_adopted, short_hash
-from git_alltoone.records.archive_entries import Filing
+from git_alltoone.records.archive_entries import ArchiveEdits
 from git_alltoone.records.fate import Fate, Fates, named_key
 from git_alltoone.records.item_fields import changed
 from git_alltoone.records.new_record import is_closing
@@ -40,7 +40,7 @@ _MARK = r"(?m)^<!-- (moved up|tidied): ([0-9a-f]{8}) -->[ \t\r]*(?:\n|\Z)"
 
 def as_listed_before(memory: Memory, backlog: str, fates: Fates) -> Memory:
     """Without the lines that a merge left of closed items, and with those that it took of reopened ones."""
-    filing = Filing(memory.archive, memory.today)
+    archive_edits = ArchiveEdits(memory.archive, memory.today)
     marks = re.findall(_MARK, backlog) if "<!-- " in backlog else []
     moved, tidied = (
         {item_id for label, item_id in marks if label == name} for name in ("moved up", "tidied")
@@ -49,7 +49,7 @@ def as_listed_before(memory: Memory, backlog: str, fates: Fates) -> Memory:
     def is_closed(item: Item) -> bool:
         if (fate := fates.live(item)) and not _is_as_migrated(fate):
             return False
-        entries = filing.unrecorded(item, fates) if fate else memory.archive.about(item)
+        entries = archive_edits.unrecorded(item, fates) if fate else memory.archive.about(item)
         if not entries or any(entry.state == REOPENED for entry in memory.archive.about(item)):
             return False
         return any(e.ended and not (item.kind == DECISION and _is_later(item.date, e.date)) for e in entries)

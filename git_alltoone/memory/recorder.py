@@ -49,7 +49,7 @@ from git_alltoone.model.records import (
     is_adopted,
     short_hash,
 )
-from git_alltoone.records.archive_entries import Filing
+from git_alltoone.records.archive_entries import ArchiveEdits
 from git_alltoone.records.fate import LISTED, WAITS, Fate, as_one, named_key
 from git_alltoone.records.item_fields import fields_of
 from git_alltoone.records.new_record import OPENING, is_closing, record_of, successor_of
@@ -65,7 +65,10 @@ class Recorder:
 
     def __init__(self, memory: Memory, seed: str = "", now: str = "") -> None:
         self.memory, self._seed, self._now = memory, seed, now
-        self.fates, self.filing = memory.records.fates.copy(), Filing(memory.archive, memory.today)
+        self.fates, self.archive_edits = (
+            memory.records.fates.copy(),
+            ArchiveEdits(memory.archive, memory.today),
+        )
         self.made: list[Change] = []  # With their traces.
         self.touched: dict[str, Item] = {}  # By key.
         self.guessed: list[tuple[Item, Item]] = []  # Rewordings by hand that only their place vouches for.
@@ -167,7 +170,7 @@ class Recorder:
         self._keep(change, trace._replace(tag=tag), is_filed)
 
     def adopted_key(self, item: Item) -> str:
-        """For a line with no record: the key of its card, or else its id, or the next one that is free."""
+        """For a line with no record: the key of its entry, or else its id, or the next one that is free."""
         key = self._old_key(item)
         while self.fates.has_key(key):
             key = short_hash(key)[:8]
@@ -175,11 +178,11 @@ class Recorder:
 
     def adopt_closed(self, item: Item) -> None:
         """Gives records to what only the archive says of these words, so that a new item is told from it."""
-        if item.kind == LESSON or not (endings := self.filing.unrecorded(item, self.fates)):
+        if item.kind == LESSON or not (endings := self.archive_edits.unrecorded(item, self.fates)):
             return
         made, key = len(self.made), self.adopted_key(item)
-        card = self.memory.details.with_key(key)
-        fields = fields_between(NO_DETAILS, card.details) if card else ()
+        details_entry = self.memory.details.with_key(key)
+        fields = fields_between(NO_DETAILS, details_entry.details) if details_entry else ()
         self.write(Change(endings[-1].item, ADDED, fields=fields, date=endings[0].date), None, key)
         for entry in endings:
             writes = {STATE: entry.state, SUCCESSOR: entry.successor, ANSWER: entry.answer}
@@ -200,7 +203,7 @@ class Recorder:
         if change.did in (REVERTED, RESTORED):
             self._undo(change, record)
         elif not (is_filed or corrected) and change.item.kind in (*LISTED, GOAL):
-            self.filing.note(change, record, before, fates.of((*record.keys, record.tag)[0]))
+            self.archive_edits.note(change, record, before, fates.of((*record.keys, record.tag)[0]))
         self.made.append(change._replace(trace=trace))
         self.touched |= dict.fromkeys(record.keys or (record.tag,), change.item)
 
@@ -208,9 +211,9 @@ class Recorder:
         if target := self.fates.records.get(record.keys[0][1:]):
             self.touched |= dict.fromkeys(target.keys or (target.tag,), change.item)
             if target.writes.get(STATE) and change.did == REVERTED:
-                self.filing.reopen(change.item, [target], with_trace=False)
+                self.archive_edits.reopen(change.item, [target], with_trace=False)
             elif target.writes.get(STATE, REMOVED) not in ("", REMOVED):
-                self.filing.close(change.item, target)
+                self.archive_edits.close(change.item, target)
 
     def _account_for(self, change: Change) -> None:
         if change.did in OPENING or not self.fates.live(change.item):
@@ -237,7 +240,7 @@ class Recorder:
         """Also through the rewordings that only the archive has."""
         for _ in range(_MOST_REWORDINGS):
             if self.fates.live(item) or not (
-                later := [e for e in self.filing.about(item) if e.state == REWORDED]
+                later := [e for e in self.archive_edits.about(item) if e.state == REWORDED]
             ):
                 break
             if (fate := self.fates.meant_by(item)) and not any(
@@ -343,8 +346,12 @@ class Recorder:
         return "+".join(found.keys) if found else self._old_key(other)
 
     def _old_key(self, item: Item) -> str:
-        cards = (card for card in self.memory.details.named(item) if not self.fates.has_key(card.key))
-        return next((card.key for card in cards), item.id)
+        entries = (
+            details_entry
+            for details_entry in self.memory.details.named(item)
+            if not self.fates.has_key(details_entry.key)
+        )
+        return next((details_entry.key for details_entry in entries), item.id)
 
 
 def goals_of(fate: Fate | None) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import one_of, term
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory, without
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import FILE, QUESTION, REWORDED, TASK, Closed, Item, by_key
@@ -105,13 +105,13 @@ def _in_this_package(
         return None
     from git_alltoone.text.packages import OTHER, OWN, read_line
 
-    place, cards = memory.place, Cards(memory)
+    place, all_details = memory.place, AllDetails(memory)
 
     def standing(item: Item) -> int:
-        return place.standing(item.text, cards.of(item).paths)
+        return place.standing(item.text, all_details.of(item).paths)
 
     def has_the_words(item: Item) -> bool:
-        return read_line(item.text, cards.of(item).paths).words.casefold() == ref.casefold()
+        return read_line(item.text, all_details.of(item).paths).words.casefold() == ref.casefold()
 
     matching = [item for item in live if has_fragment(item.line, ref)]
     if whole := [item for item in matching if standing(item) == OWN and has_the_words(item)]:
@@ -127,11 +127,11 @@ def _nearest(memory: Memory, items: Sequence[Item], ref: str) -> Sequence[Item]:
     """Where a piece of text matches in several packages: this one's, or else what is common."""
     if not (place := memory.place) or any(ref.casefold() == item.id for item in items):
         return items
-    cards, matching = Cards(memory), [item for item in items if has_fragment(item.line, ref)]
+    all_details, matching = AllDetails(memory), [item for item in items if has_fragment(item.line, ref)]
     matching = [item for item in matching if _is_whole(item, ref)] or matching
-    standings = {item: place.standing(item.text, cards.of(item).paths) for item in matching}
-    best = min(standings.values(), default=0)
-    return [item for item in matching if standings[item] == best] or items
+    host_statuses = {item: place.standing(item.text, all_details.of(item).paths) for item in matching}
+    best = min(host_statuses.values(), default=0)
+    return [item for item in matching if host_statuses[item] == best] or items
 
 
 def _is_whole(item: Item, ref: str) -> bool:
@@ -168,9 +168,9 @@ def _after_rewordings(memory: Memory, ending: Closed, live: dict[str, Item]) -> 
 
 
 def _by_old_id(memory: Memory, live: Sequence[Item], ref: str) -> Item | None:
-    """A card has the ids of the item's earlier wordings."""
-    card = memory.details.with_id(ref.casefold()) if re.fullmatch("[0-9a-fA-F]{8}", ref) else None
-    return by_key(live).get(card.item.key) if card else None
+    """An entry has the ids of the item's earlier wordings."""
+    entry = memory.details.with_id(ref.casefold()) if re.fullmatch("[0-9a-fA-F]{8}", ref) else None
+    return by_key(live).get(entry.item.key) if entry else None
 
 
 def find_among(items: Sequence[Item], ref: str) -> Item | None:

@@ -11,7 +11,7 @@ from git_alltoone.memory.recorder import Recorder, goals_of
 from git_alltoone.memory.scrubbing import scrub
 from git_alltoone.memory.task_board import subtask
 from git_alltoone.model.changes import ADDED, BEFORE, FIRST, HOT, NEXT, NOTE, PUT_BACK, STORED, Change
-from git_alltoone.model.fields import NO_DETAILS, Card
+from git_alltoone.model.fields import NO_DETAILS, DetailsEntry
 from git_alltoone.model.items import (
     DECISION,
     FOLDED,
@@ -41,7 +41,7 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
     """
     _tell_packages_apart(recorder, is_whole)
     _tell_subtasks_apart(recorder, is_whole)
-    memory, fates = recorder.memory._replace(archive=recorder.filing.archive), recorder.fates
+    memory, fates = recorder.memory._replace(archive=recorder.archive_edits.archive), recorder.fates
     touched = [fate for fate in map(fates.whole, recorder.touched) if fate]
     if is_whole:
         live, words = fates.all_live(), None
@@ -57,7 +57,7 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
         archive = memory.archive.with_changes(cut=old)
         memory = memory._replace(hot=hot, backlog=backlog, folded=folded, archive=archive)
     memory = _with_lines(memory, fates, live, words, recorder.made)
-    memory = memory._replace(details=_with_cards(recorder, [*touched, *live.values()], is_whole))
+    memory = memory._replace(details=_with_entries(recorder, [*touched, *live.values()], is_whole))
     scrub(recorder)
     memory = memory._replace(records=memory.records.with_fates(fates))
     if not is_whole:
@@ -247,7 +247,7 @@ def _moved(memory: Memory, item: Item, shelf: str, above: str) -> Memory:
     return memory._replace(hot=without(memory.hot, own))
 
 
-def _with_cards(recorder: Recorder, concerned: list[Fate], is_whole: bool) -> DetailsFile:
+def _with_entries(recorder: Recorder, concerned: list[Fate], is_whole: bool) -> DetailsFile:
     file, fates = recorder.memory.details, recorder.fates
     if not is_whole and any(change.did == REWORDED for change in recorder.made):  # Waits show the new words.
         concerned = [*concerned, *filter(None, map(fates.live, file.items()))]
@@ -256,39 +256,40 @@ def _with_cards(recorder: Recorder, concerned: list[Fate], is_whole: bool) -> De
         for item in (*(file.items() if is_whole else ()), *recorder.touched.values())
         if item.kind in (NOTE, CONVENTION)
     }
-    cards = [
-        card._replace(details=NO_DETAILS)
+    entries = [
+        entry._replace(details=NO_DETAILS)
         for key in recorder.touched
-        if not fates.of(key) and (card := file.with_key(key))
+        if not fates.of(key) and (entry := file.with_key(key))
     ]
     for fate in {fate.keys: fate for fate in (*concerned, *filter(None, map(fates.of, named)))}.values():
         item = named.get(fate.keys[0], fate.wording)
-        own, details = cards_of(file, fates, fate, item), fates.details(fate) if item.text else NO_DETAILS
+        own, details = details_of(file, fates, fate, item), fates.details(fate) if item.text else NO_DETAILS
         if not own and details == NO_DETAILS:
             continue
         key = fate.keys[0] if item.kind in LISTED else item.id
         kept = next(
-            (card for card in own if card.key in fate.keys or item.kind not in LISTED), Card(item, (key,))
+            (entry for entry in own if entry.key in fate.keys or item.kind not in LISTED),
+            DetailsEntry(item, (key,)),
         )
         ids = tuple(
             dict.fromkeys((*kept.ids, *(() if kept in own and kept.item.key == item.key else (item.id,))))
         )
         unknown = (
-            tuple(dict.fromkeys(line for card in own for line in card.unknown))
+            tuple(dict.fromkeys(line for entry in own for line in entry.unknown))
             if own != [kept]
             else kept.unknown
         )
-        wanted = Card(
+        wanted = DetailsEntry(
             kept.item if kept.item.key == item.key or not item.text else item, ids, details, unknown
         )
         if own != [wanted]:
-            cards += [*(card._replace(details=NO_DETAILS, unknown=()) for card in own), wanted]
-    return file.with_cards(cards) if cards else file
+            entries += [*(entry._replace(details=NO_DETAILS, unknown=()) for entry in own), wanted]
+    return file.with_entries(entries) if entries else file
 
 
-def cards_of(file: DetailsFile, fates: Fates, fate: Fate, item: Item) -> list[Card]:
+def details_of(file: DetailsFile, fates: Fates, fate: Fate, item: Item) -> list[DetailsEntry]:
     """Its own, and any with its words that is no other item's, as one that somebody typed."""
     if not file:
         return []
-    strays = (card for card in file.named(item) if fate.is_open and not fates.has_key(card.key))
+    strays = (entry for entry in file.named(item) if fate.is_open and not fates.has_key(entry.key))
     return [*filter(None, map(file.with_key, fate.keys)), *strays]

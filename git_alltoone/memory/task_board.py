@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import FIRST
-from git_alltoone.model.claims import STARTED, Claim, Deed
+from git_alltoone.model.claims import STARTED, Activity, Claim
 from git_alltoone.model.fields import LAST, NO_DETAILS, PRIORITIES, USUAL_PRIORITY, Details
 from git_alltoone.model.items import DONE, DROPPED, OPEN, TASK, Item, Items
 from git_alltoone.model.last_answer import keeps_last_answer
@@ -23,7 +23,7 @@ class Task(NamedTuple):
     after: Items = ()  # All that it comes after, in their present wording.
     waits_for: Items = ()  # Those of them and of its parents' that are open here, and its open subtasks.
     claim: Claim | None = None
-    closing: Deed | None = None  # By another work tree, or by a branch that has not landed.
+    closing: Activity | None = None  # By another work tree, or by a branch that has not landed.
     answers: tuple[tuple[Item, str], ...] = ()  # To the questions that it waited for.
     parent: Item | None = None  # While that is open.
     subtasks: Items = ()  # The open ones.
@@ -67,7 +67,7 @@ class Task(NamedTuple):
 
 class Board(NamedTuple):
     tasks: list[Task]  # The most urgent first, and otherwise in the order of the list.
-    cards: Cards
+    all_details: AllDetails
     circles: list[tuple[Item, Item]]  # Each is a task and one that it can't wait for.
     of_other_packages: Sequence[Task] = ()  # Than the one that it is seen from. They are not among `tasks`.
 
@@ -84,13 +84,13 @@ class Board(NamedTuple):
         )
 
     def task(self, item: Item) -> Task:
-        """Also of one that is closed. If another clone reworded it meanwhile, its card went along."""
+        """Also of one that is closed. If another clone reworded it meanwhile, its entry went along."""
         if live := next(
             (t for t in chain(self.tasks, self.of_other_packages) if t.item.key == item.key), None
         ):
             return live
-        holder = item if self.cards.card(item) else self.cards.wordings.known(item)
-        return _task(self.cards, holder)._replace(item=item)
+        holder = item if self.all_details.entry(item) else self.all_details.identities.known(item)
+        return _task(self.all_details, holder)._replace(item=item)
 
     def as_tree(self, tasks: Sequence[Task]) -> list[tuple[int, Task]]:
         """Each with its depth, below its parent if that is among them. Families keep their order."""
@@ -104,18 +104,25 @@ class Board(NamedTuple):
 
 
 def board_of(
-    memory: Memory, claims: Sequence[Claim] = (), deeds: Sequence[Deed] = (), cards: Cards | None = None
+    memory: Memory,
+    claims: Sequence[Claim] = (),
+    activities: Sequence[Activity] = (),
+    all_details: AllDetails | None = None,
 ) -> Board:
     """Of several claims on one task, the first counts."""
     own = _unclaimed(memory)
-    tasks, cards, circles = list(own.tasks), cards or own.cards, set(own.circles)
+    tasks, all_details, circles = list(own.tasks), all_details or own.all_details, set(own.circles)
     holders: dict[str, list[Claim]] = {}
     for claim in claims:
-        for key in keys_here(cards, TASK, claim.texts):
+        for key in keys_here(all_details, TASK, claim.texts):
             if all((one.clone, one.who) != (claim.clone, claim.who) for one in holders.setdefault(key, [])):
                 holders[key].append(claim)
-    closings = (deed for deed in reversed(deeds) if deed.item.kind == TASK and deed.did in (DONE, DROPPED))
-    closers = {key: deed for deed in closings for key in keys_here(cards, TASK, deed.texts)}
+    closings = (
+        activity
+        for activity in reversed(activities)
+        if activity.item.kind == TASK and activity.did in (DONE, DROPPED)
+    )
+    closers = {key: activity for activity in closings for key in keys_here(all_details, TASK, activity.texts)}
     for at, task in enumerate(tasks) if holders or closers or circles else ():
         key = task.item.key
         if not (key in holders or key in closers or (circles and task.waits_for)):
@@ -124,12 +131,12 @@ def board_of(
         own_claims = holders.get(key, [])
         task = task._replace(waits_for=waits_for, closing=closers.get(key))
         tasks[at] = task._replace(claim=next(iter(own_claims), None), rivals=tuple(own_claims[1:]))
-    return Board(tasks, cards, own.circles)
+    return Board(tasks, all_details, own.circles)
 
 
 def with_left(board: Board, claims: Sequence[Claim]) -> Board:
     """A task stays with whoever has claimed it since."""
-    left = {key: claim for claim in claims for key in keys_here(board.cards, TASK, claim.texts)}
+    left = {key: claim for claim in claims for key in keys_here(board.all_details, TASK, claim.texts)}
 
     def marked(task: Task) -> Task:
         is_taken = task.is_mine or (task.claim and task.claim.clone)
@@ -140,21 +147,21 @@ def with_left(board: Board, claims: Sequence[Claim]) -> Board:
 
 @keeps_last_answer
 def _unclaimed(memory: Memory) -> Board:
-    cards = Cards(memory)
-    tasks = [_task(cards, item, memory.today) for item in memory.live(TASK)]
+    all_details = AllDetails(memory)
+    tasks = [_task(all_details, item, memory.today) for item in memory.live(TASK)]
     tasks = sorted(
         _in_families(tasks) if any(task.parent for task in tasks) else tasks, key=lambda task: task.rank
     )
-    return Board(tasks, cards, list(_circles(tasks)))
+    return Board(tasks, all_details, list(_circles(tasks)))
 
 
 def rank(details: Details) -> int:
     return {FIRST: -1, LAST: len(PRIORITIES)}.get(details.put, int(details.priority or USUAL_PRIORITY))
 
 
-def keys_here(cards: Cards, kind: str, texts: Iterable[str]) -> list[str]:
+def keys_here(all_details: AllDetails, kind: str, texts: Iterable[str]) -> list[str]:
     """The key of the live item that somebody else knows by these wordings. Empty if there is none."""
-    return [item.key] if (item := cards.wordings.named(kind, texts)) else []
+    return [item.key] if (item := all_details.identities.named(kind, texts)) else []
 
 
 def leads_to(board: Board, start: Item, goal: Item) -> bool:
@@ -212,16 +219,16 @@ def _above(known: Mapping[Item, Task], task: Task) -> Iterator[Task]:
         yield task
 
 
-def _task(cards: Cards, item: Item, today: str = "") -> Task:
-    details = cards.of(item)
+def _task(all_details: AllDetails, item: Item, today: str = "") -> Task:
+    details = all_details.of(item)
     if details is NO_DETAILS:
         return Task(item, details)
     day = iso_date(details.not_before)
     until = day if today and day > today and day[:1].isdecimal() else ""
-    task = Task(item, details, parent=cards.parent(item), put_off_until=until, rank=rank(details))
+    task = Task(item, details, parent=all_details.parent(item), put_off_until=until, rank=rank(details))
     if not (details.after or details.questions):
         return task
-    waits = cards.waits(item)
+    waits = all_details.waits(item)
     after, waits_for = tuple(wait.item for wait in waits), tuple(wait.item for wait in waits if wait.is_open)
     answers = tuple((wait.item, answer) for wait in waits for answer in wait.answers)
     return task._replace(after=after, waits_for=waits_for, answers=answers)

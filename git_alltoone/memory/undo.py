@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import ADDED, CHANGED, LATER, NEXT, REMOVED, SETTING, Change, Field
 from git_alltoone.model.fields import LISTS
@@ -52,7 +52,7 @@ def _reversed(change: Change, before: Memory | None) -> Iterator[Change]:
 
 def _in_order(item: Item, fields: tuple[Field, ...], before: Memory) -> tuple[Field, ...]:
     """An entry goes to the end of its list, so those that came after it are written again too."""
-    details, back = Cards(before).of(item), [f for f in fields if f.name in LISTS and f.new]
+    details, back = AllDetails(before).of(item), [f for f in fields if f.name in LISTS and f.new]
     entries = list[Field]()
     for name in dict.fromkeys(field.name for field in back):
         old = [Field(name, "", text) for text in getattr(details, name)]

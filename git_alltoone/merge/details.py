@@ -1,23 +1,23 @@
-"""The merge of details.md: card by card, and field by field."""
+"""The merge of details.md: entry by entry, and field by field."""
 
 from git_alltoone.formats.details_file import DetailsFile, as_one_value, language_of
 from git_alltoone.merge.lists import merge_keys, pick
-from git_alltoone.model.fields import BY_LINE, LISTS, ROWS, Card, Details
+from git_alltoone.model.fields import BY_LINE, LISTS, ROWS, Details, DetailsEntry
 
 
 def merge_details_file(base: str, ours: str, theirs: str) -> str:
     files = [DetailsFile(text) for text in (base, ours, theirs)]
-    old, our, their = ({card.key: card for card in file.cards()} for file in files)
+    old, our, their = ({entry.key: entry for entry in file.entries()} for file in files)
     merged = []
     for key in (key for key in {**our, **their} if their.get(key) != old.get(key)):
         named = our.get(key) or their[key]
-        sides = (side.get(key, Card(old.get(key, named).item, (key,))) for side in (old, our, their))
-        merged.append(_merge_card(*sides))
+        sides = (side.get(key, DetailsEntry(old.get(key, named).item, (key,))) for side in (old, our, their))
+        merged.append(_merge_entry(*sides))
     old_prose, our_prose, their_prose = ([x for x in file.prose().split("\n") if x.strip()] for file in files)
     gone = set(old_prose) - set(their_prose)
     text = "\n".join(
         x
-        for x in files[1].with_cards(merged).text(language_of(ours + theirs), "").split("\n")
+        for x in files[1].with_entries(merged).text(language_of(ours + theirs), "").split("\n")
         if x not in gone
     )
     added = [line for line in their_prose if line not in (*old_prose, *our_prose)]
@@ -39,15 +39,15 @@ def merge_value(name: str, base: str, ours: str, theirs: str) -> str:
     return pick(base, ours, theirs, settle)
 
 
-def _merge_card(base: Card, ours: Card, theirs: Card) -> Card:
-    old, our, their = (card.details._asdict() for card in (base, ours, theirs))
+def _merge_entry(base: DetailsEntry, ours: DetailsEntry, theirs: DetailsEntry) -> DetailsEntry:
+    old, our, their = (entry.details._asdict() for entry in (base, ours, theirs))
     values = {
         name: tuple(merge_keys(old[name], our[name], their[name]))
         if name in LISTS
         else merge_value(name, old[name], our[name], their[name])
         for name in Details._fields
     }
-    latest = max(ours, theirs, key=lambda card: (card.item != base.item, len(card.ids), card.item))
+    latest = max(ours, theirs, key=lambda entry: (entry.item != base.item, len(entry.ids), entry.item))
     ids = (ours.key, *sorted({*ours.ids, *theirs.ids} - {ours.key}))
     unknown = pick(
         base.unknown,
@@ -55,4 +55,4 @@ def _merge_card(base: Card, ours: Card, theirs: Card) -> Card:
         theirs.unknown,
         lambda one, other: (*one, *(x for x in other if x not in one)),
     )
-    return Card(latest.item, ids, Details(**values), unknown)  # type: ignore[arg-type]
+    return DetailsEntry(latest.item, ids, Details(**values), unknown)  # type: ignore[arg-type]

@@ -28,7 +28,7 @@ class Claim(NamedTuple):
         return _("{who} on {branch}", who=self.who, branch=self.branch) if self.branch else self.who
 
 
-class Deed(NamedTuple):
+class Activity(NamedTuple):
     """What another work tree or an unmerged branch has done."""
 
     did: str  # STARTED, ADDED, or a state that the archive knows.

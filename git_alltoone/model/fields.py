@@ -17,7 +17,7 @@ USUAL_PRIORITY = 2
 
 
 class Details(NamedTuple):
-    """Each is a text or a list of texts. A card is written in this order."""
+    """Each is a text or a list of texts. An entry is written in this order."""
 
     priority: str = ""
     put: str = ""  # FIRST or LAST, where the task has that place whatever its priority.
@@ -126,11 +126,11 @@ def is_allowed(name: str, value: str) -> bool:
     return not (value and name in ROWS and ROWS[name].choices) or value in ROWS[name].choices
 
 
-class Card(NamedTuple):
+class DetailsEntry(NamedTuple):
     """An item's entry in the file."""
 
-    item: Item  # In its latest wording that the card knows of.
-    ids: tuple[str, ...]  # The item's key, by which clones know the card, and the ids of its wordings.
+    item: Item  # In its latest wording that the entry knows of.
+    ids: tuple[str, ...]  # The item's key, by which clones know the entry, and the ids of its wordings.
     details: Details = NO_DETAILS
     unknown: tuple[str, ...] = ()  # Lines that somebody typed, or a later release wrote.
 

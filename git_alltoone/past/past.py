@@ -40,7 +40,7 @@ _ENOUGH = 0.55  # The share of a query.
 _BY_MODEL, _FOR_VECTORS = 16, 0.5  # Candidates, and seconds.
 
 
-class Waiting(NamedTuple):
+class ChangeFiles(NamedTuple):
     """The seconds that a caller may give to the index."""
 
     for_messages: float
@@ -50,8 +50,8 @@ class Waiting(NamedTuple):
     enough: float = inf  # Once it has so many commits, it takes only a moment for more.
 
 
-AT_A_PROMPT, AFTER_A_TURN = Waiting(0.7, 0, 0.3, enough=3000), Waiting(0.5, 0.5, 0.3)
-FOR_A_PROGRAM, TO_THE_END = Waiting(8, 4, PATIENCE), Waiting(inf, inf, PATIENCE)
+AT_A_PROMPT, AFTER_A_TURN = ChangeFiles(0.7, 0, 0.3, enough=3000), ChangeFiles(0.5, 0.5, 0.3)
+FOR_A_PROGRAM, TO_THE_END = ChangeFiles(8, 4, PATIENCE), ChangeFiles(inf, inf, PATIENCE)
 
 
 class Results(NamedTuple):
@@ -63,7 +63,7 @@ class Results(NamedTuple):
 class Past:
     """Use it in a `with` block, in one thread. Chats are private, and have an index of their own."""
 
-    def __init__(self, project: Project, with_chats: bool, waiting: Waiting):
+    def __init__(self, project: Project, with_chats: bool, waiting: ChangeFiles):
         self._project, self._waiting = project, waiting
         folder = _folder(project)
         self._commit_db = Database(os.path.join(folder, _COMMIT_INDEX), waiting.for_a_lock)

@@ -16,15 +16,15 @@ from git_alltoone.model.findings import Finding, skipped_change
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.model.records import GATHERED
 from git_alltoone.project import clock
-from git_alltoone.project.reverts import find_reverts
+from git_alltoone.project.finding_reverts import find_reverts
 
 if TYPE_CHECKING:
-    from git_alltoone.changes.waiting import Queue, Revert
+    from git_alltoone.changes.pending import Pending, Revert
 
 _CACHE = "waiting.json"
 
 
-class Waiting(NamedTuple):
+class ChangeFiles(NamedTuple):
     is_ours: bool = False  # Whether there is a context/changes/, and it is not the project's own.
     key: str = ""  # Changes whenever a file does.
     texts: dict[str, str] = {}  # noqa: RUF012  # Of the change files that can be read.
@@ -38,11 +38,11 @@ class Waiting(NamedTuple):
     def has_gathered(self) -> bool:
         return _has_gathered(self.gathered)
 
-    def queue(self, target: str = "") -> "Queue":
-        from git_alltoone.changes.waiting import read_queue  # A briefing from the cache needs none.
+    def pending(self, target: str = "") -> "Pending":
+        from git_alltoone.changes.pending import read_pending  # A briefing from the cache needs none.
 
         paths = self.targets[target] if target else self.texts
-        return read_queue({**self.gathered, **{p: self.texts[p].encode() for p in paths}}, self.reverts)
+        return read_pending({**self.gathered, **{p: self.texts[p].encode() for p in paths}}, self.reverts)
 
     def over(self, name: str, data: bytes | None) -> bytes | None:
         """A file of notes or settings, with its changes."""
@@ -51,36 +51,37 @@ class Waiting(NamedTuple):
         from git_alltoone.changes.overlay import beside_memory, text_with
 
         return (
-            text_with(name, data or b"", beside_memory(self.queue(name), clock.today()).get(name, [])) or data
+            text_with(name, data or b"", beside_memory(self.pending(name), clock.today()).get(name, []))
+            or data
         )
 
 
-def read_waiting(files: Folder, cache: Folder, repo: Repo | None) -> Waiting:
+def read_change_files(files: Folder, cache: Folder, repo: Repo | None) -> ChangeFiles:
     """Never refuses: what can't be read is skipped, with a finding."""
     try:
         stamps = files.stamps(names.CHANGES)
     except Unreadable as error:
-        return Waiting(skipped=(skipped_change(error),))
+        return ChangeFiles(skipped=(skipped_change(error),))
     if not stamps and not files.has(names.LEDGER):
-        return Waiting()
+        return ChangeFiles()
     marks = {}
     for name in (names.CONFIG, names.CHANGES_README, names.LEDGER, names.RECORDS, names.STATE):
         with suppress(Unreadable):
             marks[name] = files.read(name, size_limit(name)) or b""
     paths = [f"{names.CHANGES}/{name}" for name in stamps if name != "README.md" and not _is_litter(name)]
     if not has_our_changes(marks | dict.fromkeys(paths, b"")):
-        return Waiting()
+        return ChangeFiles()
     gathered = {n: data for n, data in without_foreign(marks).items() if n == names.RECORDS}
     gathered |= {names.LEDGER: marks[names.LEDGER]} if marks.get(names.LEDGER) else {}
     reverts = find_reverts(repo, cache) if repo and _has_gathered(gathered) else []
     if not (paths or reverts):
-        return Waiting(True, gathered=gathered)
+        return ChangeFiles(True, gathered=gathered)
     key = digest(ascii((clock.today(), stamps, reverts)).encode() + b"".join(gathered.values()), 16)
     if kept := read_cache(cache, _CACHE, key):
         lang, texts, size, targets, skipped = kept
         if not skipped or lang == language():
             found = tuple(Finding(*finding) for finding in skipped)
-            return Waiting(True, key, texts, gathered, size, targets, found, reverts)
+            return ChangeFiles(True, key, texts, gathered, size, targets, found, reverts)
     new = _read(files, paths, gathered, reverts)._replace(key=key)
     lang = language() if new.skipped else ""
     write_cache(cache, _CACHE, [lang, new.texts, new.size, new.targets, new.skipped], key)
@@ -93,9 +94,9 @@ def _has_gathered(gathered: dict[str, bytes]) -> bool:
 
 def _read(
     files: Folder, paths: list[str], gathered: dict[str, bytes], reverts: Sequence["Revert"]
-) -> Waiting:
+) -> ChangeFiles:
     from git_alltoone.changes.overlay import with_its_time
-    from git_alltoone.changes.waiting import read_queue
+    from git_alltoone.changes.pending import read_pending
     from git_alltoone.memory.apply import is_for_memory
     from git_alltoone.memory.apply_to_text import file_of
 
@@ -110,18 +111,18 @@ def _read(
                 found[path] = data
         except Unreadable as error:
             errors.append(error)
-    queue = read_queue(found, reverts)
+    pending = read_pending(found, reverts)
     targets: dict[str, dict[str, None]] = {}
-    for entry in (entry for entry in queue.entries if not is_for_memory(entry.change)):
+    for entry in (entry for entry in pending.entries if not is_for_memory(entry.change)):
         paths_of = targets.setdefault(file_of(with_its_time(entry.change, clock.today())), {})
         paths_of.update({entry.path: None} if entry.path else {})
-    return Waiting(
+    return ChangeFiles(
         is_ours=True,
-        texts={path: found[path].decode() for path in queue.paths},
+        texts={path: found[path].decode() for path in pending.paths},
         gathered=gathered,
-        size=len(queue.entries),
+        size=len(pending.entries),
         targets={name: list(sources) for name, sources in targets.items()},
-        skipped=tuple(map(skipped_change, (*errors, *queue.skipped))),
+        skipped=tuple(map(skipped_change, (*errors, *pending.skipped))),
         reverts=reverts,
     )
 

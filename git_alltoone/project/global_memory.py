@@ -12,8 +12,8 @@ from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import Items
 from git_alltoone.project.finding import KeptByOpenCode, NoMemory
+from git_alltoone.project.overlay import shown
 from git_alltoone.project.project import Project
-from git_alltoone.project.with_changes import shown
 
 HOME_VARIABLE = "ALLTOONE_HOME"
 GUIDES = "guides"

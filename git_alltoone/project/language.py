@@ -35,7 +35,7 @@ def _of_project(project: Project) -> str:
     if lang := _of_headings(committed):
         return lang
     if state := _text(project, names.OPENCODE_STATE):
-        from git_alltoone.project.defaults import language_of  # Our own memory names its language.
+        from git_alltoone.project.guesses import language_of  # Our own memory names its language.
 
         return language_of(state)
     return ""

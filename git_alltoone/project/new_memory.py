@@ -10,7 +10,7 @@ from git_alltoone.memory.render import render, render_hot
 from git_alltoone.model import names
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.items import Header
-from git_alltoone.project import clock, defaults
+from git_alltoone.project import clock, guesses
 from git_alltoone.project.chat_name import chat_name
 from git_alltoone.project.project import Project
 
@@ -19,10 +19,10 @@ _GUESSED_GOAL = 100  # Characters.
 
 def guessed_goal(project: Project) -> str:
     texts = {}
-    for file in defaults.key_files(_top_level(project), "en"):
+    for file in guesses.key_files(_top_level(project), "en"):
         with suppress(Unreadable, UnicodeDecodeError):
             texts[file.text] = (project.code_files.read(file.text, 1 << 20) or b"").decode("utf-8-sig")
-    return defaults.goal_from(texts, _GUESSED_GOAL)
+    return guesses.goal_from(texts, _GUESSED_GOAL)
 
 
 def _top_level(project: Project) -> list[str]:
@@ -33,14 +33,14 @@ def _top_level(project: Project) -> list[str]:
 def fresh_files(project: Project, goal: str = "", lang: str = "", version: int = 1) -> dict[str, bytes]:
     """New hot files, and the cold ones that the project lacks."""
     goal = goal or guessed_goal(project)
-    lang = lang or defaults.language_of(goal)
+    lang = lang or guesses.language_of(goal)
     parsed = parse_files({name: empty_file(name, lang).encode() for name in names.HOT})
     lines = read_lines(parsed, clock.today())._replace(
         header=Header(
             version, clock.now(), os.fsencode(project.name).decode(errors="replace"), chat_name(), "manual"
         ),
         goal=goal,
-        hot=tuple(defaults.key_files(_top_level(project), lang)),
+        hot=tuple(guesses.key_files(_top_level(project), lang)),
     )
     cold = {name: empty_file(name, lang) for name in names.COLD if not project.files.has(name)}
     texts = render_hot(lines, parsed, lang) | cold

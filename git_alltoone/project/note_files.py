@@ -12,9 +12,9 @@ from git_alltoone.model.changes import REMOVED, Change
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import CONVENTION, FACT, PRIVATE
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.project.overlay import shown
 from git_alltoone.project.private_notes import PRIVATE_NOTES, ROOMS, months, write_private
 from git_alltoone.project.project import Project
-from git_alltoone.project.with_changes import shown
 
 
 class NoteFile(NamedTuple):

@@ -18,7 +18,7 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.model.settings import DEFAULTS, PULL_REQUESTS, WORKFLOW, Settings
 from git_alltoone.project import private_notes
-from git_alltoone.project.change_files import Waiting, read_waiting
+from git_alltoone.project.change_files import ChangeFiles, read_change_files
 from git_alltoone.project.storage import Storage
 
 if TYPE_CHECKING:
@@ -113,10 +113,10 @@ class Project(Storage):
         return self.read_settings()[0]
 
     @property
-    def waiting(self) -> Waiting:
+    def change_files(self) -> ChangeFiles:
         """The change files, as they were when the shared files were last read."""
-        self._waiting = self._waiting or read_waiting(self.files, self.local, self.repo)
-        return self._waiting
+        self._change_files = self._change_files or read_change_files(self.files, self.local, self.repo)
+        return self._change_files
 
     @property
     def writes_changes(self) -> bool:
@@ -126,7 +126,7 @@ class Project(Storage):
         told from that by having gathered.
         """
         return self.settings[WORKFLOW] == PULL_REQUESTS or bool(
-            self.waiting.texts and not self.waiting.has_gathered
+            self.change_files.texts and not self.change_files.has_gathered
         )
 
     @property
@@ -148,7 +148,7 @@ class Project(Storage):
                 if data and folder is self.files and is_foreign(data):
                     continue
                 if folder is self.files:
-                    data = self.waiting.over(name, self._as_recorded(data)) or b""
+                    data = self.change_files.over(name, self._as_recorded(data)) or b""
                 text = decode_merged(name, data)
                 values, complaints = read_settings(name, text, local=folder is self.shared)
             except Unreadable as error:
@@ -220,17 +220,17 @@ class Project(Storage):
                     self._plain.remove(old)
 
     def _read(self, notes: bool, without: Sequence[str]) -> dict[str, bytes]:
-        self._waiting = read_waiting(self.files, self.local, self.repo)
+        self._change_files = read_change_files(self.files, self.local, self.repo)
         wanted = list(names.MEMORY)
         if notes:
             wanted += filter(
                 names.is_notes, (f"{names.NOTES}/{name}" for name in self.files.names(names.NOTES))
             )
-            wanted += (names.LEDGER, names.CHANGES_README) if self._waiting.is_ours else ()
+            wanted += (names.LEDGER, names.CHANGES_README) if self._change_files.is_ours else ()
         wanted = [name for name in wanted if name not in without]
         found = {name: self.files.read(self.real_name(name), size_limit(name)) for name in wanted}
-        found |= {path: text.encode() for path, text in self._waiting.texts.items() if notes}
-        for path in (f.subject for f in self._waiting.skipped if notes and names.is_change(f.subject)):
+        found |= {path: text.encode() for path, text in self._change_files.texts.items() if notes}
+        for path in (f.subject for f in self._change_files.skipped if notes and names.is_change(f.subject)):
             with suppress(Unreadable):
                 found[path] = self.files.read(path)
         return without_foreign({name: data for name, data in found.items() if data is not None})

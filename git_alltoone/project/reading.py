@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from git_alltoone.locale import know_language
 from git_alltoone.memory.budget import Budget, language
-from git_alltoone.memory.load import has_hand_edits, read_lines, read_memory, take_in
+from git_alltoone.memory.load import has_hand_edits, load_edits, read_lines, read_memory
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.parsed_files import ParsedFiles, parse_files
 from git_alltoone.model import names
@@ -15,9 +15,9 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.settings import Settings
 from git_alltoone.project import clock
-from git_alltoone.project.last_sound import unformatted
+from git_alltoone.project.last_good_copy import unformatted
+from git_alltoone.project.overlay import laid_over
 from git_alltoone.project.project import Project
-from git_alltoone.project.with_changes import laid_over
 
 
 class Reading(NamedTuple):
@@ -34,7 +34,7 @@ def read(project: Project, files: Files | None = None, settings: Settings | None
     """Raises Unreadable for broken memory. Where the twins disagree, what either of them has is shown."""
     [files] = unformatted(project, project.read() if files is None else files)
     settings = settings or project.settings
-    if not project.waiting.size:
+    if not project.change_files.size:
         return _of_shared(project, files, settings)
     laid, is_in_step, findings = laid_over(project, files)
     if is_in_step:
@@ -48,7 +48,7 @@ def read(project: Project, files: Files | None = None, settings: Settings | None
     conventions = {name: laid[name] for name in (names.CONVENTIONS,) if name in laid}
     reading = _of_shared(project, {**files, **conventions}, settings)
     budget = Budget(reading.parsed, settings, reading.lang)
-    memory = memory_with(reading.memory, project.waiting.queue(), budget)[0]
+    memory = memory_with(reading.memory, project.change_files.pending(), budget)[0]
     return reading._replace(
         memory=memory,
         unsure=reading.unsure | {item.key for item in memory.disputes.doubtful},
@@ -82,6 +82,6 @@ def _of_shared(project: Project, files: Files, settings: Settings) -> Reading:
         lines, union = read_lines(parsed, clock.today(), baseline), read_lines(parsed, clock.today())
         gone = by_key((*lines.hot, *lines.backlog, *lines.spent, *lines.folded))
         removed = (item for item in union.hot if item.key in lone and item.key not in gone)
-        memory = take_in(lines._replace(hot=(*lines.hot, *removed)), parsed, baseline)
+        memory = load_edits(lines._replace(hot=(*lines.hot, *removed)), parsed, baseline)
     unsure = frozenset((*lone, *(item.key for item in memory.disputes.doubtful)))
     return Reading(files, parsed, memory, settings, know_language(language(parsed, settings)), unsure)

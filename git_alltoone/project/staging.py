@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from git_alltoone.disk import transaction
 from git_alltoone.disk.folder import Folder
-from git_alltoone.disk.spare import FolderWithSpare
+from git_alltoone.disk.read_only import FolderWithSpare
 from git_alltoone.disk.transaction import JOURNAL, Changes
 from git_alltoone.formats.decoding import with_lf
 from git_alltoone.git.repo import Repo

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from git_alltoone.disk import lock
 from git_alltoone.disk.folder import Folder
-from git_alltoone.disk.spare import FolderWithSpare
+from git_alltoone.disk.read_only import FolderWithSpare
 from git_alltoone.formats.decoding import size_limit
 from git_alltoone.formats.users_own_files import MAY_BE_FOREIGN, is_foreign_file
 from git_alltoone.git.repo import Repo
@@ -16,7 +16,7 @@ from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal, Unreadable
 from git_alltoone.model.names import Files
 from git_alltoone.project import clock
-from git_alltoone.project.change_files import Waiting
+from git_alltoone.project.change_files import ChangeFiles
 from git_alltoone.project.sparse_checkout import SparseFolder
 from git_alltoone.project.staging import PLAIN_LOCAL, USUAL, Staging
 
@@ -37,7 +37,7 @@ class Storage:
         self.local = FolderWithSpare(own, spare, self._ignore_plain)
         self.shared = Folder(repo.common_dir, repo.our_folder) if repo else self._plain
         self.files = SparseFolder(repo, self.local) if repo and repo.has(_SPARSE) else Folder(root)
-        self._waiting: Waiting | None = None
+        self._change_files: ChangeFiles | None = None
         self._is_on_trial = False
 
     @property
@@ -104,7 +104,7 @@ class Storage:
                 self._staging.recover()
             if is_first:
                 self._staging.judge_trial()
-            self._waiting = None
+            self._change_files = None
             yield
 
     @contextmanager
@@ -118,7 +118,7 @@ class Storage:
                 self._staging.judge_trial(is_ours=True)
                 raise
             finally:
-                self._is_on_trial, self._waiting = False, None
+                self._is_on_trial, self._change_files = False, None
             self._staging.pass_trial()
 
     @property
@@ -137,7 +137,7 @@ class Storage:
         if changes:
             with self.locked():
                 real = {self.real_name(name): data for name, data in changes.items()}
-                is_on_trial, self._is_on_trial, self._waiting = self._is_on_trial, False, None
+                is_on_trial, self._is_on_trial, self._change_files = self._is_on_trial, False, None
                 if is_on_trial:
                     self._staging.begin_trial(real)
                 else:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
-from git_alltoone.disk.spare import FolderWithSpare
+from git_alltoone.disk.read_only import FolderWithSpare
 from git_alltoone.git.repo import Repo
 from git_alltoone.model import names
 from git_alltoone.model.quick_typing import NamedTuple

@@ -52,13 +52,13 @@ class Gathered(NamedTuple):
 def gather(project: Project, dry_run: bool = False, yes: bool = False) -> Gathered:
     """With nothing to gather it writes nothing."""
     with project.locked():
-        reading, waiting = read(project), project.waiting
-        queue, kept = waiting.queue(), {finding.subject for finding in reading.findings}
-        changes = [entry.change for entry in queue.entries]
+        reading, waiting = read(project), project.change_files
+        pending, kept = waiting.pending(), {finding.subject for finding in reading.findings}
+        changes = [entry.change for entry in pending.entries]
         if kept:  # A change that matches no item goes on waiting, and its file with it.
-            unmatched = lay_over(project.read(), queue, clock.today(), with_months=False).unmatched
-            changes = [entry.change for entry in queue.entries if entry not in unmatched]
-        paths = [path for path in queue.paths if path not in kept]
+            unmatched = lay_over(project.read(), pending, clock.today(), with_months=False).unmatched
+            changes = [entry.change for entry in pending.entries if entry not in unmatched]
+        paths = [path for path in pending.paths if path not in kept]
         plan = Gathered(reading.memory.header.version, changes, paths, [*waiting.skipped, *reading.findings])
         if dry_run or not (changes or paths):
             return plan
@@ -78,7 +78,11 @@ def gather(project: Project, dry_run: bool = False, yes: bool = False) -> Gather
 
 
 def waiting_changes(project: Project) -> list[Change]:
-    return [entry.change for entry in project.waiting.queue().entries] if project.waiting.size else []
+    return (
+        [entry.change for entry in project.change_files.pending().entries]
+        if project.change_files.size
+        else []
+    )
 
 
 def as_json(gathered: Gathered) -> dict[str, object]:

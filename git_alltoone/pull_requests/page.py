@@ -7,7 +7,7 @@ from git_alltoone.project.project import Project
 from git_alltoone.pull_requests.gather import default_branch_if_elsewhere, gather
 from git_alltoone.web.actions import act
 from git_alltoone.web.forms import refuse_if_moved_on
-from git_alltoone.web.visit import Done, page, visit
+from git_alltoone.web.request import Done, page, visit
 
 pages = Blueprint("gather", __name__, url_prefix="/settings")
 

@@ -85,6 +85,6 @@ def switched_files(project: Project, found: Files, workflow: str) -> dict[str, b
 
 
 def refuse_foreign_changes(project: Project) -> None:
-    if not project.waiting.is_ours and project.files.names(names.CHANGES):
+    if not project.change_files.is_ours and project.files.names(names.CHANGES):
         message = _("context/changes/ holds the project's own files, and this workflow needs that folder")
         raise Refusal(message, _("move them to another folder, and run this again"))

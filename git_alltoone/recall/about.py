@@ -8,7 +8,7 @@ from git_alltoone.git.diffs import Changed, recent_commits, written_in
 from git_alltoone.git.file_changes import files_in
 from git_alltoone.git.repo import Repo
 from git_alltoone.locale import N_, _, speaking
-from git_alltoone.memory.details import Cards, marks_of
+from git_alltoone.memory.details import AllDetails, marks_of
 from git_alltoone.model import names
 from git_alltoone.model.changes import NOTE, note_change
 from git_alltoone.model.errors import Refusal
@@ -17,7 +17,7 @@ from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, TASK, Ite
 from git_alltoone.model.notes import CONVENTION, PRIVATE
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.stale_marks import Claim
-from git_alltoone.project.names_a_file import Naming, composed
+from git_alltoone.project.file_mentions import Naming, composed
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
 from git_alltoone.recall.focus import placed_notes
@@ -71,18 +71,20 @@ def about(project: Project, paths: Sequence[str], start: str = "", reader: str =
     """The paths are from the folder `start`, and need not exist."""
     asked = list(dict.fromkeys(_inside(project, path, start) for path in paths))
     reading = read(project)
-    memory, cards = reading.memory, Cards(reading.memory)
+    memory, all_details = reading.memory, AllDetails(reading.memory)
     conventions = conventions_in(reading.parsed.texts.get(names.CONVENTIONS, ""), reader)
     items = [
         item
         for kind in _KINDS
         for item in ([Item(kind, text) for text in conventions] if kind == CONVENTION else memory.live(kind))
     ]
-    placed = {item: cards.of(item) for item in (*items, *memory.live(QUESTION)) if cards.of(item).paths}
+    placed = {
+        item: all_details.of(item) for item in (*items, *memory.live(QUESTION)) if all_details.of(item).paths
+    }
     for note in placed_notes(project, reader):
         placed[note_change(note).item] = Details(paths=note.paths)
     items = list(dict.fromkeys((*items, *placed)))
-    texts = {item: "\n".join([*Claim(item).lines, cards.of(item).description]) for item in items}
+    texts = {item: "\n".join([*Claim(item).lines, all_details.of(item).description]) for item in items}
     named = {
         item: [as_path(item.text)] if item.kind == FILE else paths_in(composed(texts[item])) for item in items
     }

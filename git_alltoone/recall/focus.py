@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.task_board import Board
 from git_alltoone.model.errors import Refusal
@@ -20,9 +20,11 @@ KINDS = (TASK, DECISION, QUESTION, LESSON)
 class Focus:
     def __init__(self, place: Place, memory: Memory, notes: Sequence[Note] = ()) -> None:
         """`notes` are those that say where they apply."""
-        self.place, self.memory, self.notes, self.cards = place, memory, notes, Cards(memory)
+        self.place, self.memory, self.notes, self.all_details = place, memory, notes, AllDetails(memory)
         items = (item for kind in KINDS for item in memory.live(kind)) if memory.details else ()
-        self._paths = {item.key: (item.text, paths) for item in items if (paths := self.cards.of(item).paths)}
+        self._paths = {
+            item.key: (item.text, paths) for item in items if (paths := self.all_details.of(item).paths)
+        }
         lines = (*self._paths.values(), *((note.text, note.paths) for note in notes))
         self._known = {package for text, paths in lines for package in read_line(text, paths).packages}
         self._standings = {key: self.standing(*line) for key, line in self._paths.items()}
@@ -43,7 +45,7 @@ class Focus:
 
     def shown(self, items: Iterable[Item]) -> list[Item]:
         """Another package's only if it is pinned."""
-        kept = (item for item in items if self.of(item) != OTHER or self.cards.of(item).pinned)
+        kept = (item for item in items if self.of(item) != OTHER or self.all_details.of(item).pinned)
         return sorted(kept, key=self.of)
 
     def left_out(self, kind: str) -> int:
@@ -63,7 +65,7 @@ class Focus:
 
         found: dict[int, set[str]] = {OWN: set(), COMMON: set(), OTHER: set()}
         lines = [(note.text, note.paths, [note.id]) for note in self.notes]
-        for item, ids, details, __ in self.memory.details.cards():
+        for item, ids, details, __ in self.memory.details.entries():
             if details.paths:
                 lines.append((item.text, details.paths, [*ids, item.id, item._replace(kind=OUTCOME).id]))
         for text, paths, own_ids in lines:

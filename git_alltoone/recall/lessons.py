@@ -8,7 +8,7 @@ from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.decoding import decode_merged
 from git_alltoone.formats.state import read_state
 from git_alltoone.locale import N_, _
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, Change
@@ -85,7 +85,7 @@ def add_lesson(project: Project, lesson: Item, paths: Sequence[str] = ()) -> Out
     stored = (placing := Placing(project)).stored(paths)
 
     def plan(memory: Memory) -> Planned:
-        item, added = placing.added(lesson, stored, Cards(memory))
+        item, added = placing.added(lesson, stored, AllDetails(memory))
         return item, [added]
 
     return carry_out(project, ADDED, plan)

@@ -14,13 +14,13 @@ from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import DECISION, FOLDED, Item, by_key
 from git_alltoone.model.notes import GLOBAL, PRIVATE, PROJECT
-from git_alltoone.past.past import FOR_A_PROGRAM, Past, Waiting
+from git_alltoone.past.past import FOR_A_PROGRAM, ChangeFiles, Past
 from git_alltoone.project.global_memory import GlobalMemory, open_global, plain_cache
 from git_alltoone.project.note_files import NoteFile, private_note_files, tracked_note_files
+from git_alltoone.project.overlay import shown
 from git_alltoone.project.private_notes import LOG
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
-from git_alltoone.project.with_changes import shown
 from git_alltoone.recall.focus import Focus, focus_of
 from git_alltoone.search import documents
 from git_alltoone.search.documents import Document, Source
@@ -57,7 +57,7 @@ class Library:
         reader: str = PRIVATE,
         progress: Progress | None = None,
         only_private: bool = False,
-        waiting: Waiting = FOR_A_PROGRAM,
+        waiting: ChangeFiles = FOR_A_PROGRAM,
     ):
         """With no project, it holds the global memory alone."""
         self.project = None if isinstance(project, GlobalMemory) else project

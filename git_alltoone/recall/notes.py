@@ -16,9 +16,9 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
 from git_alltoone.project.global_memory import GlobalMemory
 from git_alltoone.project.note_files import NoteFile, note_file_of, private_note_files, tracked_note_files
+from git_alltoone.project.overlay import shown
 from git_alltoone.project.private_notes import ANSWERS, LOG
 from git_alltoone.project.project import Project
-from git_alltoone.project.with_changes import shown
 from git_alltoone.saving.placing import Placing
 from git_alltoone.saving.write import write_beside
 from git_alltoone.text.cleaning import clean

@@ -9,7 +9,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from git_alltoone.locale import _
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.model import bounds
 from git_alltoone.model.changes import NOTE
 from git_alltoone.model.errors import MovedOn, Refusal
@@ -26,8 +26,8 @@ from git_alltoone.search.documents import SEARCHED_KINDS, Document
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.web import forms
 from git_alltoone.web.actions import act, with_undo
+from git_alltoone.web.request import Done, page, visit
 from git_alltoone.web.undo import Undo
-from git_alltoone.web.visit import Done, page, visit
 
 pages = Blueprint("recall", __name__)
 
@@ -184,7 +184,7 @@ def _why_lines() -> tuple[WhyLines | None, Refusal | None]:
 
 def _is_pinned(note: Document) -> bool:
     reading, item = visit().sight.reading, Item(CONVENTION if note.kind == CONVENTION else NOTE, note.text)
-    return bool(reading and Cards(reading.memory).of(item).pinned)
+    return bool(reading and AllDetails(reading.memory).of(item).pinned)
 
 
 def _lesson_of(library: Library, document: Document) -> Item | None:

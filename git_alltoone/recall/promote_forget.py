@@ -3,22 +3,22 @@
 from git_alltoone.formats import notes
 from git_alltoone.locale import N_, _
 from git_alltoone.locale.terms import all_of
-from git_alltoone.memory.details import Cards, set_details
+from git_alltoone.memory.details import AllDetails, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
 from git_alltoone.model.changes import ADDED, REMOVED, Change, note_change
 from git_alltoone.model.errors import NeedsYes, Refusal
-from git_alltoone.model.fields import NO_DETAILS, Card
+from git_alltoone.model.fields import NO_DETAILS, DetailsEntry
 from git_alltoone.model.items import LESSON, Item, Items, by_key
 from git_alltoone.model.notes import CONVENTION, GLOBAL, PRIVATE, PROJECT, WORK, Note
 from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project.forgotten import is_committed, mark_in_this_clone
 from git_alltoone.project.global_memory import GlobalMemory, lessons_in, set_up_global
 from git_alltoone.project.note_files import private_note_files, tracked_note_files
+from git_alltoone.project.overlay import shown
 from git_alltoone.project.private_notes import ANSWERS, LOG
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
-from git_alltoone.project.with_changes import shown
 from git_alltoone.recall.lessons import add_global_lesson, lesson_of
 from git_alltoone.recall.library import Library
 from git_alltoone.recall.notes import add_notes
@@ -123,9 +123,11 @@ def _replace(library: Library, document: Document, old: Note, new: Note | None) 
             below=notes.place_of(text, old, old, "", usual)[0],
         )
         changes += [removal, *_answers_to(owner, file.name, old.id)]
-        cards = [] if file.is_private else _card_changes(owner, old, new)
+        all_details = [] if file.is_private else _card_changes(owner, old, new)
         notices = (
-            write(owner, lambda __: cards + changes).notices if cards else write_beside(owner, changes)[1]
+            write(owner, lambda __: all_details + changes).notices
+            if all_details
+            else write_beside(owner, changes)[1]
         )
         if not old.ref:
             mark_in_this_clone(owner, old.text)
@@ -133,19 +135,19 @@ def _replace(library: Library, document: Document, old: Note, new: Note | None) 
 
 
 def _card_changes(project: Project, old: Note, new: Note | None) -> list[Change]:
-    """A card repeats the words that it is on, and serves every note that has them."""
+    """An entry repeats the words that it is on, and serves every note that has them."""
     item = note_change(old).item
-    if not (card := _card_of(project, item.id)) or old.scope != WORK:
+    if not (entry := _card_of(project, item.id)) or old.scope != WORK:
         return []
     changes = []
-    if new and card.details.pinned:
-        known = Cards(read(project).memory).of(heir := note_change(new).item)
-        changes += set_details(heir, known, known._replace(pinned=card.details.pinned))
+    if new and entry.details.pinned:
+        known = AllDetails(read(project).memory).of(heir := note_change(new).item)
+        changes += set_details(heir, known, known._replace(pinned=entry.details.pinned))
     held = (
         note for file in tracked_note_files(project) for note in notes.parse(file.body(), file.usual_kind)
     )
     if not any(n.id != old.id and n.scope == WORK and note_change(n).item == item for n in held):
-        changes += set_details(card.item, card.details, NO_DETAILS)
+        changes += set_details(entry.item, entry.details, NO_DETAILS)
     return changes
 
 
@@ -156,8 +158,8 @@ def _remove(library: Library, document: Document) -> list[str]:
         ]
     owner = library.owner_of(document)
     with owner.locked():
-        if card := _card_of(owner, document.id):
-            write(owner, lambda __: set_details(card.item, card.details, NO_DETAILS))
+        if entry := _card_of(owner, document.id):
+            write(owner, lambda __: set_details(entry.item, entry.details, NO_DETAILS))
         mark_in_this_clone(owner, document.id)
         if isinstance(owner, GlobalMemory):
             return write_beside(owner, _removals(lessons_in(owner), document.id))[1]
@@ -182,10 +184,10 @@ def _answers_to(project: Project, name: str, message_id: str) -> list[Change]:
     ]
 
 
-def _card_of(project: Project, item_id: str) -> Card | None:
+def _card_of(project: Project, item_id: str) -> DetailsEntry | None:
     if isinstance(project, GlobalMemory) or not shown(project).has(names.DETAILS):
         return None
-    return next((card for card in read(project).memory.details.cards() if card.item.id == item_id), None)
+    return next((entry for entry in read(project).memory.details.entries() if entry.item.id == item_id), None)
 
 
 def _removals(lessons: Items, lesson_id: str) -> list[Change]:

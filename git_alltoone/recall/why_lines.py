@@ -6,7 +6,7 @@ from git_alltoone.history.lines import LineHistory, Message, history_of, place_i
 from git_alltoone.history.why import Decision, decision_json
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import first_of
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import DECISION
 from git_alltoone.model.quick_typing import NamedTuple
@@ -31,14 +31,14 @@ def why_lines(text: str, start: str) -> WhyLines | None:
     if not is_initialised(project):
         return WhyLines(history, {})
     try:
-        found, cards = about(project, [place.path]), Cards(read(project).memory)
+        found, all_details = about(project, [place.path]), AllDetails(read(project).memory)
     except Refusal as refusal:
         gap = _("decisions are left out: {problem}", problem=refusal.message)
         return WhyLines(history._replace(missing=[*history.missing, gap]), {})
     shaping = {one.message.commit for one in history.commits}
     ties = (tie for ties in found.paths.values() for tie in ties if tie.item.kind == DECISION)
     decisions = {
-        tie: Decision(tie.item, rejected=cards.of(tie.item).rejected)
+        tie: Decision(tie.item, rejected=all_details.of(tie.item).rejected)
         for tie in sorted(ties, key=lambda tie: tie.commit not in shaping)
     }
     return WhyLines(history, decisions, found.lang)

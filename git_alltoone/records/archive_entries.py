@@ -11,7 +11,7 @@ from git_alltoone.records.fate import Fate, Fates
 from git_alltoone.text.secrets import mask
 
 
-class Filing:
+class ArchiveEdits:
     """Collects the edits of many changes, since each new `Archive` is a copy."""
 
     def __init__(self, archive: Archive, today: str) -> None:

@@ -9,7 +9,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from git_alltoone.changes.waiting import Queue
+from git_alltoone.changes.pending import Pending
 from git_alltoone.formats import vocabulary
 from git_alltoone.formats.archive import plain_run
 from git_alltoone.formats.change_file import (
@@ -37,47 +37,47 @@ _GROWING = "growing.json"
 _FULL = 20_000  # Characters.
 
 
-class Proposal(NamedTuple):
+class NewChangeFile(NamedTuple):
     shared: Files  # As the write leaves them.
-    queue: Queue  # With what this file holds.
+    pending: Pending  # With what this file holds.
     order: int
     path: str = ""  # Empty until the first change gives it a name.
     text: str = ""
     uncommitted: Mapping[str, str] = {}  # The text of each other change file that no commit has.
     shortened: Mapping[str, str] = {}  # Those of them that have lost a change, with what is left.
 
-    def with_changes(self, changes: Sequence[Change], lang: str) -> "Proposal":
+    def with_changes(self, changes: Sequence[Change], lang: str) -> "NewChangeFile":
         """A change to an item has its trace already."""
-        proposal = self
+        new_file = self
         for change in (change for change in changes if change.did == REMOVED):
-            if (shorter := proposal._without(change)) is not None:
-                proposal, changes = shorter, [other for other in changes if other is not change]
+            if (shorter := new_file._without(change)) is not None:
+                new_file, changes = shorter, [other for other in changes if other is not change]
                 if change.note:
                     heirs = (other.id for other in changes if other.below.startswith(change.id))
-                    proposal = proposal._with_heir(change.id, next(heirs, change.below.partition(" ")[0]))
+                    new_file = new_file._with_heir(change.id, next(heirs, change.below.partition(" ")[0]))
         if not changes:
-            return proposal
-        path = proposal.path or file_name(self.order, os.urandom(4).hex(), changes[0])
+            return new_file
+        path = new_file.path or file_name(self.order, os.urandom(4).hex(), changes[0])
         dated = [change._replace(date=change.date or clock.today()) for change in changes]
-        traced = (change if change.trace else _traced(change, self.queue) for change in dated)
+        traced = (change if change.trace else _traced(change, self.pending) for change in dated)
         lines = "".join(write_change(change, lang, self._is_repeat(change)) for change in traced)
-        return proposal._with_text(path, (proposal.text or first_line(path)) + lines)._replace(path=path)
+        return new_file._with_text(path, (new_file.text or first_line(path)) + lines)._replace(path=path)
 
     def _is_repeat(self, change: Change) -> bool:
         if change.trace and change.trace.keys:
             return change.item.kind != SESSION
         words = plain_run(change.item.text)
         return not change.note and (
-            words in self.queue.records
-            or any(e.change.item.key == change.item.key for e in self.queue.entries)
+            words in self.pending.records
+            or any(e.change.item.key == change.item.key for e in self.pending.entries)
         )
 
-    def _without(self, removal: Change) -> "Proposal | None":
+    def _without(self, removal: Change) -> "NewChangeFile | None":
         """A note or a lesson that is forgotten before any commit has it leaves no trace."""
         keys = set(removal.trace.keys if removal.trace and removal.item.kind == LESSON else ())
         own = [
             entry
-            for entry in self.queue.entries
+            for entry in self.pending.entries
             if (removal.note and entry.change.id == removal.id)
             or (entry.change.trace and not keys.isdisjoint((entry.id, *entry.change.trace.keys)))
         ]
@@ -87,67 +87,69 @@ class Proposal(NamedTuple):
             return None
         if not keys <= {entry.id for entry in own}:
             return None
-        proposal = self
+        new_file = self
         for path in {entry.path for entry in own}:
-            proposal = proposal._with_text(
+            new_file = new_file._with_text(
                 path, without_entries(path, texts[path], {entry.id for entry in own})
             )
-        return proposal
+        return new_file
 
-    def _with_heir(self, note_id: str, heir: str) -> "Proposal":
+    def _with_heir(self, note_id: str, heir: str) -> "NewChangeFile":
         """Notes that went below one which has left no trace go below what has its place now."""
-        proposal, texts = self, {**self.uncommitted, **self.shortened, self.path: self.text}
+        new_file, texts = self, {**self.uncommitted, **self.shortened, self.path: self.text}
         labels = tuple(f"  - {label}:" for label in vocabulary.spellings("fields", "below"))
         for path, text in texts.items():
             if heir and note_id in text:
                 lines = (x.replace(note_id, heir) if x.startswith(labels) else x for x in text.split("\n"))
-                proposal = proposal._with_text(path, "\n".join(lines))
-        return proposal
+                new_file = new_file._with_text(path, "\n".join(lines))
+        return new_file
 
-    def _with_text(self, path: str, text: str) -> "Proposal":
+    def _with_text(self, path: str, text: str) -> "NewChangeFile":
         decode(path, text.encode())  # A file that would be too large to read again is refused now.
-        entries = [entry for entry in self.queue.entries if entry.path != path]
+        entries = [entry for entry in self.pending.entries if entry.path != path]
         entries += read_entries(path, text) if text else ()
-        proposal = self._replace(queue=self.queue._replace(entries=entries))
+        new_file = self._replace(pending=self.pending._replace(entries=entries))
         if path in self.uncommitted:
-            return proposal._replace(shortened={**self.shortened, path: text})
-        return proposal._replace(text=text)
+            return new_file._replace(shortened={**self.shortened, path: text})
+        return new_file._replace(text=text)
 
 
-def _traced(change: Change, queue: Queue) -> Change:
+def _traced(change: Change, pending: Pending) -> Change:
     """For a note, a setting or a session, which need no memory to be read."""
     trace = Trace("", () if change.note else (named_key(change.item),))
     if change.item.kind == SESSION:
-        sessions = [entry for entry in queue.entries if entry.change.item.kind == SESSION]
+        sessions = [entry for entry in pending.entries if entry.change.item.kind == SESSION]
         followed = {
             tag for e in sessions for tag in (e.change.trace.saw if e.change.trace else e.follows or ())
         }
         trace = trace._replace(saw=tuple(entry.id for entry in sessions if entry.id not in followed))
     elif change.item.kind == SETTING:
-        trace = trace_of(change, setting_fates(queue.records, queue.entries), "")
+        trace = trace_of(change, setting_fates(pending.records, pending.entries), "")
     return change._replace(trace=trace._replace(tag=os.urandom(4).hex() + record_of(change, trace).checksum))
 
 
-def open_proposal(project: Project, shared: Files, status: Status | None) -> Proposal:
-    waiting = project.waiting
-    queue = waiting.queue()
-    others = [*queue.paths, *(finding.subject for finding in waiting.skipped)]
-    last = queue.paths[-1] if queue.paths else ""
+def open_change_file(project: Project, shared: Files, status: Status | None) -> NewChangeFile:
+    waiting = project.change_files
+    pending = waiting.pending()
+    others = [*pending.paths, *(finding.subject for finding in waiting.skipped)]
+    last = pending.paths[-1] if pending.paths else ""
     highest = max((order_of(path) or 0 for path in others), default=0)
     changes = status.changes if status else {}
     new = {path: text for path, text in waiting.texts.items() if changes.get(path, " ")[0] in "?A"}
     is_unseen = changes.get(last) == "??" and project.local.read(_GROWING) == _mark(project, last)
     if is_unseen and order_of(last) == highest and len(text := new[last]) < _FULL:
         del new[last]
-        return Proposal(shared, queue, highest, last, text if text.endswith("\n") else f"{text}\n", new)
-    return Proposal(shared, queue, highest + 1, uncommitted=new)
+        return NewChangeFile(
+            shared, pending, highest, last, text if text.endswith("\n") else f"{text}\n", new
+        )
+    return NewChangeFile(shared, pending, highest + 1, uncommitted=new)
 
 
-def let_grow(project: Project, proposal: Proposal) -> None:
+def let_grow(project: Project, new_file: NewChangeFile) -> None:
     """Call it once the file is saved."""
-    if project.repo and proposal.path:
+    if project.repo and new_file.path:
         with suppress(OSError):
-            project.local.write(_GROWING, _mark(project, proposal.path))
+            project.local.write(_GROWING, _mark(project, new_file.path))
 
 
 def _mark(project: Project, path: str) -> bytes:

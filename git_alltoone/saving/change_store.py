@@ -20,19 +20,19 @@ from git_alltoone.model.items import Item
 from git_alltoone.model.names import Files
 from git_alltoone.model.settings import PULL_REQUESTS, WORKFLOW
 from git_alltoone.project import clock
-from git_alltoone.project.last_sound import unformatted
+from git_alltoone.project.last_good_copy import unformatted
+from git_alltoone.project.overlay import laid_over
 from git_alltoone.project.project import Project
-from git_alltoone.project.with_changes import laid_over
 from git_alltoone.records.fate import LISTED
-from git_alltoone.saving.change_file import Proposal, let_grow, open_proposal
+from git_alltoone.saving.change_file import NewChangeFile, let_grow, open_change_file
 from git_alltoone.saving.draft import Draft, Written, as_checked_out, finish, twins_in_step
 
 
 class ChangeStore:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._opened: Proposal | None = None
-        self._staged: Proposal | None = None
+        self._opened: NewChangeFile | None = None
+        self._staged: NewChangeFile | None = None
 
     def open(self, shared: Draft) -> Draft:
         """A hand edit of an item goes to the change file too, and its own file is put back."""
@@ -41,12 +41,12 @@ class ChangeStore:
         status = read_status(project.repo, paths) if project.repo else None
         changes, unsaved, told = _hand_edits(project, shared, status)
         files = {name: data for name, data in {**shared.files, **unsaved}.items() if data is not None}
-        self._opened = proposal = open_proposal(project, files, status).with_changes(
+        self._opened = new_file = open_change_file(project, files, status).with_changes(
             changes, shared.budget.lang
         )
         if changes:
-            laid: Files = lay_over(files, proposal.queue, clock.today(), with_months=False).files
-            unsaved[proposal.path] = proposal.text.encode()
+            laid: Files = lay_over(files, new_file.pending, clock.today(), with_months=False).files
+            unsaved[new_file.path] = new_file.text.encode()
         else:
             laid = laid_over(project, files)[0]
         return shared.starting_from(laid)._replace(unsaved=unsaved, is_shared=False, told=tuple(told))
@@ -60,20 +60,20 @@ class ChangeStore:
             start, lang = self._opened, written.draft.budget.lang
         else:
             status = read_status(project.repo, [names.CHANGES]) if project.repo else None
-            start, lang = open_proposal(project, {}, status), _language(project)
+            start, lang = open_change_file(project, {}, status), _language(project)
         alters_state = bool(written and written.files)
         others = (c for c in changes if c.note or c.item.kind in (SESSION, SETTING))
         telling = [c for c in others if (alters_state if is_for_memory(c) else file_of(c) in texts)]
         made = (
-            (*fixing_places(written.made, written.draft.memory, start.queue), *written.made)
+            (*fixing_places(written.made, written.draft.memory, start.pending), *written.made)
             if written
             else ()
         )
-        self._staged = proposal = start.with_changes(list(map(_briefly, (*made, *telling))), lang)
+        self._staged = new_file = start.with_changes(list(map(_briefly, (*made, *telling))), lang)
         files = dict(written.draft.unsaved if written else {})
-        files |= {path: text.encode() or None for path, text in proposal.shortened.items()}
-        if proposal.text != start.text:
-            files[proposal.path] = proposal.text.encode() or None
+        files |= {path: text.encode() or None for path, text in new_file.shortened.items()}
+        if new_file.text != start.text:
+            files[new_file.path] = new_file.text.encode() or None
             if project.settings[WORKFLOW] == PULL_REQUESTS and not project.files.has(names.CHANGES_README):
                 files[names.CHANGES_README] = document("changes_readme.md").encode()
         return files
@@ -102,7 +102,7 @@ def _hand_edits(
     base, edited = unformatted(project, names.items_only(committed), names.items_only(found))
     finish(shared)  # It refuses a secret.
     in_step = twins_in_step(shared)
-    changes, undone = as_changes(base, {**edited, **in_step}, project.waiting.queue(), clock.today())
+    changes, undone = as_changes(base, {**edited, **in_step}, project.change_files.pending(), clock.today())
     undone = {name: committed.get(name) if data == base.get(name) else data for name, data in undone.items()}
     unsaved = as_checked_out({**in_step, **undone}, found)
     if not changes:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from git_alltoone.formats.details_file import read_claim, write_claim
 from git_alltoone.locale import _
-from git_alltoone.memory.details import Cards, set_details
+from git_alltoone.memory.details import AllDetails, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import Change
 from git_alltoone.model.claims import STARTED
@@ -61,18 +61,18 @@ def tell_of_lost(project: Project, register: Register) -> tuple[Register, list[s
 
 def as_advice(project: Project, memory: Memory) -> list[Change]:
     """Writes this agent's claims down for other clones, unless the remote holds them."""
-    register, cards, changes = read_register(project), Cards(memory), list[Change]()
+    register, all_details, changes = read_register(project), AllDetails(memory), list[Change]()
     lapse = time.time() - 60 * project.settings["claim_minutes"]
     held_there = [row for row in register.remote if (row.clone, row.state) == (register.clone, STARTED)]
     for held in register.held:
-        claim, task = as_claim(project, held), cards.wordings.named(TASK, held.texts)
+        claim, task = as_claim(project, held), all_details.identities.named(TASK, held.texts)
         if not (claim and task and held.root == project.code_root):
             continue
         if project.settings[CLAIMS_AT] == REMOTE and any(
             row.is_of(keys_of(held.texts)) for row in held_there
         ):
             continue
-        old = cards.of(task)
+        old = all_details.of(task)
         written = {line: one for line in old.started if (one := read_claim(line, ()))}
         if not any((one.clone, one.who) == (register.clone, claim.who) for one in written.values()):
             others = (x for x, one in written.items() if one.clone != register.clone and one.at > lapse)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from git_alltoone.disk.spare import is_read_only
+from git_alltoone.disk.read_only import is_read_only
 from git_alltoone.git.index import commit_only
 from git_alltoone.git.repo import Env, Repo
 from git_alltoone.git.status import Status, read_status
@@ -22,7 +22,7 @@ _NAMED = 100  # Paths. A command line has a limit, and gathering may remove thou
 def memory_paths(project: Project) -> list[str]:
     """Pathspecs for this project's memory and nothing else."""
     ours = [name for name in names.MEMORY if not project.is_foreign(name)]
-    changes = names.CHANGES_PATHSPECS if project.waiting.is_ours else ()
+    changes = names.CHANGES_PATHSPECS if project.change_files.is_ours else ()
     return [*map(project.real_name, ours), names.NOTES_GLOB, *changes]
 
 

@@ -11,7 +11,7 @@ from git_alltoone.locale import _, know_language
 from git_alltoone.locale.terms import all_of, term
 from git_alltoone.memory.apply import apply
 from git_alltoone.memory.budget import Budget, language
-from git_alltoone.memory.load import Baseline, dated, has_hand_edits, read_lines, read_memory, take_in
+from git_alltoone.memory.load import Baseline, dated, has_hand_edits, load_edits, read_lines, read_memory
 from git_alltoone.memory.memory import QUEUED, Memory
 from git_alltoone.memory.parsed_files import ParsedFiles, parse_files, same_stamp
 from git_alltoone.memory.render import render, render_hot, verify
@@ -25,7 +25,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
 from git_alltoone.project.baseline import Past, ask_head, find_baseline
 from git_alltoone.project.chat_name import chat_name
-from git_alltoone.project.last_sound import refuse_damage, unformatted
+from git_alltoone.project.last_good_copy import refuse_damage, unformatted
 from git_alltoone.project.project import Project, with_recorded_settings
 from git_alltoone.text.cleaning import quoted
 from git_alltoone.text.secrets import HOW_TO_ALLOW, find_secrets
@@ -113,14 +113,14 @@ def open_shared(project: Project, files: Files | None = None, after_merge: bool 
         raise newer_format(parsed.state.data)
     baseline = None if after_merge else find_baseline(project, files, parsed, head)
     lines = dated(read_lines(parsed, clock.today(), baseline), parsed)
-    memory = take_in(lines, parsed, baseline)
+    memory = load_edits(lines, parsed, baseline)
     if project.repo and has_hand_edits(memory):
         from git_alltoone.project.merged_edits import with_sides_recorded
 
         if recorded := with_sides_recorded(project.repo, files):
             files, settled = {**files, **recorded}, settled | recorded
             lines = dated(read_lines(parsed := parse_files(files), clock.today(), baseline), parsed)
-            memory = take_in(lines, parsed, baseline)
+            memory = load_edits(lines, parsed, baseline)
     return Draft(
         files,
         memory,
@@ -130,7 +130,7 @@ def open_shared(project: Project, files: Files | None = None, after_merge: bool 
         lines,
         unsaved=settled,
         is_by_person=project.is_by_person,
-        change_texts=lambda: project.waiting.texts.values(),
+        change_texts=lambda: project.change_files.texts.values(),
         committed_records=lambda: (
             ask_files(project.repo, "HEAD", [names.RECORDS])()[1] if project.repo else {}
         ),

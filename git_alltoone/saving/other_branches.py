@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from git_alltoone.git.branches import current_branch
-from git_alltoone.git.reflogs import lineage
+from git_alltoone.git.reflogs import branch_history
 from git_alltoone.git.repo import Repo
 from git_alltoone.project import uncommitted
 from git_alltoone.project.project import Project
@@ -13,7 +13,7 @@ from git_alltoone.project.project import Project
 
 def strangers(project: Project, repo: Repo, paths: list[str]) -> dict[str, str]:
     """Those of these untracked files that may be another branch's, each with that branch if it is known."""
-    places, here = uncommitted.newest(project.local), cache(lambda: lineage(repo))
+    places, here = uncommitted.newest(project.local), cache(lambda: branch_history(repo))
     branch, found = current_branch(repo), {}
     for path in paths:
         copy = uncommitted.read_copy(project.local, places[path], path) if path in places else None

@@ -22,7 +22,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
 from git_alltoone.project.baseline import keep_snapshot
 from git_alltoone.project.chat_name import note_pack
-from git_alltoone.project.last_sound import refuse_damage
+from git_alltoone.project.last_good_copy import refuse_damage
 from git_alltoone.project.project import Project
 from git_alltoone.saving import claims_upkeep
 from git_alltoone.saving.commit import (
@@ -110,7 +110,7 @@ def _subject(transaction: Transaction, written: Written, is_unasked: bool = Fals
     others = strangers(project, repo, status.having("??")) if repo and status and is_unasked else {}
     waiting = {
         path: text.encode()
-        for path, text in project.waiting.texts.items()
+        for path, text in project.change_files.texts.items()
         if status and path in status.changes and not others.get(path)
     }
     files = {
@@ -181,7 +181,7 @@ def _committed(transaction: Transaction, repo: Repo | None, message: str, auto: 
 def _blocks(project: Project, repo: Repo, draft: Draft) -> list[str]:
     """A switch of workflow, a migration and the first details edit our blocks in the user's files."""
     is_first = is_old_format(draft.head.files.get(names.STATE, b"")) or project.files.has(names.DETAILS)
-    if not (project.waiting.is_ours or is_first):
+    if not (project.change_files.is_ours or is_first):
         return []
     from git_alltoone.saving.marked_blocks import AGENTS, ATTRIBUTES, with_only_our_edits
 
@@ -213,6 +213,6 @@ def _check(project: Project, transaction: Transaction) -> list[Finding]:
     }
     refuse_damage(project, files, months - transaction.files.keys(), parents[0].files if parents else {})
     settings, findings = project.read_settings()
-    findings += (f for f in project.waiting.skipped if f.subject not in files)
+    findings += (f for f in project.change_files.skipped if f.subject not in files)
     judged = judge(Snapshot(files), parents, settings, project.holds, replayed=not repo)
     return findings + with_renames_excused(project, judged)

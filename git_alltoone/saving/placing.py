@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from git_alltoone.locale import N_, _
-from git_alltoone.memory.details import Cards, also_in, fields_between
+from git_alltoone.memory.details import AllDetails, also_in, fields_between
 from git_alltoone.model.changes import ADDED, Change
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.fields import NO_DETAILS
@@ -68,7 +68,7 @@ class Placing:
         own = self.packages(paths)
         return clean(packages.prefix_of(map(self._name, own)) + packages.without_typed(text, own))
 
-    def item(self, item: Item, paths: Sequence[str], cards: Cards) -> Item:
+    def item(self, item: Item, paths: Sequence[str], all_details: AllDetails) -> Item:
         """The open item of this package that has the words, or else one that no other package has."""
         if not (own := self.packages(paths)):
             return item
@@ -77,22 +77,24 @@ class Placing:
         usual = item._replace(text=self.line(item.text, paths))
         whole = item._replace(text=packages.whole_prefix(own) + words)
         for known in (usual, *(item._replace(text=prefix + words) for prefix in earlier), whole):
-            if packages.read_line(known.text, cards.if_open(known).paths).packages == own:
+            if packages.read_line(known.text, all_details.if_open(known).paths).packages == own:
                 return known
-        return whole if packages.read_line(usual.text, cards.if_open(usual).paths).packages else usual
+        return whole if packages.read_line(usual.text, all_details.if_open(usual).paths).packages else usual
 
-    def added(self, item: Item, paths: Sequence[str], cards: Cards) -> tuple[Item, Change]:
-        item = self.item(item, paths, cards)
-        old = cards.if_open(item) if paths else NO_DETAILS
+    def added(self, item: Item, paths: Sequence[str], all_details: AllDetails) -> tuple[Item, Change]:
+        item = self.item(item, paths, all_details)
+        old = all_details.if_open(item) if paths else NO_DETAILS
         return item, Change(item, ADDED, fields=fields_between(old, also_in(old, paths)))
 
-    def reworded(self, item: Item, text: str, old: Sequence[str], new: Sequence[str], cards: Cards) -> Item:
+    def reworded(
+        self, item: Item, text: str, old: Sequence[str], new: Sequence[str], all_details: AllDetails
+    ) -> Item:
         """It keeps its prefix unless its paths go from `old` to `new`."""
         was = packages.read_line(item.text, old)
         words = packages.without_typed(text, was.packages)
         if old == new:
             return item._replace(text=was.prefix + words)
-        return self.item(item._replace(text=words), new, cards)
+        return self.item(item._replace(text=words), new, all_details)
 
     def _name(self, package: str) -> str:
         if package not in self._names:

@@ -12,7 +12,7 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 from git_alltoone.model.settings import SETTINGS
 from git_alltoone.project import clock
-from git_alltoone.project.last_sound import refuse_damage
+from git_alltoone.project.last_good_copy import refuse_damage
 from git_alltoone.project.project import Project
 from git_alltoone.saving.draft import Draft, Written, finish
 
@@ -27,21 +27,23 @@ class SharedStore:
     def open(self, shared: Draft) -> Draft:
         """The waiting changes go into the shared files too, and their own files are removed."""
         project = self._project
-        if not (project.waiting.texts or project.waiting.size):
+        if not (project.change_files.texts or project.change_files.size):
             return shared
         from git_alltoone.changes.overlay import lay_over  # A direct project needs none.
 
-        found, queue = project.read(notes=True), project.waiting.queue()
-        refuse_damage(project, found, filter(names.is_notes, project.waiting.targets))
+        found, pending = project.read(notes=True), project.change_files.pending()
+        refuse_damage(project, found, filter(names.is_notes, project.change_files.targets))
         taken_in = finish(shared)
         files, unmatched = lay_over(
-            {**names.shared(found), **shared.files, **taken_in.files}, queue, clock.today()
+            {**names.shared(found), **shared.files, **taken_in.files}, pending, clock.today()
         )
         unsaved: dict[str, bytes | None] = {
             name: data for name, data in files.items() if data != found.get(name)
         }
         kept = {entry.path for entry in unmatched}
-        unsaved |= dict.fromkeys(path for path in (*queue.paths, names.LEDGER) if path in found.keys() - kept)
+        unsaved |= dict.fromkeys(
+            path for path in (*pending.paths, names.LEDGER) if path in found.keys() - kept
+        )
         return shared.starting_from(files)._replace(unsaved=unsaved, told=tuple(taken_in.notices))
 
     def stage(

@@ -13,10 +13,10 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 from git_alltoone.model.records import Trace
 from git_alltoone.project.baseline import keep_snapshot
-from git_alltoone.project.last_sound import keep_copies, refuse_damage
+from git_alltoone.project.last_good_copy import keep_copies, refuse_damage
 from git_alltoone.project.note_files import NoteFile, note_file_of, refuse_tracked, saving_private
+from git_alltoone.project.overlay import shown
 from git_alltoone.project.project import Project
-from git_alltoone.project.with_changes import shown
 from git_alltoone.saving.draft import Draft, Written, open_shared
 from git_alltoone.saving.key_file_check import note_key_files
 from git_alltoone.saving.shared_store import SharedStore

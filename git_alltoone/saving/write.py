@@ -56,8 +56,10 @@ def write_beside(project: Project, changes: Sequence[Change], commit: bool = Tru
 
 def _write_beside(project: Project, changes: Sequence[Change], commit: bool) -> tuple[bool, list[str]]:
     with project.locked():
-        is_tracked = project.waiting.is_ours and not all(note_file_of(project, change) for change in changes)
-        if is_tracked and (_ends_a_secret(changes) if project.writes_changes else project.waiting.texts):
+        is_tracked = project.change_files.is_ours and not all(
+            note_file_of(project, change) for change in changes
+        )
+        if is_tracked and (_ends_a_secret(changes) if project.writes_changes else project.change_files.texts):
             written = _write(project, lambda __: changes)  # It goes to the shared files, after what waits.
             return bool(written.files), written.notices
         (transaction := Transaction(project).stage(changes)).save()

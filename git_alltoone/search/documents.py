@@ -7,7 +7,7 @@ from typing import NamedTuple
 from git_alltoone.formats import notes, prose, vocabulary
 from git_alltoone.formats.archive import Archive
 from git_alltoone.formats.lessons import read_lessons, remarks_in
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
 from git_alltoone.model.fields import Details
@@ -119,18 +119,18 @@ def live_documents(memory: Memory, file_of: Callable[[Item], str]) -> Iterable[D
         *(lesson for lesson in memory.live(LESSON) if lesson.key not in stored),
         *(Item(LOG, entry["note"]) for entry in memory.log if entry.get("note")),
     ]
-    cards = Cards(memory)
+    all_details = AllDetails(memory)
     for item in items:
-        yield _document(_with_details(item, cards.of(item)))._replace(source=file_of(item))
-    # The archive has a closed task's line, and what came of it is only on its card.
-    for card in memory.details.cards():
-        closed = _with_details(card.item._replace(kind=OUTCOME), card.details)
+        yield _document(_with_details(item, all_details.of(item)))._replace(source=file_of(item))
+    # The archive has a closed task's line, and what came of it is only on its entry.
+    for details_entry in memory.details.entries():
+        closed = _with_details(details_entry.item._replace(kind=OUTCOME), details_entry.details)
         if (
             closed.detail
-            and card.item.kind == TASK
-            and not cards.wordings.live(cards.wordings.known(card.item))
+            and details_entry.item.kind == TASK
+            and not all_details.identities.live(all_details.identities.known(details_entry.item))
         ):
-            date = max((entry.date for entry in memory.endings(card.item)), default="")
+            date = max((entry.date for entry in memory.endings(details_entry.item)), default="")
             yield _document(closed._replace(date=date))._replace(source=names.DETAILS)
 
 

@@ -10,7 +10,7 @@ from git_alltoone.model.notes import PRIVATE, SCOPES, WORK
 from git_alltoone.search import index, lookup, vectors
 from git_alltoone.search.database import PATIENCE, Database
 from git_alltoone.search.documents import Document, Source
-from git_alltoone.search.hops import CommittedWith
+from git_alltoone.search.linked_hits import CommittedWith
 from git_alltoone.search.lookup import Filter
 from git_alltoone.search.marks import Marks
 from git_alltoone.search.query import parse_query
@@ -110,7 +110,7 @@ class Engine:
             )
         return hits
 
-    def glance(self, work: Callable[[sqlite3.Connection, Filter], T], wanted: Filter) -> T:
+    def quick_audit(self, work: Callable[[sqlite3.Connection, Filter], T], wanted: Filter) -> T:
         """For a hook, which can't wait for a large file to be indexed, and so goes without it."""
         sources = [source for source in self._sources() if self._with_private or not source.is_private]
         scopes = [scope for scope in wanted.scopes if scope in (self._readable.scopes or SCOPES)]

@@ -11,7 +11,7 @@ from git_alltoone.model.notes import CONVENTION
 from git_alltoone.search import lookup
 from git_alltoone.search.blend import blend, gist
 from git_alltoone.search.documents import GUIDE, Document
-from git_alltoone.search.hops import CommittedWith, linked
+from git_alltoone.search.linked_hits import CommittedWith, linked
 from git_alltoone.search.links import SUPERSEDED_BY
 from git_alltoone.search.lookup import Filter
 from git_alltoone.search.marks import Marks

@@ -15,7 +15,7 @@ from git_alltoone.project.reading import Reading, read
 from git_alltoone.settings import config
 from git_alltoone.web import forms
 from git_alltoone.web.actions import act
-from git_alltoone.web.visit import Done, page, visit
+from git_alltoone.web.request import Done, page, visit
 
 pages = Blueprint("settings", __name__)
 
@@ -38,7 +38,7 @@ def show() -> str:
         values=values,
         faults=faults,
         is_readable=is_healthy(faults),
-        can_gather=project.writes_changes or project.waiting.size,
+        can_gather=project.writes_changes or project.change_files.size,
     )
 
 
@@ -51,13 +51,13 @@ def _save(project: Project) -> Done:
     before = _values(read(project))
     if not (edits := forms.edits(before)):
         return Done("unchanged")
-    gathers = WORKFLOW in edits and project.waiting.size
+    gathers = WORKFLOW in edits and project.change_files.size
     notices, after = _set(project, edits), _values(read(project))
 
     def undo() -> Sequence[str]:
         if any(value != after[key] for key, value in _values(read(project)).items() if key in edits):
             raise MovedOn
-        if WORKFLOW in edits and project.waiting.size:  # To switch back would gather and commit them.
+        if WORKFLOW in edits and project.change_files.size:  # To switch back would gather and commit them.
             raise MovedOn
         return _set(project, {key: str(before[key]) for key in edits})
 

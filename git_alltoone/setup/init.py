@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from git_alltoone.checks.files import secrets
 from git_alltoone.decisions.goal_and_questions import is_guessed, set_goal
-from git_alltoone.disk.spare import is_read_only
+from git_alltoone.disk.read_only import is_read_only
 from git_alltoone.formats.marked_block import block_body, has_block, with_block
 from git_alltoone.formats.templates import empty_file
 from git_alltoone.git.repo import Repo

@@ -1,6 +1,6 @@
 """The few things that are worth doing after `init`, in this very project."""
 
-from git_alltoone.agents.add_remove import standings
+from git_alltoone.agents.add_remove import host_statuses
 from git_alltoone.git.log import messages_with_addresses
 from git_alltoone.git.remotes import addresses
 from git_alltoone.importers.finding import importable
@@ -22,7 +22,7 @@ def next_steps(project: Project, is_new: bool) -> list[str]:
 
 
 def _hosts(project: Project) -> str:
-    seen = [standing for standing in standings(project) if standing.is_seen]
+    seen = [standing for standing in host_statuses(project) if standing.is_seen]
     unwired = [s.host.name for s in seen if not (s.in_project if s.host.skills else s.for_user)]
     agents = ", ".join(standing.host.title for standing in seen) or _("none")
     line = _("Agents seen here: {agents}", agents=agents)

@@ -25,11 +25,11 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.project import clock
 from git_alltoone.project.finding import is_initialised
 from git_alltoone.project.install_hooks import other_memories, remove_from_clone
+from git_alltoone.project.overlay import OVERLAY
 from git_alltoone.project.private_notes import ROOMS
 from git_alltoone.project.project import Project
 from git_alltoone.project.staging import COPIES
 from git_alltoone.project.uncommitted import UNPACKED
-from git_alltoone.project.with_changes import OVERLAY
 from git_alltoone.pull_requests import ci
 from git_alltoone.saving.commit import commit, refuse_mid_operation
 from git_alltoone.saving.marked_blocks import as_bytes, block_bodies, read_users_file

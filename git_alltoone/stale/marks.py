@@ -7,7 +7,7 @@ from contextlib import suppress
 from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.formats import notes
 from git_alltoone.locale import N_, _, speaking
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Unreadable
@@ -23,7 +23,7 @@ from git_alltoone.text.secrets import mask
 
 KINDS = (DECISION, TASK, QUESTION, FILE, LESSON)
 
-# In `Project.shared`: lines of a note's id and a name. Only a note that everybody sees can have a card.
+# In `Project.shared`: lines of a note's id and a name. Only a note that everybody sees can have an entry.
 CONFIRMED = "confirmed.txt"
 
 _NAMED = 3  # Marks in one `why`.
@@ -32,9 +32,9 @@ _NAMED = 3  # Marks in one `why`.
 @keeps_last_answer
 def live_claims(memory: Memory) -> list[Claim]:
     """A task's description counts as its detail."""
-    cards, claims = Cards(memory), []
+    all_details, claims = AllDetails(memory), []
     for item in (item for kind in KINDS for item in memory.live(kind)):
-        more = cards.of(item).description if item.kind == TASK else ""
+        more = all_details.of(item).description if item.kind == TASK else ""
         claims.append(Claim(item._replace(detail=f"{item.detail}\n{more}") if more else item))
     return claims
 
@@ -48,10 +48,12 @@ def find_stale(
     for at, mark in _marks(project, head, claims, asker, thorough):
         if not (mark.path and project.holds(mark.path)):
             by_place.setdefault(at, []).append(mark)
-    cards, found = Cards(reading.memory), []
+    all_details, found = AllDetails(reading.memory), []
     for at, marks in sorted(by_place.items()):
         claim = claims[at]
-        cleared = cards.of(claim.item).confirmed if claim.scope == WORK else _cleared_here(project, claim)
+        cleared = (
+            all_details.of(claim.item).confirmed if claim.scope == WORK else _cleared_here(project, claim)
+        )
         if marks := [mark for mark in marks if mark.name not in cleared]:
             with speaking(reading.lang):  # In JSON too.
                 found.append(Stale(claim, marks, _why(marks)))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from git_alltoone.formats.details_file import read_claim
 from git_alltoone.locale import _
-from git_alltoone.memory.details import Cards, set_details
+from git_alltoone.memory.details import AllDetails, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_live
 from git_alltoone.memory.task_board import Board, Task, keys_here
@@ -100,15 +100,15 @@ def _claim(
     if objections and not take and not task.is_mine:
         fix = _("choose another task, or: git alltoone todo start {id} --take", id=task.item.id)
         raise Refusal(f"{quoted(task.item.text)} {objections[0]}", fix)
-    hold = new_hold(project, board.cards.wordings.names(task.item))._replace(is_taken=take)
+    hold = new_hold(project, board.all_details.identities.names(task.item))._replace(is_taken=take)
     claim = as_claim(project, hold)
     assert claim
     for held in register.held:
-        if _is_of(board.cards, held, task.item) and not is_mine(project, held):
+        if _is_of(board.all_details, held, task.item) and not is_mine(project, held):
             register = register.without(held, claim.who, claim.branch)
-    others = (held for held in register.held if not _is_of(board.cards, held, task.item))
+    others = (held for held in register.held if not _is_of(board.all_details, held, task.item))
     kept = [held for held in others if is_there(held)][-_MOST_HELD:]
-    shown = Shown(task._replace(claim=claim, rivals=() if take else task.rivals), board.cards)
+    shown = Shown(task._replace(claim=claim, rivals=() if take else task.rivals), board.all_details)
     return register._replace(held=(*kept, hold)), Started(shown, [_("it {text}", text=t) for t in objections])
 
 
@@ -125,7 +125,7 @@ def stop(project: Project, ref: str = "") -> Stopped:
             raise Refusal(f"{quoted(task.item.text)} {_objections(task)[0]}", fix)
         items = [task.item for task in tasks if task.is_mine]
         mine = [held for held in register.held if is_mine(project, held)]
-        given = [held for held in mine if not ref or _is_of(board.cards, held, tasks[0].item)]
+        given = [held for held in mine if not ref or _is_of(board.all_details, held, tasks[0].item)]
         slot[0] = register._replace(held=tuple(held for held in register.held if held not in given))
     is_written = any(
         _of_others(task.details.started, register.clone) != task.details.started for task in tasks
@@ -140,9 +140,12 @@ def stop(project: Project, ref: str = "") -> Stopped:
 
 def own_task(project: Project, memory: Memory) -> str:
     """The id of the one task that this agent holds, for a verb that was given no REF."""
-    register, cards = read_register(project), Cards(memory)
+    register, all_details = read_register(project), AllDetails(memory)
     held = (one for one in register.held if is_mine(project, one))
-    if len(tasks := by_key(filter(None, (cards.wordings.named(TASK, one.texts) for one in held)))) == 1:
+    if (
+        len(tasks := by_key(filter(None, (all_details.identities.named(TASK, one.texts) for one in held))))
+        == 1
+    ):
         return next(iter(tasks.values())).id
     listed = "".join(f"\n  {task.id}  {quoted(task.text)}" for task in tasks.values())
     message = _("you hold several tasks:{listed}", listed=listed) if tasks else _("you hold no task")
@@ -184,8 +187,8 @@ def _objections(task: Task) -> list[str]:
     return found
 
 
-def _is_of(cards: Cards, held: Held, item: Item) -> bool:
-    return keys_here(cards, TASK, held.texts) == [item.key]
+def _is_of(all_details: AllDetails, held: Held, item: Item) -> bool:
+    return keys_here(all_details, TASK, held.texts) == [item.key]
 
 
 def _of_others(lines: tuple[str, ...], clone: str) -> tuple[str, ...]:
@@ -194,7 +197,7 @@ def _of_others(lines: tuple[str, ...], clone: str) -> tuple[str, ...]:
 
 def _unwritten(memory: Memory, tasks: list[Item], clone: str) -> list[Change]:
     """Takes back what a pack has told other clones."""
-    own = ((task, Cards(memory).of(task)) for task in tasks)
+    own = ((task, AllDetails(memory).of(task)) for task in tasks)
     return [
         c
         for task, old in own

@@ -136,7 +136,7 @@ def todo_list(call: Call) -> None:
     if call.flag("--json"):
         tasks, count = found.tasks(only_ready), found.left_out(only_ready)
         others = {"other_packages": count} if count else {}
-        show_json({"todo": [task_json(task, found.board.cards) for task in tasks], **others})
+        show_json({"todo": [task_json(task, found.board.all_details) for task in tasks], **others})
     elif lines := found.lines(only_ready):
         show("\n".join(lines))
 

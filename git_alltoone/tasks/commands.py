@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from git_alltoone.locale import N_, _, ngettext
 from git_alltoone.locale.terms import first_of
-from git_alltoone.memory.details import Cards, Given, also_in, fields_between, set_details, with_typed
+from git_alltoone.memory.details import AllDetails, Given, also_in, fields_between, set_details, with_typed
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import find_among, find_any, find_closed, find_live, refuse_taken_words
 from git_alltoone.memory.task_board import board_of, leads_to, rank, subtask
@@ -44,12 +44,12 @@ def add_task(
     typed = placing.stored(edit.fields.get("in", ()))
 
     def plan(memory: Memory) -> Planned:
-        parent, cards = _parent_in(memory, edit), Cards(memory)
-        paths = cards.of(parent).paths if parent and "in" not in edit.fields else typed
-        task = placing.item(words, paths, cards)
+        parent, all_details = _parent_in(memory, edit), AllDetails(memory)
+        paths = all_details.of(parent).paths if parent and "in" not in edit.fields else typed
+        task = placing.item(words, paths, all_details)
         if parent:
             task = subtask(task, parent, {one.item.key: one.parent for one in board_of(memory).tasks})
-        old = cards.if_open(task)
+        old = all_details.if_open(task)
         new = also_in(_edited(memory, task, old, edit), paths)
         fields = fields_between(old, _put_first(memory, task, new) if first else new)
         return task, [Change(task, ADDED, fields=fields, place=place)]
@@ -67,17 +67,17 @@ def edit_task(project: Project, ref: str, text: str | None = None, edit: Edit = 
     typed = placing.stored(edit.fields.get("in", ()))
 
     def plan(memory: Memory) -> Planned:
-        task, cards = find_live(memory, TASK, ref), Cards(memory)
-        old = cards.of(task)
+        task, all_details = find_live(memory, TASK, ref), AllDetails(memory)
+        old = all_details.of(task)
         new = _edited(memory, task, old, edit)
         if "in" in edit.fields:
             new = new._replace(paths=typed)
         elif not old.paths and (parent := _parent_in(memory, edit)):
-            new = new._replace(paths=cards.of(parent).paths)
+            new = new._replace(paths=all_details.of(parent).paths)
         changes = set_details(task, old, new) + _new_waits(memory, task, edit)
         if wording is None and new.paths == old.paths:
             return task, changes
-        reworded = placing.reworded(task, wording or task.text, old.paths, new.paths, cards)
+        reworded = placing.reworded(task, wording or task.text, old.paths, new.paths, all_details)
         refuse_taken_words(memory, task, reworded)
         changes += [Change(task, REWORDED, reworded.text)] if wording or reworded != task else []
         return reworded, changes + _moved_subtasks(memory, placing, task, new.paths)
@@ -88,13 +88,13 @@ def edit_task(project: Project, ref: str, text: str | None = None, edit: Edit = 
 def _moved_subtasks(memory: Memory, placing: Placing, top: Item, paths: tuple[str, ...]) -> list[Change]:
     """Those that are where their parent was go with it."""
     board, changes, parents = board_of(memory), [], [top]
-    was = board.cards.of(top).paths
+    was = board.all_details.of(top).paths
     for parent in parents if paths != was else ():
         for item in board.task(parent).subtasks:
-            if item not in parents and (old := board.cards.of(item)).paths == was:
+            if item not in parents and (old := board.all_details.of(item)).paths == was:
                 parents.append(item)
                 refuse_taken_words(
-                    memory, item, new := placing.reworded(item, item.text, was, paths, board.cards)
+                    memory, item, new := placing.reworded(item, item.text, was, paths, board.all_details)
                 )
                 changes += set_details(item, old, old._replace(paths=paths))
                 changes += [Change(item, REWORDED, new.text)] if new != item else []
@@ -112,14 +112,14 @@ def add_plan(
 
     def plan(memory: Memory) -> list[Change]:
         top = find_live(memory, TASK, parent) if parent else None
-        cards = Cards(memory)
+        all_details = AllDetails(memory)
 
         def placed(
             task: Item, typed: Sequence[str], above: tuple[str, ...] | None
         ) -> tuple[Item, tuple[str, ...]]:
-            usual = stored if paths or not top else cards.of(top).paths
+            usual = stored if paths or not top else all_details.of(top).paths
             own = placing.stored(typed) if typed else usual if above is None else above
-            return placing.item(task, own, cards), own
+            return placing.item(task, own, all_details), own
 
         try:
             if not (steps := read_plan(text)):
@@ -143,7 +143,7 @@ def add_plan(
 def move_first(project: Project, ref: str) -> Outcome:
     def plan(memory: Memory) -> Planned:
         task = find_live(memory, TASK, ref)
-        old = Cards(memory).of(task)
+        old = AllDetails(memory).of(task)
         return task, [Change(task, NEXT, fields=fields_between(old, _put_first(memory, task, old)))]
 
     return carry_out(project, NEXT, plan)
@@ -154,7 +154,7 @@ def note_progress(project: Project, ref: str | None, text: str) -> Outcome:
 
     def plan(memory: Memory) -> Planned:
         task = find_live(memory, TASK, _or_own(project, memory, ref))
-        old = Cards(memory).of(task)
+        old = AllDetails(memory).of(task)
         if old.progress and old.progress[-1].endswith(f": {text}"):  # The command was run twice.
             return task, []
         line = f"{clock.minute()} {chat_name()}".rstrip() + f": {text}"
@@ -176,7 +176,7 @@ def reopen_task(project: Project, ref: str) -> Outcome:
 
     def plan(memory: Memory) -> Planned:
         task = find_closed(memory, TASK, ref)
-        old = Cards(memory).of(task)
+        old = AllDetails(memory).of(task)
         return task, [Change(task, REOPENED, fields=fields_between(old, old._replace(outcome="")))]
 
     done = carry_out(project, REOPENED, plan, with_claims=False)
@@ -191,13 +191,13 @@ def _close(project: Project, ref: str | None, state: str, outcome: str) -> Outco
 
     def plan(memory: Memory) -> Planned:
         task, changes = closing(memory, TASK, _or_own(project, memory, ref), state)
-        cards = Cards(memory)
-        old = cards.of(task)
+        all_details = AllDetails(memory)
+        old = all_details.of(task)
         if is_shared or old.started:
             from git_alltoone.tasks.closing_claims import holders_of
 
             texts[:], holders[:] = (
-                cards.wordings.names(task),
+                all_details.identities.names(task),
                 holders_of(project, memory, task) if changes else [],
             )
         if left := board_of(memory).task(task).subtasks if changes and memory.details else ():
@@ -277,7 +277,7 @@ def _new_waits(memory: Memory, task: Item, edit: Edit) -> list[Change]:
     if not edit.after:
         return []
     others = (find_any(memory, (TASK, QUESTION), ref) for ref in edit.after)
-    ended = by_key(wait.item for wait in Cards(memory).waits(task) if not wait.is_open)
+    ended = by_key(wait.item for wait in AllDetails(memory).waits(task) if not wait.is_open)
     again = (other for other in others if isinstance(other, Item) and other.key in ended)
     fields = tuple(Field("after" if other.kind == TASK else "questions", "", other.text) for other in again)
     return [Change(task, CHANGED, fields=fields)] if fields else []

@@ -3,7 +3,7 @@
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import term
 from git_alltoone.memory.as_json import task_json
-from git_alltoone.memory.details import Cards, marks_of
+from git_alltoone.memory.details import AllDetails, marks_of
 from git_alltoone.memory.refs import find
 from git_alltoone.memory.task_board import Board, Task
 from git_alltoone.model.items import TASK, Closed, by_key
@@ -29,7 +29,7 @@ class Listing(NamedTuple):
     def lines(self, only_ready: bool = False) -> list[str]:
         waiting, lines = by_key(self.reading.memory.backlog), []
         for depth, task in self.board.as_tree(self.tasks(only_ready)):
-            marks = _marks(task._replace(parent=None) if depth else task, self.board.cards)
+            marks = _marks(task._replace(parent=None) if depth else task, self.board.all_details)
             if task.item.key in waiting:
                 marks.append(_("backlog"))
             if task.item.key in self.reading.unsure:
@@ -46,17 +46,17 @@ class Listing(NamedTuple):
 
 class Shown(NamedTuple):
     task: Task
-    cards: Cards
+    all_details: AllDetails
     ended: str = ""  # How, if it is closed.
 
     def as_json(self) -> dict[str, object]:
-        return task_json(self.task, self.cards) | ({"status": self.ended} if self.ended else {})
+        return task_json(self.task, self.all_details) | ({"status": self.ended} if self.ended else {})
 
     def text(self) -> str:
         task, details = self.task, self.task.details
         message = _("  status: {status}", status=term(self.ended or task.status))
         lines = [f"{task.item.id}  {task.item.text}", message]
-        lines += (f"  {mark}" for mark in _marks(task._replace(waits_for=(), answers=()), self.cards))
+        lines += (f"  {mark}" for mark in _marks(task._replace(waits_for=(), answers=()), self.all_details))
         lines += (f"  {_('subtask')}: {other.id}  {other.text}" for other in task.subtasks)
         for other in dict.fromkeys((*task.after, *task.held_up_by)):
             label = _("waits for") if other in task.waits_for else _("came after")
@@ -85,10 +85,10 @@ def show_task(project: Project, ref: str) -> Shown:
     reading, board = listing(project)
     found = find(reading.memory.seen_from(project.place), TASK, ref)
     item, ended = (found.item, found.state) if isinstance(found, Closed) else (found, "")
-    return Shown(board.task(item), board.cards, ended)
+    return Shown(board.task(item), board.all_details, ended)
 
 
-def _marks(task: Task, cards: Cards) -> list[str]:
+def _marks(task: Task, all_details: AllDetails) -> list[str]:
     marks = marks_of(task.details)
     if task.claim:
         mark = _("started by you") if task.is_mine else _("started by {who}", who=task.claim.holder)
@@ -97,7 +97,7 @@ def _marks(task: Task, cards: Cards) -> list[str]:
         )
     marks += (_("also started by {who}", who=claim.holder) for claim in task.rivals)
     marks += [_("part of: {text}", text=task.parent.id)] if task.parent else []
-    if count := len(task.subtasks) + (closed := cards.closed_subtasks(task.item)):
+    if count := len(task.subtasks) + (closed := all_details.closed_subtasks(task.item)):
         marks.append(_("subtasks closed: {closed} of {count}", closed=closed, count=count))
     if task.put_off_until not in ("", task.details.not_before):
         marks.append(_("not before {value}", value=task.put_off_until))

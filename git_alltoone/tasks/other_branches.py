@@ -17,18 +17,18 @@ from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
 from git_alltoone.git.work_trees import work_trees
 from git_alltoone.model import names
-from git_alltoone.model.claims import Deed
+from git_alltoone.model.claims import Activity
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import Item
 from git_alltoone.model.names import Files
 from git_alltoone.project.project import Project
-from git_alltoone.tasks.branch_activity import deeds_between
+from git_alltoone.tasks.branch_activity import activity_between
 
 _CACHE = "elsewhere.json"
 _BRANCHES = 100  # The newest.
 
 
-class Elsewhere:
+class OtherBranches:
     """Ask for the work trees before the branches, or a commit in between would hide what it holds."""
 
     def __init__(self, project: Project, repo: Repo, patience: float) -> None:
@@ -40,17 +40,21 @@ class Elsewhere:
         self._used: dict[str, list[list[object]]] = {}
         self.is_whole = True
 
-    def in_work_trees(self) -> list[Deed]:
+    def in_work_trees(self) -> list[Activity]:
         """What they have not committed, and what they have committed on no branch."""
-        deeds: list[Deed] = []
+        activities: list[Activity] = []
         for tree in (tree for tree in work_trees(self._repo) if tree.root != self._repo.root):
             branch = current_branch(tree)
-            found = self._deeds(f"{tree.root} {_stamps(tree)}", partial(self._of_tree, tree, bool(branch)))
-            deeds += (d._replace(where=branch or os.path.basename(tree.root), at=time.time()) for d in found)
-        return deeds
+            found = self._activities(
+                f"{tree.root} {_stamps(tree)}", partial(self._of_tree, tree, bool(branch))
+            )
+            activities += (
+                d._replace(where=branch or os.path.basename(tree.root), at=time.time()) for d in found
+            )
+        return activities
 
-    def on_branches(self, branches: Sequence[Branch], head: str) -> list[Deed]:
-        main, deeds, seen = trunks(branches), list[Deed](), {head}
+    def on_branches(self, branches: Sequence[Branch], head: str) -> list[Activity]:
+        main, activities, seen = trunks(branches), list[Activity](), {head}
         bases = [branch.commit for branch in main]
         for branch in (*main, *sorted(branches[:_BRANCHES], key=lambda b: b.ref.startswith("refs/remotes/"))):
             if branch.commit in seen or branch.target or not head:
@@ -59,13 +63,13 @@ class Elsewhere:
             # The default branch itself may be ahead of this one, and is compared with where they parted.
             others = [head] if branch in main or not bases else bases
             key = f"{branch.commit} {head if others == [head] else ''}"
-            found = self._deeds(key, partial(self._of_commit, branch.commit, others))
-            deeds += (deed._replace(where=branch.name, at=branch.time) for deed in found)
+            found = self._activities(key, partial(self._of_commit, branch.commit, others))
+            activities += (activity._replace(where=branch.name, at=branch.time) for activity in found)
         if self._used.keys() - self._known.keys():
             write_cache(self._project.local, _CACHE, self._used)
-        return deeds
+        return activities
 
-    def _deeds(self, key: str, find: Callable[[], list[Deed]]) -> list[Deed]:
+    def _activities(self, key: str, find: Callable[[], list[Activity]]) -> list[Activity]:
         if key in self._known:
             self._used[key] = self._known[key]
         elif time.monotonic() > self._deadline:
@@ -78,28 +82,28 @@ class Elsewhere:
                 )
         return [_read(*row) for row in self._used.get(key, ())]  # type: ignore[arg-type]
 
-    def _of_commit(self, commit: str, others: list[str]) -> list[Deed]:
+    def _of_commit(self, commit: str, others: list[str]) -> list[Activity]:
         from git_alltoone.git.diffs import memory_differs  # Needed once for each commit.
         from git_alltoone.git.merges import merge_base
 
         fork = merge_base(self._repo, commit, *others)
         if fork in ("", commit) or not memory_differs(self._repo, fork, commit):
             return []
-        return deeds_between(self._files_at(fork), self._files_at(commit))
+        return activity_between(self._files_at(fork), self._files_at(commit))
 
-    def _of_tree(self, tree: Repo, is_on_branch: bool) -> list[Deed]:
+    def _of_tree(self, tree: Repo, is_on_branch: bool) -> list[Activity]:
         files, start = Project(tree.root, tree).read(notes=True), tree.commit_id("HEAD")
         if not is_on_branch:
             from git_alltoone.git.merges import merge_base
 
             start = merge_base(self._repo, "HEAD", start)
-        return deeds_between(self._files_at(start), files) if start else []
+        return activity_between(self._files_at(start), files) if start else []
 
 
 def _read(
     did: str, item: list[str], texts: list[str], remark: str, date: str, was_reopened: bool, tags: list[str]
-) -> Deed:
-    return Deed(did, Item(*item), tuple(texts), remark, date, was_reopened, tags=tuple(tags))
+) -> Activity:
+    return Activity(did, Item(*item), tuple(texts), remark, date, was_reopened, tags=tuple(tags))
 
 
 def _stamps(tree: Repo) -> str:

@@ -6,7 +6,7 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
 from git_alltoone.locale import _
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.model.items import TASK, Item
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
@@ -15,7 +15,7 @@ from git_alltoone.tasks.commands import Edit
 from git_alltoone.web import forms
 from git_alltoone.web.actions import act, seen_item, told
 from git_alltoone.web.forms import typed
-from git_alltoone.web.visit import Done
+from git_alltoone.web.request import Done
 
 pages = Blueprint("tasks", __name__, url_prefix="/tasks")
 
@@ -60,7 +60,7 @@ def reopen() -> ResponseReturnValue:
 @pages.post("/reword")
 def edit() -> ResponseReturnValue:
     def action(project: Project, task: Item) -> Done:
-        edit = Edit(forms.typed_fields(TASK, Cards(read(project).memory).of(task)))
+        edit = Edit(forms.typed_fields(TASK, AllDetails(read(project).memory).of(task)))
         if (text := forms.edits({"text": task.text}).get("text")) is None and not edit.fields:
             return Done("unchanged", task.text)
         return told(commands.edit_task(project, task.id, text, edit))

@@ -8,7 +8,7 @@ from textwrap import dedent
 from git_alltoone.formats import vocabulary
 from git_alltoone.formats.nested_fields import split_label
 from git_alltoone.locale import N_, _
-from git_alltoone.memory.details import Cards, also_in, fields_between, set_details, with_typed
+from git_alltoone.memory.details import AllDetails, also_in, fields_between, set_details, with_typed
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import NoMatch, find_among, find_any
 from git_alltoone.memory.task_board import board_of, subtask
@@ -73,7 +73,7 @@ def plan_changes(
     memory: Memory, steps: list[Step], top: Item | None = None, placed: Placer = lambda task, *__: (task, ())
 ) -> Planned:
     """A task that is open already gains what the plan says of it. One that is ticked is left out."""
-    cards, parents = Cards(memory), {task.item.key: task.parent for task in board_of(memory).tasks}
+    all_details, parents = AllDetails(memory), {task.item.key: task.parent for task in board_of(memory).tasks}
     items: dict[int, Item] = {}
     wanted: dict[Item, Details] = {}
     refs: list[tuple[int, str]] = []
@@ -87,7 +87,7 @@ def plan_changes(
                 item, own = placed(Item(TASK, clean(words, N_("the task"))), given.pop("in", ()), above)
                 item = items[at] = subtask(item, parent, parents)
                 parents.setdefault(item.key, parent)
-                details = also_in(with_typed(wanted.get(item) or cards.if_open(item), given), own)
+                details = also_in(with_typed(wanted.get(item) or all_details.if_open(item), given), own)
                 wanted[item] = details._replace(parent=(parent.text,)) if parent else details
                 refs += ((at, ref) for ref in after)
         holders.append(items.get(at, parent))
@@ -99,7 +99,7 @@ def plan_changes(
                 wanted[items[at]] = details._replace(**{name: texts})  # type: ignore[arg-type]
     _refuse_circles(memory, wanted)
     depths = {item: _depth(item, parents) for item in wanted}
-    return Planned([(depths[i], i) for i in wanted], _changes(cards, wanted), len(steps) - len(items))
+    return Planned([(depths[i], i) for i in wanted], _changes(all_details, wanted), len(steps) - len(items))
 
 
 class _At:
@@ -209,13 +209,13 @@ def _refuse_circles(memory: Memory, wanted: dict[Item, Details]) -> None:
             raise Refusal(message, _("take out one of their waits")) from None
 
 
-def _changes(cards: Cards, wanted: dict[Item, Details]) -> list[Change]:
+def _changes(all_details: AllDetails, wanted: dict[Item, Details]) -> list[Change]:
     """A wait for a task further down is set once that has been added."""
     added, later, to_come = [], list[Change](), {item.text for item in wanted}
     for item, details in wanted.items():
         to_come.remove(item.text)
         first = details._replace(after=tuple(text for text in details.after if text not in to_come))
-        old = cards.if_open(item)
+        old = all_details.if_open(item)
         first = first._replace(after=tuple(dict.fromkeys((*old.after, *first.after))))
         added.append(Change(item, ADDED, fields=fields_between(old, first)))
         later += set_details(item, first, details)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from git_alltoone.locale import N_
-from git_alltoone.text.secret_values import ANY, NO_WORD, RANDOM, is_password, is_token
+from git_alltoone.text.password_or_placeholder import ANY, NO_WORD, RANDOM, is_password, is_token
 
 ASSIGNED_PASSWORD, ASSIGNED_TOKEN, PASSED = (
     N_("password or passphrase"),

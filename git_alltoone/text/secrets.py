@@ -152,7 +152,7 @@ def _places(text: str, is_chat: bool) -> list[tuple[str, int, int]]:
 
 
 def _is_real(shape: str, value: str) -> bool:
-    from git_alltoone.text.secret_values import is_filler
+    from git_alltoone.text.password_or_placeholder import is_filler
 
     if shape == _KEY:
         lines = re.findall(r"[A-Za-z0-9+/]{40,}", value)

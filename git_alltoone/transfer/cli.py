@@ -116,8 +116,8 @@ def run_export(call: Call) -> None:
     from git_alltoone.transfer.export import CAP, export, save_export
 
     cap = call.number("--max-bytes", CAP, 1, bounds.FILE_BYTES)
-    project, resumed = resume_either(call.project, GROUP)  # It leaves this machine.
-    made = export(project, resumed, call.flag("--files") or call.flag("--max-bytes"), cap)
+    project, overview = resume_either(call.project, GROUP)  # It leaves this machine.
+    made = export(project, overview, call.flag("--files") or call.flag("--max-bytes"), cap)
     if (target := call.value("-o", "-")) == "-":
         sys.stdout.write(made.text)  # It holds no control character but the tabs of the key files.
     else:
@@ -129,7 +129,7 @@ def run_export(call: Call) -> None:
         )
         show(message)
     tell_all(made.notices)
-    if errors := [finding for finding in resumed.findings if finding.level == ERROR]:
+    if errors := [finding for finding in overview.findings if finding.level == ERROR]:
         tell(_("memory is not healthy: {cause}; see: git alltoone check", cause=errors[0].message))
 
 

@@ -4,7 +4,7 @@ import json
 import os
 import re
 
-from git_alltoone.briefing.model import Resumed
+from git_alltoone.briefing.model import Overview
 from git_alltoone.briefing.resume import as_json
 from git_alltoone.disk.folder import write_whole
 from git_alltoone.formats import notes
@@ -42,15 +42,15 @@ class _LeftOut(Exception):
     """Its argument says why."""
 
 
-def export(project: Project, resumed: Resumed, with_files: bool = False, cap: int = CAP) -> Export:
+def export(project: Project, overview: Overview, with_files: bool = False, cap: int = CAP) -> Export:
     """Memory is never cut. Key files follow in their order, each whole, while the text stays within `cap`."""
     ask = _(
         "You can't open this project's files. Give the goal, what is decided and the next step in 3 to 5 "
         "lines, ask whether to go on, and wait. When the work ends, list what changed under the headings "
         "Done, Next steps, Decisions and Open questions, for `git alltoone import handoff`."
     )
-    head, foot = _memory(resumed), f"\n{ask}\n"
-    paths = [file.text for file in resumed.reading.memory.live(FILE)] if with_files else []
+    head, foot = _memory(overview), f"\n{ask}\n"
+    paths = [file.text for file in overview.reading.memory.live(FILE)] if with_files else []
     places = _places(project, paths)
 
     def absence(path: str, why: str) -> str:
@@ -107,24 +107,24 @@ def place_for(project: Project, path: str) -> str:
     return place
 
 
-def _memory(resumed: Resumed) -> str:
-    memory, data = resumed.reading.memory, as_json(resumed)
+def _memory(overview: Overview) -> str:
+    memory, data = overview.reading.memory, as_json(overview)
 
     def lines(kind: str) -> list[str]:
-        return [_dated(item) + _safe(resumed.line(item)) for item in memory.live(kind)]
+        return [_dated(item) + _safe(overview.line(item)) for item in memory.live(kind)]
 
     def listed(key: str) -> list[str]:
         value = data[key]
         return [_safe(str(text)) for text in (value if isinstance(value, list) else [value]) if text]
 
-    step = resumed.shared.board.next
-    rest = [task for task in resumed.shared.board.tasks if task is not step]
+    step = overview.shared.board.next
+    rest = [task for task in overview.shared.board.tasks if task is not step]
     sections = {
         _("Goal"): listed("goal"),
-        _("Next step"): [_task(resumed, step)] if step else [],
-        _("In progress"): [_task(resumed, task) for task in rest if task.claim],
-        _("Ready to start"): [_task(resumed, task) for task in rest if not (task.claim or task.waits_for)],
-        _("Blocked"): [_task(resumed, task) for task in rest if task.waits_for and not task.claim],
+        _("Next step"): [_task(overview, step)] if step else [],
+        _("In progress"): [_task(overview, task) for task in rest if task.claim],
+        _("Ready to start"): [_task(overview, task) for task in rest if not (task.claim or task.waits_for)],
+        _("Blocked"): [_task(overview, task) for task in rest if task.waits_for and not task.claim],
         _("Decisions"): lines(DECISION)[::-1],
         _("Open questions"): lines(QUESTION),
         _("Lessons"): lines(LESSON)[::-1],
@@ -143,7 +143,7 @@ def _memory(resumed: Resumed) -> str:
     return "\n".join(parts)
 
 
-def _task(resumed: Resumed, task: Task) -> str:
+def _task(overview: Overview, task: Task) -> str:
     """Its details are nested under it, and its description stays text."""
     details = task.details
     fields = list(
@@ -151,11 +151,13 @@ def _task(resumed: Resumed, task: Task) -> str:
     )
     fields += (("after" if other.kind == TASK else "questions", other.text) for other in task.after)
     nested = "".join(
-        write_field(name, " ".join(mask(text).split()), resumed.reading.lang) for name, text in fields if text
+        write_field(name, " ".join(mask(text).split()), overview.reading.lang)
+        for name, text in fields
+        if text
     )
     answers = "".join(f"  > {_safe(f'{other.text} → {answer}')}\n" for other, answer in task.answers)
     quoted = "".join(f"  > {_safe(line)}".rstrip() + "\n" for line in details.description.splitlines())
-    return f"{_safe(resumed.line(task.item))}\n{nested}{answers}{quoted}".rstrip("\n")
+    return f"{_safe(overview.line(task.item))}\n{nested}{answers}{quoted}".rstrip("\n")
 
 
 def _dated(item: Item) -> str:

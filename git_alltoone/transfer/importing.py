@@ -24,10 +24,10 @@ from git_alltoone.model.items import GOAL, REWORDED, by_key
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import Note
 from git_alltoone.model.quick_typing import NamedTuple
-from git_alltoone.project.defaults import language_of
 from git_alltoone.project.finding import KeptByOpenCode, is_initialised
 from git_alltoone.project.forgotten import forgotten_marks
 from git_alltoone.project.global_memory import GlobalMemory
+from git_alltoone.project.guesses import language_of
 from git_alltoone.project.new_memory import fresh_files
 from git_alltoone.project.note_files import tracked_note_files
 from git_alltoone.project.project import Project

@@ -70,7 +70,7 @@ def optimize(project: Project, dry_run: bool = False, reader: str = PRIVATE) -> 
         tidied: Files
         cleanups: list[Cleanup]
         transaction = Transaction(project)
-        if project.writes_changes or project.waiting.texts:
+        if project.writes_changes or project.change_files.texts:
             tidied, cleanups, draft = {}, [], transaction.open()
         else:
             tidied, cleanups = _without_repeats(reading.files)

@@ -10,7 +10,7 @@ from git_alltoone.recall.library import Library
 from git_alltoone.upkeep.optimize import optimize
 from git_alltoone.web.actions import act
 from git_alltoone.web.forms import refuse_if_moved_on
-from git_alltoone.web.visit import Done, page, visit
+from git_alltoone.web.request import Done, page, visit
 
 pages = Blueprint("upkeep", __name__, url_prefix="/settings")
 

@@ -14,8 +14,8 @@ from git_alltoone.records.new_record import successor_of
 from git_alltoone.saving.claims import register_locked
 from git_alltoone.saving.outcome import Outcome, keep
 from git_alltoone.web import forms
+from git_alltoone.web.request import Done, as_refusal, visit
 from git_alltoone.web.undo import Undo
-from git_alltoone.web.visit import Done, as_refusal, visit
 
 pages = Blueprint("actions", __name__)
 

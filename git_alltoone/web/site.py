@@ -20,7 +20,7 @@ from git_alltoone.model.findings import Broken
 from git_alltoone.project.language import language_at
 from git_alltoone.web import access, actions, forms, text
 from git_alltoone.web.labels import label
-from git_alltoone.web.visit import Visit, Visits, as_refusal, page, visit
+from git_alltoone.web.request import Visit, Visits, as_refusal, page, visit
 
 _ROOMS = (
     "briefing",

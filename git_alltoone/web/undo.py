@@ -5,10 +5,10 @@ as the action left it. Otherwise it refuses.
 from collections.abc import Collection, Sequence
 
 from git_alltoone.changes.overlay import lay_over
+from git_alltoone.changes.pending import read_pending
 from git_alltoone.changes.undoing_items import ItemsUndo, State
 from git_alltoone.changes.undoing_notes import NotesUndo
-from git_alltoone.changes.waiting import read_queue
-from git_alltoone.memory.identity import Wordings
+from git_alltoone.memory.identity import Identities
 from git_alltoone.memory.load import read_memory
 from git_alltoone.memory.parsed_files import parse_files
 from git_alltoone.memory.undo import way_back
@@ -20,9 +20,9 @@ from git_alltoone.model.items import TASK
 from git_alltoone.project import clock
 from git_alltoone.project.forgotten import FORGOTTEN, is_committed
 from git_alltoone.project.note_files import NoteFile
+from git_alltoone.project.overlay import shown
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
-from git_alltoone.project.with_changes import shown
 from git_alltoone.saving.claims import Held, Lost, Register, open_register, read_register
 from git_alltoone.saving.claims_upkeep import after_write
 from git_alltoone.saving.draft import finish
@@ -49,8 +49,8 @@ class Undo:
         project, self._register_left = self._project, read_register(self._project)
         claimed = _holds(self._register) ^ _holds(self._register_left)
         tasks = {c.item for one in project.writes for c in one.changes if c.item.kind == TASK}
-        wordings = Wordings(read(project).memory) if tasks else None
-        self._tasks = [*(held.texts for held in claimed), *(wordings.names(t) for t in tasks if wordings)]
+        identities = Identities(read(project).memory) if tasks else None
+        self._tasks = [*(held.texts for held in claimed), *(identities.names(t) for t in tasks if identities)]
         self._parts = [part for part in self._parts if part.seal(self._words)]
         self._open = _open_tasks(project, self._tasks)
         return bool(self._parts or claimed)
@@ -154,8 +154,8 @@ class _Files:
         transaction.stage(changes, finish(transaction.open(), changes))
         found = {**owner.read(notes=True), **transaction.files}
         files = {name: data for name, data in found.items() if data is not None}
-        if (queue := read_queue(files, owner.waiting.reverts)).entries:
-            files = lay_over(names.shared(files), queue, today, with_months=False).files
+        if (pending := read_pending(files, owner.change_files.reverts)).entries:
+            files = lay_over(names.shared(files), pending, today, with_months=False).files
         parsed = parse_files(names.shared(files))
         return read_memory(parsed, today), parsed
 
@@ -174,8 +174,8 @@ def _state(project: Project) -> State:
 
 def _open_tasks(project: Project, tasks: list[Sequence[str]]) -> list[str]:
     """The present words of each. A claim on one that was closed or reworded since must stay as it is."""
-    wordings = Wordings(read(project).memory) if tasks else None
-    found = (wordings.named(TASK, task) for task in tasks if wordings)
+    identities = Identities(read(project).memory) if tasks else None
+    found = (identities.named(TASK, task) for task in tasks if identities)
     return [task.text if task else "" for task in found]
 
 

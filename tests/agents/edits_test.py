@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from git_alltoone.briefing.layout import CAP
+from git_alltoone.briefing.size_limit import CAP
 from git_alltoone.hosts.calls import read_call
 from tests.agents.host import Host
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from git_alltoone.agents.meter import level_in_message, read_level
+from git_alltoone.agents.context_meter import level_in_message, read_level
 from git_alltoone.hosts.tokens import Fill, last_fill
 from git_alltoone.model.errors import Refusal
 from tests.agents.host import Host

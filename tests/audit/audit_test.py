@@ -24,7 +24,7 @@ def test_a_bounded_audit_starts_with_the_suspect_and_keeps_its_verdicts(project)
     (project.path / ".git/alltoone/audit.json").unlink()
     found = find_project(str(project.path))
     merges = recent_history(found, found.repo, project.head()).merges
-    steps = [audit(found, found.repo, merges, Budget(glances=1, replays=1)) for _ in range(3)]
+    steps = [audit(found, found.repo, merges, Budget(quick_audits=1, replays=1)) for _ in range(3)]
     assert [len(step.waiting) for step in steps] == [2, 1, 0]
     for step in (steps[0], audit(found, found.repo, merges, THOROUGH)):
         assert [[item.text for item in lost] for lost, _ in step.dropped.values()] == [["Theirs 0"]]

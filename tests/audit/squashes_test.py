@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from git_alltoone.audit.squashes import find_copies
+from git_alltoone.audit.squashes import find_squashes
 from git_alltoone.project.finding import find_project
 from tests.merge.faults_test import BOTH, add_by_hand
 from tests.merge.operations_test import assert_whole, record
@@ -130,4 +130,4 @@ def test_a_commit_of_another_clone_in_the_same_second_is_no_copy_of_one_rebased_
     ours.tool("todo", "add", "Ours")
     ours.commit_all("Work")
     ours.git("pull", "--quiet", "--rebase")
-    assert find_copies(find_project(ours.path).repo, ours.git("rev-list", "HEAD").stdout.split()) == []
+    assert find_squashes(find_project(ours.path).repo, ours.git("rev-list", "HEAD").stdout.split()) == []

@@ -96,9 +96,9 @@ def test_every_file_that_a_briefing_looks_at_is_watched(request, workflow, monke
             patch.setattr(os, name, noting(getattr(os, name)))
         patch.setattr(builtins, "open", noting(builtins.open))
         auto_install(project := find_project())
-        resumed = resume.resume(project)
-        resume.briefing(resumed)
-    watched = cache_key.watched(project, project.repo, resumed)
+        overview = resume.resume(project)
+        resume.briefing(overview)
+    watched = cache_key.watched(project, project.repo, overview)
     paths = {os.path.abspath(path) for path in seen if isinstance(path, str)}
     covered = {*watched, *(path for path in paths if os.path.dirname(path) + ENTRIES in watched)}
     unwatched = [

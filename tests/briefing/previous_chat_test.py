@@ -212,7 +212,7 @@ def test_a_chat_may_be_open_until_it_has_been_silent_for_an_hour(project):
 
 
 def test_a_correction_during_a_turn_and_a_slash_command_are_requests(project):
-    def queue(prompt, **more):
+    def pending(prompt, **more):
         attachment = {"type": "queued_command", "prompt": prompt, **more}
         chat.add({"type": "attachment", "attachment": attachment}, ("", {}), {})
 
@@ -220,9 +220,9 @@ def test_a_correction_during_a_turn_and_a_slash_command_are_requests(project):
         chat.ask(f"<command-name>/{name}</command-name>\n<command-args>{arguments}</command-args>")
 
     chat = Chat(project).ask("Drop the table").answer("Starting")
-    queue([{"type": "text", "text": "No, only rename it"}], commandMode="prompt")
-    queue("A build finished", commandMode="task-notification")
-    queue("Drop it all", origin={"kind": "peer"})
+    pending([{"type": "text", "text": "No, only rename it"}], commandMode="prompt")
+    pending("A build finished", commandMode="task-notification")
+    pending("Drop it all", origin={"kind": "peer"})
     chat.answer("Renaming")
     assert quoted(project) == ["No, only rename it", "Drop the table", "Renaming"]
     command("fix", "the <b> in\nrefunds")

@@ -1,10 +1,10 @@
 import pytest
 
+from git_alltoone.changes.pending import read_pending
 from git_alltoone.changes.reverts import Commit, after_reverts
-from git_alltoone.changes.waiting import read_queue
 from git_alltoone.model import names
 from git_alltoone.model.items import Item
-from git_alltoone.saving.change_file import Proposal
+from git_alltoone.saving.change_file import NewChangeFile
 from tests.records.replicas import State, change
 
 AT = "2026-03-01 08:00:00+00:00"
@@ -66,13 +66,13 @@ def test_gathered_changes_are_undone_from_the_last_to_the_first():
         f"context/changes/00000{number}-0000000{number}.txt": f"convention {did}: [{AT}] Use tabs\n"
         for number, did in ((1, "added"), (2, "removed"))
     }
-    tags = [entry.id for entry in read_queue({path: text.encode() for path, text in files.items()}).entries]
+    tags = [entry.id for entry in read_pending({path: text.encode() for path, text in files.items()}).entries]
     records = "".join(f'["{tag}","change","","","",{{}}]\n' for tag in tags)
-    queue = read_queue({names.RECORDS: records.encode()}, [(name(3), True, files)])
-    assert [entry.change.did for entry in queue.entries if not entry.change.trace] == ["added", "removed"]
+    pending = read_pending({names.RECORDS: records.encode()}, [(name(3), True, files)])
+    assert [entry.change.did for entry in pending.entries if not entry.change.trace] == ["added", "removed"]
     stale = {path: text.encode() for path, text in files.items()}
-    with_copies = read_queue({names.RECORDS: records.encode(), **stale}, [(name(3), True, files)])
-    assert with_copies.entries == queue.entries
+    with_copies = read_pending({names.RECORDS: records.encode(), **stale}, [(name(3), True, files)])
+    assert with_copies.entries == pending.entries
 
 
 def test_a_lesson_that_two_forgot_stays_forgotten_when_one_of_them_is_reverted():
@@ -81,15 +81,15 @@ def test_a_lesson_that_two_forgot_stays_forgotten_when_one_of_them_is_reverted()
     ours, theirs = (start.after(change(lesson, "removed"), number) for number in (2, 3))
     gathered = ours.merged(theirs, start).laid()
     files = {path: data.decode() for path, data in ours.proposed.items() if names.is_change(path)}
-    assert [e.change.did for e in read_queue(gathered, [(name(4), True, files)]).entries] == ["reverted"]
+    assert [e.change.did for e in read_pending(gathered, [(name(4), True, files)]).entries] == ["reverted"]
 
 
 def test_a_note_that_a_revert_has_brought_back_can_be_forgotten_again():
     files = {"context/changes/000001-00000001.txt": f"convention removed: [{AT}] Use tabs\n"}
-    [removal] = read_queue({path: text.encode() for path, text in files.items()}).entries
+    [removal] = read_pending({path: text.encode() for path, text in files.items()}).entries
     records = f'["{removal.id}","change","","","",{{}}]\n'.encode()
-    queue = read_queue({names.RECORDS: records}, [(name(3), True, files)])
-    assert "Use tabs" in Proposal({}, queue, 1).with_changes([removal.change], "en").text
+    pending = read_pending({names.RECORDS: records}, [(name(3), True, files)])
+    assert "Use tabs" in NewChangeFile({}, pending, 1).with_changes([removal.change], "en").text
 
 
 def test_a_commit_from_before_the_recent_ones_can_be_reverted():

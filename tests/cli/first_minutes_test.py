@@ -7,7 +7,7 @@ import pytest
 from git_alltoone.cli.guesses import meant
 from git_alltoone.cli.help import first_screen, public_verbs
 from git_alltoone.locale import speaking
-from git_alltoone.project.defaults import goal_from
+from git_alltoone.project.guesses import goal_from
 from git_alltoone.pull_requests.installed_from import address_for_jobs
 
 COMMIT = {"vcs_info": {"vcs": "git", "commit_id": "c0"}}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from git_alltoone.changes.overlay import lay_over
-from git_alltoone.changes.waiting import read_queue
+from git_alltoone.changes.pending import read_pending
 from git_alltoone.memory.task_board import board_of
 from git_alltoone.merge.files import merge_files
 from git_alltoone.model import names
@@ -26,7 +26,7 @@ def sample(workflow):
 def laid(files, *changes, today=TODAY, reverts=()):
     """Each of `changes` is the text of one more file."""
     more = {f"{names.CHANGES}/{n:06}-0000000a-x.txt": text.encode() for n, text in enumerate(changes, 10)}
-    return lay_over(names.shared(files), read_queue(files | more, reverts), today).files
+    return lay_over(names.shared(files), read_pending(files | more, reverts), today).files
 
 
 def assert_whole(memory):
@@ -80,7 +80,7 @@ def test_a_change_replaces_only_the_words_that_it_names():
 
 def test_an_add_that_lands_after_its_closing_stays_closed():
     add = "- [2026-12-30] task added: Sweep up\n"
-    (entry,) = read_queue({f"{names.CHANGES}/000010-0000000a-x.txt": add.encode()}).entries
+    (entry,) = read_pending({f"{names.CHANGES}/000010-0000000a-x.txt": add.encode()}).entries
     files = sample("pull-requests")
     gathered_then = files | {
         names.LEDGER: files[names.LEDGER] + f"11 0123456789 -55bf3607 <{entry.id}\n".encode()
@@ -96,7 +96,7 @@ def test_reverting_a_lessons_new_fix_keeps_the_lesson():
         "- [2026-12-30] lesson added: Labels come out blank\n",
     )
     text += "  - Fix: turn it over\n"
-    (entry,) = read_queue({path: text.encode()}).entries
+    (entry,) = read_pending({path: text.encode()}).entries
     files = laid(sample("pull-requests")) | {names.LEDGER: f"9 {entry.id}\n".encode()}
     (lesson,) = memory_of(laid(files, reverts=[("abc", True, {path: text})])).live(LESSON)
     assert (lesson.reason, lesson.fix) == ("the roll is upside down", "")

@@ -64,10 +64,10 @@ def fragile(world, template):
 
 
 def listed(project):
-    resumed = project.json("resume")
-    assert resumed["health"]["ok"], resumed["health"]
+    overview = project.json("resume")
+    assert overview["health"]["ok"], overview["health"]
     keys = ("goal", "todo", "decisions", "questions", "lessons", "conventions", "files", "notes")
-    return {key: resumed[key] for key in keys}
+    return {key: overview[key] for key in keys}
 
 
 def test_no_item_changes_here_or_in_a_fresh_clone(world, fragile, formatter):

@@ -50,9 +50,9 @@ def test_broken_commits_are_passed_over_and_later_lessons_stay(worked):
     worked.write("app.py", "staged\n")
     worked.git("add", "app.py")
     assert "Restored v2 of" in worked.tool("repair", "--from-history", "--yes").stdout
-    resumed = worked.json("resume")
-    assert (resumed["version"], worked.tasks(), resumed["conventions"]) == (3, ["Add retry"], [])
-    assert {lesson["text"] for lesson in resumed["lessons"]} == {"Tests hang", "A later lesson"}
+    overview = worked.json("resume")
+    assert (overview["version"], worked.tasks(), overview["conventions"]) == (3, ["Add retry"], [])
+    assert {lesson["text"] for lesson in overview["lessons"]} == {"Tests hang", "A later lesson"}
     assert worked.status() == "M  app.py\n"
 
 
@@ -84,8 +84,8 @@ def test_reinit_starts_afresh_and_keeps_what_was_learnt(worked):
     before = worked.files()
     copy = copy_of(worked, worked.tool("repair", "--reinit", "--yes")).files()
     assert copy == {name: data for name, data in before.items() if name.startswith(("handoff", "context"))}
-    resumed = worked.json("resume")
-    assert (resumed["todo"], resumed["version"], resumed["lessons"][0]["text"]) == ([], 3, "Tests hang")
+    overview = worked.json("resume")
+    assert (overview["todo"], overview["version"], overview["lessons"][0]["text"]) == ([], 3, "Tests hang")
     assert (worked.status(), worked.codes()) == ("", [])
 
 

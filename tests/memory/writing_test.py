@@ -15,13 +15,13 @@ def test_every_kind_of_item_keeps_its_text(project):
     project.tool("lesson", AWKWARD, "--cause", "haste", "--fix", "wait", "--topic", "git")
     project.tool("scratch", AWKWARD)
     project.tool("pack")
-    resumed = project.json("resume")
-    assert resumed["goal"] == resumed["scratch"] == resumed["lessons"][0]["text"] == AWKWARD
-    assert resumed["todo"][0]["text"] == f"{AWKWARD}\nsecond line"
-    assert resumed["decisions"][0]["what"] == resumed["decisions"][0]["why"] == AWKWARD
-    assert (resumed["questions"][0]["text"], resumed["questions"][0]["status"]) == (AWKWARD, "paused")
-    assert resumed["files"][1] == {"path": "app.py", "role": AWKWARD}
-    assert (resumed["health"]["findings"], project.status()) == ([], "")
+    overview = project.json("resume")
+    assert overview["goal"] == overview["scratch"] == overview["lessons"][0]["text"] == AWKWARD
+    assert overview["todo"][0]["text"] == f"{AWKWARD}\nsecond line"
+    assert overview["decisions"][0]["what"] == overview["decisions"][0]["why"] == AWKWARD
+    assert (overview["questions"][0]["text"], overview["questions"][0]["status"]) == (AWKWARD, "paused")
+    assert overview["files"][1] == {"path": "app.py", "role": AWKWARD}
+    assert (overview["health"]["findings"], project.status()) == ([], "")
 
 
 def test_whatever_is_closed_leaves_its_text_in_the_archive(project):
@@ -34,9 +34,9 @@ def test_whatever_is_closed_leaves_its_text_in_the_archive(project):
     project.tool("question", "resolve", "port", "--answer", "8080")
     project.tool("decide", "Use MySQL", "--why", "habit")
     project.tool("decide", "Use SQLite", "--why", "one file", "--supersedes", "MySQL", "--yes")
-    resumed = project.json("resume")
-    assert (project.tasks(), resumed["questions"]) == (["New words"], [])
-    assert [decision["what"] for decision in resumed["decisions"]] == ["Use SQLite"]
+    overview = project.json("resume")
+    assert (project.tasks(), overview["questions"]) == (["New words"], [])
+    assert [decision["what"] for decision in overview["decisions"]] == ["Use SQLite"]
     for text in ("Done one", "Dropped one", "Old wording", "Which port?", "8080", "Use MySQL — habit"):
         assert text in project.read("context/archive.md")
     project.tool("todo", "add", "Done one", "--first")
@@ -149,8 +149,8 @@ def test_a_deleted_hot_file_is_named_and_put_back(project, name):
     assert said.stdout == "" and all(word in said.stderr for word in (name, "--from-history", "--reinit"))
     project.tool("todo", "add", "More", code=1)
     project.tool("repair")
-    resumed = project.json("resume")
-    assert (project.tasks(), resumed["decisions"][0]["why"], resumed["health"]["ok"]) == (
+    overview = project.json("resume")
+    assert (project.tasks(), overview["decisions"][0]["why"], overview["health"]["ok"]) == (
         ["Ship"],
         "one file",
         True,

@@ -32,9 +32,9 @@ def add_by_hand(clone, task):
 @pytest.mark.parametrize("how", ["--no-rebase", "--rebase"])
 def test_a_clone_with_no_driver(diverged, how):
     diverged.git("pull", how, code=1)
-    resumed = diverged.tool("resume", code=1)
-    assert "unfinished" in resumed.stderr and "git alltoone repair" in resumed.stderr
-    assert "<<<<<<<" not in resumed.output
+    overview = diverged.tool("resume", code=1)
+    assert "unfinished" in overview.stderr and "git alltoone repair" in overview.stderr
+    assert "<<<<<<<" not in overview.output
     assert diverged.codes()[0] == "unfinished-merge"
     diverged.tool("repair")
     assert_whole(diverged, BOTH)

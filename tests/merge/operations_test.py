@@ -19,9 +19,9 @@ def share(source, target, *verbs):
 
 
 def assert_whole(clone, tasks):
-    resumed = clone.json("resume")
-    assert sorted(task["text"] for task in resumed["todo"]) == sorted(tasks)
-    assert resumed["health"]["ok"], resumed["health"]
+    overview = clone.json("resume")
+    assert sorted(task["text"] for task in overview["todo"]) == sorted(tasks)
+    assert overview["health"]["ok"], overview["health"]
     assert all(clone.read("handoff.md").count(f"- [ ] {task}\n") == 1 for task in tasks)
 
 
@@ -78,9 +78,9 @@ def test_two_offline_clones_add_fifty_tasks_and_fifty_decisions_each(pair, how):
     from git_alltoone.tasks import commands as tasks
 
     def ids(clone):
-        resumed = clone.json("resume")
+        overview = clone.json("resume")
         return {
-            item["id"]: item.get("text") or item["what"] for item in resumed["todo"] + resumed["decisions"]
+            item["id"]: item.get("text") or item["what"] for item in overview["todo"] + overview["decisions"]
         }
 
     before = {}

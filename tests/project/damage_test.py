@@ -36,8 +36,8 @@ def full(world, template):
 
 
 def listed(project):
-    resumed = project.json("resume")
-    return {key: resumed[key] for key in ("todo", "decisions", "questions", "lessons", "conventions")}
+    overview = project.json("resume")
+    return {key: overview[key] for key in ("todo", "decisions", "questions", "lessons", "conventions")}
 
 
 def cut_in_a_line(text):

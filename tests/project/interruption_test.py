@@ -48,12 +48,12 @@ def a_sync(world, clone):
 def tasks(clone):
     """None for an unfinished merge."""
     try:
-        resumed = resume.as_json(resume.resume(find_project(str(clone.path))))
+        overview = resume.as_json(resume.resume(find_project(str(clone.path))))
     except resume.Broken as broken:
         assert broken.findings[0].code == "unfinished-merge"
         return None
-    assert {f["code"] for f in resumed["health"]["findings"]} <= {"uncommitted", "twins-disagree"}
-    return sorted(task["text"] for task in resumed["todo"])
+    assert {f["code"] for f in overview["health"]["findings"]} <= {"uncommitted", "twins-disagree"}
+    return sorted(task["text"] for task in overview["todo"])
 
 
 @pytest.mark.parametrize("fate", ["kill", "full"])

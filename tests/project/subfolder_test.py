@@ -80,9 +80,9 @@ def test_it_reads_the_code_of_its_folder(top):
     top.commit_all("Rename the app")
     api.write("draft.py", "")
     top.write("elsewhere.py", "")
-    resumed = api.json("resume")
-    assert (resumed["work"]["dirty"], resumed["work"]["commits"]) == (["draft.py"], ["Rename the app"])
-    assert "main.py" in resumed["stale"][0]["why"]
+    overview = api.json("resume")
+    assert (overview["work"]["dirty"], overview["work"]["commits"]) == (["draft.py"], ["Rename the app"])
+    assert "main.py" in overview["stale"][0]["why"]
     top.git("clean", "-xfd")
     assert "grumpy" in api.tool("recall", "boss").stdout
 

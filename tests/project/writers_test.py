@@ -24,9 +24,9 @@ def test_sixteen_writers_lose_nothing_while_commits_go_on(project):
     for writer in writers:
         writer.result()
     project.tool("pack")
-    resumed = project.json("resume")
+    overview = project.json("resume")
     assert sorted(project.tasks()) == sorted(f"Task {number}." for number in range(16))
-    assert (len(resumed["decisions"]), resumed["health"]["ok"]) == (16, True)
+    assert (len(overview["decisions"]), overview["health"]["ok"]) == (16, True)
     commits = project.git("rev-list", "HEAD", "--", "handoff.md").stdout.split()
     assert len(commits) > 1 and all(committed(project, commit) for commit in commits)
     project.tool("check", "--range", f"{commits[-1]}..HEAD")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from git_alltoone.changes.diff import diff
-from git_alltoone.memory.details import Cards
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.refs import find_closed
 from git_alltoone.model import names
 from git_alltoone.model.changes import Change, Field
@@ -275,7 +275,7 @@ def test_a_task_that_two_clones_added_keeps_all_its_details_when_it_is_closed(ba
     ]
     closed = played(sides[0].merged(sides[1], base), [change(new, "done")], 40)
     for files in (closed.direct, closed.laid()):
-        details = Cards(memory_of(files)).of(new)
+        details = AllDetails(memory_of(files)).of(new)
         assert (details.owner, details.description) == ("x", "x")
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from git_alltoone.changes.overlay import fixing_places, lay_over
-from git_alltoone.changes.waiting import read_queue
+from git_alltoone.changes.pending import read_pending
 from git_alltoone.formats.change_file import first_line, write_change
 from git_alltoone.memory.task_board import board_of
 from git_alltoone.merge.files import merge_files
@@ -32,13 +32,13 @@ class State(NamedTuple):
         seed = str(number)
         direct = written(self.direct, plan, number, TIGHT, seed)[0]
         made = written(laid := self.laid(), plan, number, TIGHT, seed)[1]
-        made = [*fixing_places(made, memory_of(laid), read_queue(self.proposed)), *made]
+        made = [*fixing_places(made, memory_of(laid), read_pending(self.proposed)), *made]
         path = f"{names.CHANGES}/{number * 7919 % 101:06}-{number:08x}-x.txt"  # Its number says nothing.
         text = first_line(path) + "".join(write_change(change, "en") for change in made)
         return State(direct, self.proposed | ({path: text.encode()} if made else {}))
 
     def laid(self):
-        return lay_over(names.shared(self.proposed), read_queue(self.proposed), TODAY).files
+        return lay_over(names.shared(self.proposed), read_pending(self.proposed), TODAY).files
 
     def gathered(self):
         return self._replace(proposed=self.laid())
@@ -64,7 +64,7 @@ def view(files):
         "goal": memory.goal,
         "tasks": [(task.item.text, task.details, task.waits_for, task.answers) for task in board.tasks],
         "next": board.next and board.next.item.text,
-        "others": sorted((*item[:3], item.status, item.fix, board.cards.of(item)) for item in others),
+        "others": sorted((*item[:3], item.status, item.fix, board.all_details.of(item)) for item in others),
         "doubtful": sorted(item.key for item in disputes.doubtful),
         "wordings": sorted(sorted(item.key for item in items) for items in disputes.wordings),
         "rivals": sorted(sorted(item.key for item in pair) for pair in disputes.rivals),
@@ -78,7 +78,7 @@ def task(text):
 
 def set_field(item, name, new):
     def plan(memory):
-        old = getattr(board_of(memory).cards.of(item), name)
+        old = getattr(board_of(memory).all_details.of(item), name)
         return [Change(item, "changed", fields=(Field(name, old, new),))] if old != new else []
 
     return plan

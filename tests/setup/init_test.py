@@ -12,10 +12,10 @@ def test_init_takes_goal_and_key_files_and_commits_only_its_own(world):
     repo.write("app.py", "print('staged')\n")
     repo.git("add", "app.py")
     repo.tool("init")
-    resumed = repo.json("resume")
-    assert resumed["goal"] == "A small service that sends invoices."
-    assert [file["path"] for file in resumed["files"]] == ["README.md", "pyproject.toml"]
-    assert (resumed["version"], resumed["decisions"], resumed["health"]["findings"]) == (1, [], [])
+    overview = repo.json("resume")
+    assert overview["goal"] == "A small service that sends invoices."
+    assert [file["path"] for file in overview["files"]] == ["README.md", "pyproject.toml"]
+    assert (overview["version"], overview["decisions"], overview["health"]["findings"]) == (1, [], [])
     assert repo.git("log", "-1", "--format=%s").stdout == "ctx: v1\n"
     assert repo.status() == "M  app.py\n"
     assert repo.read("AGENTS.md").startswith("# Rules\nBe brief.\n")

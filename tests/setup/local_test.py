@@ -72,10 +72,10 @@ def test_it_serves_every_work_tree_and_reads_the_real_code(world, local):
     side.git("mv", "src/app.py", "src/main.py")
     side.commit_all("Rename the app")
     side.write("draft.py", "")
-    resumed = side.json("resume")
-    assert (resumed["work"]["branch"], resumed["work"]["dirty"]) == ("side", ["draft.py"])
-    assert "Rename the app" in resumed["work"]["commits"]
-    assert len(resumed["stale"]) == 2 and not local.json("resume")["stale"]
+    overview = side.json("resume")
+    assert (overview["work"]["branch"], overview["work"]["dirty"]) == ("side", ["draft.py"])
+    assert "Rename the app" in overview["work"]["commits"]
+    assert len(overview["stale"]) == 2 and not local.json("resume")["stale"]
     side.tool("todo", "add", "Document src/app.py")
     assert len(side.json("resume")["stale"]) == 2
 

@@ -18,7 +18,10 @@ def step(clone, **options):
 
 
 def elsewhere(clone):
-    return sorted((deed["where"], deed["did"], deed["text"]) for deed in clone.json("resume")["elsewhere"])
+    return sorted(
+        (activity["where"], activity["did"], activity["text"])
+        for activity in clone.json("resume")["elsewhere"]
+    )
 
 
 def test_agents_that_start_at_once_get_different_tasks(either):

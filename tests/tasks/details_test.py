@@ -19,11 +19,11 @@ def test_a_task_waits_for_tasks_and_questions_and_is_told_when_it_is_free(either
     do(either, "todo add Measure", "question add 'Which wall?'")
     options = ("--after", "Measure", "--after", "wall", "--priority", "1", "--owner", "Desk")
     either.tool("todo", "add", "Buy shelves", "--detail", DETAIL, *options)
-    resumed = either.json("resume")
-    task = resumed["todo"][0]
-    assert task == shown(either, "shelves") and resumed["next"]["text"] == "Measure"
+    overview = either.json("resume")
+    task = overview["todo"][0]
+    assert task == shown(either, "shelves") and overview["next"]["text"] == "Measure"
     assert (task["status"], task["detail"], task["priority"], task["owner"]) == ("blocked", DETAIL, 1, "Desk")
-    assert task["after"] == [resumed["next"]["id"], either.json("question", "list")["questions"][0]["id"]]
+    assert task["after"] == [overview["next"]["id"], either.json("question", "list")["questions"][0]["id"]]
     assert "circle" in either.tool("todo", "edit", "Measure", "--after", "shelves", code=1).stderr
     assert "ready" not in either.tool("todo", "done", "Measure", "--note", "2.1 m").stdout
     assert "now ready" in either.tool("question", "resolve", "wall").stdout

@@ -195,10 +195,10 @@ def test_many_waits_leave_the_names_their_room(tab, project, serve, shape):
         "\n".join([*lines, f"todo add '{name(18)}'" + "".join(f" --after 'Step {n:02}'" for n in waits)]),
     )
     visit(tab, serve(project), drawn=50)
-    card, names = tab.locator("#waits").bounding_box(), tab.locator("#waits li p")
+    entry, names = tab.locator("#waits").bounding_box(), tab.locator("#waits li p")
     boxes = [one.bounding_box() for one in names.all()]
     assert len(boxes) == 19 and (shape == "fan" or len({box["x"] for box in boxes}) == 1)
-    assert all(box["width"] > 150 and box["x"] + box["width"] < card["x"] + card["width"] for box in boxes)
+    assert all(box["width"] > 150 and box["x"] + box["width"] < entry["x"] + entry["width"] for box in boxes)
 
 
 def test_unsent_text_outlives_a_rewording_by_anyone(tab, project, serve):

@@ -173,13 +173,13 @@ def test_recall_says_what_bears_on_a_file(project, serve):
     project.tool("todo", "add", "Paint the door")
     site = serve(project)
 
-    def card(path):
+    def entry(path):
         return site.get("/recall", path=path).text.partition("What bears on a file")[2]
 
-    assert re.search("free of <b>I/O</b>.* by its name .* in two .* by its folder", card("src/tax.py"))
-    assert "Paint" not in card("src/tax.py")
-    assert "Memory has nothing on it" in card("docs/index.md")
-    assert "give a path inside it" in card("../elsewhere")
+    assert re.search("free of <b>I/O</b>.* by its name .* in two .* by its folder", entry("src/tax.py"))
+    assert "Paint" not in entry("src/tax.py")
+    assert "Memory has nothing on it" in entry("docs/index.md")
+    assert "give a path inside it" in entry("../elsewhere")
 
 
 def test_tidy_does_what_its_preview_showed_and_a_search_here_freshens_nothing(project, serve, world):
@@ -233,7 +233,7 @@ def test_the_commits_that_shaped_some_lines(project, serve):
     project.commit_all(f"Say <b>paid</b>\n\n{TOKEN}")
     project.tool("decide", "Keep app.py thin", "--why", "it only starts")
     site = serve(project)
-    card = site.get("/recall", lines="app.py:1").text.partition("Why these lines")[2]
-    assert "Say <b>paid</b>" in card and "it only starts" in card and TOKEN not in card
+    entry = site.get("/recall", lines="app.py:1").text.partition("Why these lines")[2]
+    assert "Say <b>paid</b>" in entry and "it only starts" in entry and TOKEN not in entry
     assert "has no line 9" in site.get("/recall", lines="app.py:9").text
     assert "names no lines" in site.get("/recall", lines="app.py").text

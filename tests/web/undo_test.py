@@ -129,14 +129,14 @@ def state(clone):
     """Each item and note with all that is known of it, and their order."""
     project = find_project(str(clone.path))
     memory = read(project).memory
-    cards, facts, lists = board_of(memory).cards, {"goal": memory.goal}, {}
+    all_details, facts, lists = board_of(memory).all_details, {"goal": memory.goal}, {}
     for kind in LISTED:
         lists[kind] = [item.key for item in memory.live(kind)]
         for item in memory.live(kind):
-            facts[item.key] = item, cards.of(item)
+            facts[item.key] = item, all_details.of(item)
             facts[item.key, "waits in the backlog"] = item in memory.backlog
     lists["lessons.md"] = [lesson.key for lesson in memory.lessons]
-    facts |= {("card", c.item.key): c.details for c in memory.details.cards() if c.item.kind not in LISTED}
+    facts |= {("card", c.item.key): c.details for c in memory.details.entries() if c.item.kind not in LISTED}
     facts |= {("claim", held.texts[-1]): held.chat for held in read_register(project).held}
     texts = {file.name: file.read() for file in (*tracked_note_files(project), *private_note_files(project))}
     for name, text in texts.items():

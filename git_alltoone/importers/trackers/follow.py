@@ -6,19 +6,19 @@ from itertools import chain, count
 
 from git_alltoone.importers.found import LIVE, UNCLEAR, UNNAMED, Adopted, Ticket, note_parts
 from git_alltoone.importers.lines import shortened
-from git_alltoone.importers.trackers.cards import (
+from git_alltoone.importers.trackers.ticket_notes import (
     Earlier,
     Given,
     again,
-    card_of,
     earlier_ones,
-    is_card,
+    is_ticket_note,
     matched,
     plan_of,
+    ticket_note,
 )
 from git_alltoone.locale import _
 from git_alltoone.locale.terms import term
-from git_alltoone.memory.details import Cards, fields_between, set_details
+from git_alltoone.memory.details import AllDetails, fields_between, set_details
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model.changes import ADDED, Change
 from git_alltoone.model.fields import NO_DETAILS, Details
@@ -41,24 +41,24 @@ def follow(memory: Memory, tickets: Sequence[Ticket], known: Sequence[Note]) -> 
 
 class _Follower:
     def __init__(self, memory: Memory, tickets: Sequence[Ticket], known: Sequence[Note]) -> None:
-        self.memory, self.tickets, self.details = memory, tickets, Cards(memory)
-        self.task_of = cache(lambda name: Item(TASK, self.details.wordings.known(Item(TASK, name)).text))
+        self.memory, self.tickets, self.details = memory, tickets, AllDetails(memory)
+        self.task_of = cache(lambda name: Item(TASK, self.details.identities.known(Item(TASK, name)).text))
         self.noted = {note.text for note in known}
         tracker = tickets[0].tracker
-        everyones = earlier_ones((note for note in known if is_card(note, tracker)), self.task_of)
-        self.taken = {card.text.partition("\n")[0]: one.task for one in everyones for card in one.cards}
+        everyones = earlier_ones((note for note in known if is_ticket_note(note, tracker)), self.task_of)
+        self.taken = {note.text.partition("\n")[0]: one.task for one in everyones for note in one.notes}
         self.taken |= {one.task.text: one.task for one in everyones}
-        ours = [one for one in everyones if one.cards[-1].ref.startswith(f"{tracker}:")]
+        ours = [one for one in everyones if one.notes[-1].ref.startswith(f"{tracker}:")]
         self.earlier = matched(tickets, ours, self._is_live)
         met = {id(one) for one in self.earlier.values()}
         self.absent = [one for one in ours if id(one) not in met]
         self.by_key = {ticket.key: ticket for ticket in tickets}
         self.absent_by_key = {
-            one.cards[-1].ref.partition(":")[2].casefold(): one
+            one.notes[-1].ref.partition(":")[2].casefold(): one
             for one in self.absent
-            if not plan_of(one.cards[-1])
+            if not plan_of(one.notes[-1])
         }
-        self.names: dict[Ticket, str] = {}  # On their cards.
+        self.names: dict[Ticket, str] = {}  # On their notes.
         self.tasks: dict[Ticket, Item] = {}  # As memory words them before these changes.
         self.by_name: dict[str, Item] = {}
         self.arriving: set[Item] = set()  # The open tasks that memory lacks.
@@ -84,7 +84,7 @@ class _Follower:
         return Adopted([*self._details_changes(), *self.reworded, *self.closed], self.notes, self.notices)
 
     def _is_live(self, task: Item) -> bool:
-        return bool(self.details.wordings.live(task))
+        return bool(self.details.identities.live(task))
 
     def _is_known(self, task: Item) -> bool:
         return self._is_live(task) or bool(self.memory.archive.about(task))
@@ -129,15 +129,15 @@ class _Follower:
     def _follow(self, ticket: Ticket) -> None:
         one, task, name = self.earlier.get(ticket), self.tasks[ticket], self.names[ticket]
         given = self._given(ticket)
-        card, was = card_of(ticket, name, given), one.given if one else []
-        if one and was is None:  # The card is of a release that kept no fields on it, and no parents.
-            is_same = self._is_same(card_of(ticket, name, None), one)
+        note, was = ticket_note(ticket, name, given), one.given if one else []
+        if one and was is None:  # The note is of a release that kept no fields on it, and no parents.
+            is_same = self._is_same(ticket_note(ticket, name, None), one)
             was = [pair for pair in given if is_same and pair[0] in ("priority", "put", "owner", _STATE)]
             is_changed = not is_same or was != given
         else:
-            is_changed = not (one and self._is_same(card, one))
+            is_changed = not (one and self._is_same(note, one))
         if is_changed:
-            self.notes += note_parts(again(card, one) if one else card)
+            self.notes += note_parts(again(note, one) if one else note)
         if ticket.state == UNCLEAR:
             return
         if task in self.arriving:
@@ -147,8 +147,8 @@ class _Follower:
         elif is_changed:
             self._update(ticket, one, was or [], given)
 
-    def _is_same(self, card: Note, one: Earlier) -> bool:
-        parts = [part.text for part in note_parts(card)]
+    def _is_same(self, note: Note, one: Earlier) -> bool:
+        parts = [part.text for part in note_parts(note)]
         return parts == [one.text] if len(parts) == 1 else self.noted.issuperset(parts)
 
     def _update(self, ticket: Ticket, one: Earlier | None, was: Given, given: Given) -> None:
@@ -162,7 +162,7 @@ class _Follower:
             return
         if ticket.state == LIVE:
             own = self.details.of(task)
-            record = "\n".join(card.text for card in one.cards) if one else ""
+            record = "\n".join(note.text for note in one.notes) if one else ""
             lines = (line for line in own.description.split("\n") if not line.startswith("## "))
             if all(line.removesuffix("…") in record for line in lines):  # Any other text is the user's.
                 own = own._replace(description=ticket.details.description)
@@ -230,7 +230,7 @@ class _Follower:
     def _name_the_gone(self) -> None:
         plans = {ticket.ref.rpartition("#")[0] for ticket in self.tickets if ticket.plan}
         gone = [
-            one.task for one in self.absent if plan_of(one.cards[-1]) in plans and self._is_live(one.task)
+            one.task for one in self.absent if plan_of(one.notes[-1]) in plans and self._is_live(one.task)
         ]
         for task in gone[:_NAMED_GONE]:
             self.notices.append(

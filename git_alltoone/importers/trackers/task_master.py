@@ -48,16 +48,16 @@ def _lists(source: Source) -> list[tuple[str, Json]]:
         top = json_text.read_object(source.name, source.text)
     except Refusal as error:
         raise _refusal(error.message) from None
-    found, queue = [], [(_USUAL_TAG, top)]
-    for tag, holder in queue:
+    found, pending = [], [(_USUAL_TAG, top)]
+    for tag, holder in pending:
         for key, value in holder.items():
             if isinstance(value, dict):
-                queue.append((key, value))
+                pending.append((key, value))
             elif key == "tasks" and (isinstance(value, list) or holder is top):
                 found.append((tag, holder))
             elif isinstance(value, list):
                 inner = [one for one in value if isinstance(one, dict)]
-                queue += [(spelt(one.get("name", key)), one) for one in inner if "tasks" in one]
+                pending += [(spelt(one.get("name", key)), one) for one in inner if "tasks" in one]
                 tasks = [one for one in inner if {"id", "title"} <= one.keys() and "tasks" not in one]
                 found += [(key, {"tasks": tasks})] if tasks and "tasks" not in holder else []
     if not found:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from git_alltoone.formats.details_file import as_one_value, values_of
 from git_alltoone.memory.listing import Listing, value_hash
 from git_alltoone.memory.recorder import Recorder
-from git_alltoone.memory.settle import cards_of
+from git_alltoone.memory.settle import details_of
 from git_alltoone.model.changes import CHANGED, Change, Field
 from git_alltoone.model.fields import LISTS, Details
 from git_alltoone.model.items import OPEN, Item
@@ -21,7 +21,7 @@ class Line(NamedTuple):
     was: Item  # Other than `item` where the line was retyped.
     place: str  # In the listing.
     is_new: bool  # It has just got its first record.
-    has_details_file: bool  # If that is missing, nobody has cut a card.
+    has_details_file: bool  # If that is missing, nobody has cut an entry.
 
 
 def record_fields(recorder: Recorder, listing: Listing, line: Line, fate: Fate | None) -> None:
@@ -32,22 +32,22 @@ def record_fields(recorder: Recorder, listing: Listing, line: Line, fate: Fate |
     for name, value in fields_of(item).items() if item.kind in LISTED else ():
         listed = listing.line_values(line.was, line.place, name)
         fields += _typed_value(own, name, value, listed, namesakes, not recorder.memory.records.file.seal)
-    fields += _on_its_cards(recorder, listing, line._replace(is_new=line.is_new or not fate), own)
+    fields += _in_its_details(recorder, listing, line._replace(is_new=line.is_new or not fate), own)
     if fields:
         recorder.write(Change(item, CHANGED, fields=tuple(fields)), fate)
 
 
-def _on_its_cards(recorder: Recorder, listing: Listing, line: Line, fate: Fate) -> Iterator[Field]:
+def _in_its_details(recorder: Recorder, listing: Listing, line: Line, fate: Fate) -> Iterator[Field]:
     item, memory = line.item, recorder.memory
-    # The card of an open item that is listed as closed is from a side that had not seen it reopened.
-    if not line.is_new and any(map(listing.has_closed_card, fate.keys)):
+    # The entry of an open item that is listed as closed is from a side that had not seen it reopened.
+    if not line.is_new and any(map(listing.has_closed_details, fate.keys)):
         return
-    cards = cards_of(memory.details, recorder.fates, fate, item)
+    entries = details_of(memory.details, recorder.fates, fate, item)
     has_details = any(" " in name or name in Details._fields for name in fate.heads)
-    if not (cards or (has_details and line.has_details_file)):
+    if not (entries or (has_details and line.has_details_file)):
         return
-    owners = {*fate.keys} if item.kind in LISTED else {*fate.keys, item.id, *(card.key for card in cards)}
-    values = [pair for card in cards for pair in values_of(card.details)]
+    owners = {*fate.keys} if item.kind in LISTED else {*fate.keys, item.id, *(entry.key for entry in entries)}
+    values = [pair for entry in entries for pair in values_of(entry.details)]
     for name in Details._fields:
         listed = set[str]().union(*(listing.values(key, name) for key in owners if not line.is_new))
         texts = list(dict.fromkeys(text for field, text in values if field == name))
@@ -59,7 +59,7 @@ def _on_its_cards(recorder: Recorder, listing: Listing, line: Line, fate: Fate) 
 
 
 def _spellings(recorder: Recorder, fate: Fate, field: str) -> dict[str, set[str]]:
-    """For each entry of a list, the texts that a card may have for it. A wait may be in older words."""
+    """For each entry of a list, the texts that an entry may have for it. A wait may be in older words."""
     found: dict[str, set[str]] = {}
     written = fate.entries(field)
     for name, text in recorder.fates.texts(fate, field).items():

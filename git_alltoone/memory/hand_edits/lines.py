@@ -159,7 +159,7 @@ class _HandEdits:
         if is_sure:
             recorder.adopt_closed(line)
         is_doubtful = not is_sure and bool(
-            self._fates.keys_with(line) or recorder.filing.unrecorded(line, self._fates)
+            self._fates.keys_with(line) or recorder.archive_edits.unrecorded(line, self._fates)
         )
         doubt, old = (Field(DOUBT, "", YES),) * is_doubtful, self._fates.meant_by(line)
         if is_doubtful and old and old.closings and all(UNSEEN in c.writes for c in old.closings):
@@ -181,7 +181,9 @@ class _HandEdits:
         ):
             # A branch from before the records may have closed the earlier item with these words.
             recorder.write(Change(item, CHANGED, fields=(Field(DOUBT, "", YES),)), fate)
-        elif filed := [e for e in recorder.filing.unrecorded(item, self._fates) if e.state != REWORDED]:
+        elif filed := [
+            e for e in recorder.archive_edits.unrecorded(item, self._fates) if e.state != REWORDED
+        ]:
             last = filed[-1]
             recorder.write(
                 Change(item, last.state, last.successor, last.answer, date=last.date), fate, is_filed=True

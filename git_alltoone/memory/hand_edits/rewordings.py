@@ -42,7 +42,7 @@ class Rewordings:
                 line for line in others if set(self._fates.keys_with(line)) <= set(own)
             ]  # No other's words.
             is_alone = len(others) == len(of_kind(cut, old.kind)) == 1 or old.kind == LESSON
-            filed = self._recorder.filing.unrecorded(old, self._fates)
+            filed = self._recorder.archive_edits.unrecorded(old, self._fates)
             if filed:
                 named = successor(old, filed[-1].successor).key if filed[-1].state == REWORDED else ""
                 line = by_key(others).get(named)
@@ -71,14 +71,14 @@ class Rewordings:
         return left
 
     def _retyped(self, old: Item, others: list[Item], is_alone: bool) -> Item | None:
-        """By its card's new words, by likeness, or by standing where the old line stood."""
+        """By its entry's new words, by likeness, or by standing where the old line stood."""
         fate = self._fates.meant_by(old)
-        cards = {
-            card.item.key for card in map(self._memory.details.with_key, fate.keys if fate else ()) if card
+        entries = {
+            entry.item.key for entry in map(self._memory.details.with_key, fate.keys if fate else ()) if entry
         }
         old = fate.item if fate and fate.wording.key == old.key else old
         tests: tuple[Callable[[Item], bool], ...] = (
-            lambda line: line.key in cards,
+            lambda line: line.key in entries,
             lambda line: old.text == line.text,
             lambda line: bool(
                 old.reason == line.reason != "" and (old.kind == FILE or shares_a_word(old, line))

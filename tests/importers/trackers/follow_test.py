@@ -109,7 +109,7 @@ def test_links_in_a_circle_leave_work_to_start():
     assert len(memory.ready()) == 2
 
 
-def test_a_card_of_an_earlier_release_gains_the_parent():
+def test_a_note_of_an_earlier_release_gains_the_parent():
     memory = Imports()
     issues = [issue("h", "House"), issue("d", "Doors", parent="h")]
     memory.beads(*issues)

@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 from flask import g, render_template, request, url_for
 
 from git_alltoone.locale import _
-from git_alltoone.memory.identity import Wordings
+from git_alltoone.memory.identity import Identities
 from git_alltoone.memory.task_board import Task
 from git_alltoone.model.errors import MovedOn, Refusal
 from git_alltoone.model.findings import Broken, Finding
@@ -129,9 +129,9 @@ class Visit:
             *(one for one, item in items if isinstance(item, Item) and item.key in self.fresh),
         ]
 
-    def earlier_ids(self, item: Item, wordings: Wordings) -> list[str]:
+    def earlier_ids(self, item: Item, identities: Identities) -> list[str]:
         """What was typed in the forms of an earlier wording belongs in this one's."""
-        ids = [old.id for old in wordings.earlier(item) if not wordings.live(old)]
+        ids = [old.id for old in identities.earlier(item) if not identities.live(old)]
         self._ids |= dict.fromkeys(ids, item.id)
         return ids
 

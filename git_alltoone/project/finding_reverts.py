@@ -11,7 +11,7 @@ from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from git_alltoone.changes.waiting import Revert
+    from git_alltoone.changes.pending import Revert
 
 _CACHE = "reverts.json"
 _RECENT = 500  # Commits.

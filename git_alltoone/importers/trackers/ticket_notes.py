@@ -1,4 +1,4 @@
-"""A ticket's card: the note with its whole record. It ties the ticket to its task for the next import.
+"""The note with a ticket's whole record. It ties the ticket to its task for the next import.
 
 The first line is the task's wording. The last lines are the fields that the import gave the task, so that
 the next one can tell a change in the source from the user's.
@@ -26,22 +26,22 @@ class Earlier(NamedTuple):
     """What was imported of one ticket."""
 
     task: Item  # In its present wording. It may be closed, or nowhere.
-    cards: list[Note]  # The oldest first.
+    notes: list[Note]  # The oldest first.
 
     @property
     def name(self) -> str:
-        return self.cards[-1].text.partition("\n")[0]
+        return self.notes[-1].text.partition("\n")[0]
 
     @property
     def text(self) -> str:
-        return re.sub(rf"{_AGAIN}\d+$", "", self.cards[-1].text)
+        return re.sub(rf"{_AGAIN}\d+$", "", self.notes[-1].text)
 
     @property
     def given(self) -> Given | None:
-        """None if no card says."""
-        for card in reversed(self.cards):
-            if _FIELDS in card.text:
-                lines = card.text.rpartition(_FIELDS)[2].split("\n")
+        """None if no note says."""
+        for note in reversed(self.notes):
+            if _FIELDS in note.text:
+                lines = note.text.rpartition(_FIELDS)[2].split("\n")
                 return [
                     (name, value) for name, __, value in (line.partition(": ") for line in lines) if value
                 ]
@@ -53,38 +53,38 @@ class Earlier(NamedTuple):
         return self.name in spellings or ticket.title in self.text.split("\n", 2)[1:2]
 
 
-def card_of(ticket: Ticket, name: str, given: Given | None) -> Note:
+def ticket_note(ticket: Ticket, name: str, given: Given | None) -> Note:
     is_plain = ticket.title == name if ticket.plan else ticket.title in name
     lines = (name, "" if is_plain else ticket.title, ticket.place, ticket.record.strip())
     fields = "" if given is None else _FIELDS + "".join(f"\n{name}: {value}" for name, value in given)
     return Note("\n".join(filter(None, lines)) + fields, at=day_in(ticket.created), ref=ticket.ref)
 
 
-def again(card: Note, earlier: Earlier) -> Note:
-    """A ticket that is as it once was needs a new card, and memory takes no note twice."""
-    is_known = any(old.text == card.text for old in earlier.cards)
-    return card._replace(text=f"{card.text}{_AGAIN}{len(earlier.cards)}") if is_known else card
+def again(note: Note, earlier: Earlier) -> Note:
+    """A ticket that is as it once was needs a new note, and memory takes no note twice."""
+    is_known = any(old.text == note.text for old in earlier.notes)
+    return note._replace(text=f"{note.text}{_AGAIN}{len(earlier.notes)}") if is_known else note
 
 
-def earlier_ones(cards: Iterable[Note], task_of: Callable[[str], Item]) -> list[Earlier]:
-    """A plan's cards belong together by their task, since its ids may change."""
+def earlier_ones(notes: Iterable[Note], task_of: Callable[[str], Item]) -> list[Earlier]:
+    """A plan's notes belong together by their task, since its ids may change."""
     found: dict[tuple[str, ...], Earlier] = {}
-    for card in cards:
-        task, plan = task_of(card.text.partition("\n")[0]), plan_of(card)
-        key = (plan, task.key) if plan else (card.ref, task.key)
+    for note in notes:
+        task, plan = task_of(note.text.partition("\n")[0]), plan_of(note)
+        key = (plan, task.key) if plan else (note.ref, task.key)
         old = found.pop(key, None)
-        found[key] = Earlier(task, [*(old.cards if old else ()), card])
+        found[key] = Earlier(task, [*(old.notes if old else ()), note])
     return list(found.values())
 
 
-def is_card(note: Note, tracker: str) -> bool:
+def is_ticket_note(note: Note, tracker: str) -> bool:
     """Of any tracker. An earlier release's has no fields, and is known only by its ref."""
     is_ours = note.ref.startswith(f"{tracker}:") and not note.ref.endswith((".md", ".json"))
     return is_ours or bool(note.ref and _FIELDS in note.text)
 
 
-def plan_of(card: Note) -> str:
-    return card.ref.rpartition("#")[0]
+def plan_of(note: Note) -> str:
+    return note.ref.rpartition("#")[0]
 
 
 def matched(
@@ -92,7 +92,7 @@ def matched(
 ) -> dict[Ticket, Earlier]:
     """The tickets that were imported before. A tracker's ids last, and a plan's are only its numbering."""
     found: dict[Ticket, Earlier] = {}
-    by_id = {(one.cards[-1].ref, day): one for one in earlier for day in ("", one.cards[-1].day)}
+    by_id = {(one.notes[-1].ref, day): one for one in earlier for day in ("", one.notes[-1].day)}
     plans: dict[str, list[Ticket]] = {}
     for ticket in tickets:
         if ticket.plan:
@@ -100,7 +100,7 @@ def matched(
         elif one := by_id.pop((ticket.ref, day_in(ticket.created)), None):
             found[ticket] = one
     for plan, own in plans.items():
-        found |= _matched_in_plan(own, [one for one in earlier if plan_of(one.cards[-1]) == plan], is_open)
+        found |= _matched_in_plan(own, [one for one in earlier if plan_of(one.notes[-1]) == plan], is_open)
     return found
 
 
@@ -135,9 +135,9 @@ def _matched_in_plan(
 
 
 def _head(one: Earlier) -> tuple[str, str, str]:
-    """The place, the title and the ref that a plan's ticket had. A long card's later parts don't say."""
-    for card in reversed(one.cards):
-        lines = card.text.split("\n", 3)[:3]
+    """The place, the title and the ref that a plan's ticket had. A long note's later parts don't say."""
+    for note in reversed(one.notes):
+        lines = note.text.split("\n", 3)[:3]
         if at := next((at for at, line in enumerate(lines) if at and line.startswith("› ")), 0):
-            return lines[at], lines[at - 1], card.ref
-    return "", one.name, one.cards[-1].ref
+            return lines[at], lines[at - 1], note.ref
+    return "", one.name, one.notes[-1].ref

@@ -21,7 +21,7 @@ def add_to_commit_of_all(project: Project, repo: Repo) -> None:
         return
     # With nothing else to commit, git gives up whatever a hook adds.
     if has_staged(repo):
-        skipped = {*strangers(project, repo, paths), *(f.subject for f in project.waiting.skipped)}
+        skipped = {*strangers(project, repo, paths), *(f.subject for f in project.change_files.skipped)}
         sound = [p for p in paths if p not in skipped and not leaks({p: project.files.read(p) or b""})]
         stage_in_hook(repo, sound)
 

@@ -13,7 +13,7 @@ from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import Finding
 from git_alltoone.model.names import Files
 from git_alltoone.project import clock
-from git_alltoone.project.last_sound import unformatted
+from git_alltoone.project.last_good_copy import unformatted
 from git_alltoone.project.project import Project
 
 OVERLAY = "overlay"  # In `Project.local`: copies for whoever reads by path, and the cache.
@@ -35,7 +35,7 @@ def laid_over(project: Project, files: Files) -> tuple[Files, bool, list[Finding
 
     Raises Unreadable. The months of notes are left as they are: `ShownFolder` has those.
     """
-    waiting, files = project.waiting, names.shared(files)
+    waiting, files = project.change_files, names.shared(files)
     key = (waiting.key, [(name, digest(files[name], 16)) for name in names.MEMORY if name in files])
     if kept := read_cache(project.local, _CACHE, key):
         lang, is_in_step, texts, findings = kept
@@ -46,7 +46,7 @@ def laid_over(project: Project, files: Files) -> tuple[Files, bool, list[Finding
     from git_alltoone.checks.files import unmatched_change
     from git_alltoone.memory.parsed_files import parse_files
 
-    laid, unmatched = lay_over(files, waiting.queue(), clock.today(), with_months=False)
+    laid, unmatched = lay_over(files, waiting.pending(), clock.today(), with_months=False)
     parsed, findings = parse_files(files), [unmatched_change(entry.path, entry.change) for entry in unmatched]
     is_in_step = parsed.in_lockstep and not parsed.differences()
     texts = {name: data.decode() for name, data in laid.items() if data != files.get(name)}
@@ -56,7 +56,7 @@ def laid_over(project: Project, files: Files) -> tuple[Files, bool, list[Finding
 
 def shown(project: Project) -> Folder:
     """For reading one file, by its name or its path."""
-    return ShownFolder(project) if project.waiting.size or project.unsealed_records() else project.files
+    return ShownFolder(project) if project.change_files.size or project.unsealed_records() else project.files
 
 
 class ShownFolder(Folder):
@@ -81,14 +81,14 @@ class ShownFolder(Folder):
         return self._altered(name) or self._project.files.read(name, limit)
 
     def names(self, folder: str = "") -> list[str]:
-        places = (path.rpartition("/") for path in self._project.waiting.targets)
+        places = (path.rpartition("/") for path in self._project.change_files.targets)
         added = (name for parent, _, name in places if parent == folder)
         return sorted({*self._project.files.names(folder), *added})
 
     def _altered(self, name: str) -> bytes | None:
         project = self._project
-        if name in project.waiting.targets:
-            return project.waiting.over(name, project.files.read(name))
+        if name in project.change_files.targets:
+            return project.change_files.over(name, project.files.read(name))
         return self._memory.get(names.memory_name(name) or "") if name in _WITH_ITEMS else None
 
     @cached_property

@@ -66,7 +66,7 @@ def find_damage(
         # A file that is in no commit also goes with `git stash -u`, and that is no damage.
         own = _fresh_copy(project, name, committed) if name in files or not repo else None
         if (known := own or committed.get(name)) and not is_foreign_file(name, known):
-            from git_alltoone.checks.cut_short import damage  # Only a hand edit needs it.
+            from git_alltoone.checks.truncated_file import damage  # Only a hand edit needs it.
 
             found.append(Damaged(name, damage(name, files, known), known))
     if (found := [one for one in found if one.cause]) and _came_through_git(project, files, committed):

@@ -29,7 +29,7 @@ from git_alltoone.text.secrets import HOW_TO_ALLOW, find_secrets
 Revert = tuple[str, bool, dict[str, str]]
 
 
-class Queue(NamedTuple):
+class Pending(NamedTuple):
     entries: list[Entry]  # Those that were never gathered.
     paths: list[str]  # Of the files that could be read. One that came back may have nothing new.
     skipped: list[Unreadable]
@@ -37,26 +37,26 @@ class Queue(NamedTuple):
     ledger: str
 
 
-def read_queue(files: Files, reverts: Sequence[Revert] = ()) -> Queue:
+def read_pending(files: Files, reverts: Sequence[Revert] = ()) -> Pending:
     """`reverts` are oldest first."""
     records, ledger = (
         files.get(name, b"").decode(errors="replace") for name in (names.RECORDS, names.LEDGER)
     )
-    queue, found = Queue([], [], [], records, ledger), list[Entry]()
+    pending, found = Pending([], [], [], records, ledger), list[Entry]()
     for path in sorted(filter(names.is_change, files), key=lambda path: (order_of(path) or 0, path)):
         try:
             found += _sound(path, files[path])
-            queue.paths.append(path)
+            pending.paths.append(path)
         except Unreadable as error:
-            queue.skipped.append(error)
+            pending.skipped.append(error)
     known = record_file(records).tags | gathered_before(ledger) if found or reverts else set()
     back = [entry for entry in found if entry.id in known]
     if back or reverts:
         fates = Records(records).fates
-        queue.entries.extend(_undoings(fates, known, reverts, back))
-        queue.entries.extend(_corrections(fates, back))
-    queue.entries.extend(entry for entry in found if entry.id not in known)
-    return queue
+        pending.entries.extend(_undoings(fates, known, reverts, back))
+        pending.entries.extend(_corrections(fates, back))
+    pending.entries.extend(entry for entry in found if entry.id not in known)
+    return pending
 
 
 def _corrections(fates: "Fates", back: list[Entry]) -> Iterator[Entry]:
@@ -75,7 +75,7 @@ def _undoings(
     """
     last: dict[str, tuple[Entry, str, bool]] = {}
     for commit, is_undone, files in reverts:
-        for entry in read_queue({path: text.encode() for path, text in files.items()}).entries:
+        for entry in read_pending({path: text.encode() for path, text in files.items()}).entries:
             last[entry.id] = entry, short_hash(commit, entry.id), is_undone
     back = [entry for entry in back if entry.id not in last or not last[entry.id][2]]
     last = {tag: verdict for tag, verdict in last.items() if tag in known and verdict[1] not in known}
