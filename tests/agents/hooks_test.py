@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from git_alltoone.hosts import listening
+from git_alltoone.hosts import hook_input
 from tests.agents.host import CONFIGS, EVENTS, Host
 from tests.world import BIN, SOURCE, TOKEN
 
@@ -78,10 +78,10 @@ def test_a_host_that_keeps_stdin_open_is_answered(project, event, sent, answer):
 @pytest.mark.parametrize("after", ["", "\r\n", '\n{"next": 1}'])
 @pytest.mark.parametrize("prompt", ["далее", "я}" * 100_000], ids=["short", "many chunks"])
 def test_a_whole_value_ends_the_wait(monkeypatch, prompt, after):
-    monkeypatch.setattr(listening, "_PATIENCE", None)
+    monkeypatch.setattr(hook_input, "_PATIENCE", None)
     ours, hosts = os.pipe()
     with ThreadPoolExecutor() as pool, open(hosts, "wb") as pipe:
-        heard = pool.submit(listening.listen, ours)
+        heard = pool.submit(hook_input.listen, ours)
         pipe.write((json.dumps({"prompt": prompt}, ensure_ascii=False) + after).encode())
         pipe.flush()
         assert json.loads(heard.result(timeout=60)) == {"prompt": prompt}
