@@ -1,24 +1,26 @@
 """A `git-alltoone` for Linux that starts at once, whether a test, a hook or git's merge starts it.
 
 Starting Python and importing take most of a command's time. So this program is a shell script that hands its
-call to a Python that has the modules loaded. That one forks, and the fork takes over the script's arguments,
-environment, folder and streams. Each call is still a process of its own, with real files and real git.
+call to a worker: a fork of a Python that has the modules loaded. It takes over the script's arguments,
+environment, folder and streams, with real files and real git. Afterwards it forgets what the product has
+kept, and waits for another call. One that is left with a file, a thread or a child ends instead.
 
-What a fork can't take over goes to the installed program: see `_take_over`. Signals and resource limits
+What a worker can't take over goes to the installed program: see `_take_over`. Signals and resource limits
 reach only the script, so a test of those starts the installed program itself.
 """
 
 import atexit
 import gc
 import os
-import pickle
 import pkgutil
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import traceback
 from contextlib import suppress
@@ -26,7 +28,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-# The shell moves its standard streams while it redirects, so the fork takes them from 7, 8 and 9.
+# The shell moves its standard streams while it redirects, so the worker takes them from 7, 8 and 9.
 SCRIPT = """#!/bin/sh
 exec 7<&0 8>&1 9>&2
 {mkfifo} {folder}/$$ && echo $$ > {folder}/calls && read -r code < {folder}/$$
@@ -34,10 +36,9 @@ if [ "$code" = cold ]; then exec {installed} "$@" 7<&- 8>&- 9>&-; fi
 exit "${{code:-70}}"
 """
 LOCALE = "C.UTF-8"
-# Few calls need these, and they would make every fork slower.
+# Few calls need these, and they read their settings once, when they are imported.
 LEFT_OUT = ("flask", "huggingface_hub", "mcp", "numpy", "onnx", "onnxruntime", "pydantic", "tokenizers")
-# The product imports these inside functions.
-LOADED_LATE = ("snowballstemmer",)
+MOST_FILES = 1024
 SERVERS = {"mcp", "ui"}
 
 
@@ -66,54 +67,101 @@ def _load():
     re._MAXCACHE = sys.maxsize
     sys.modules.update(dict.fromkeys(LEFT_OUT))
     found = pkgutil.walk_packages(git_alltoone.__path__, "git_alltoone.")
-    for name in (*(module.name for module in found), *LOADED_LATE):
+    for module in found:
         with suppress(ModuleNotFoundError):
-            import_module(name)
+            import_module(module.name)
     for name in LEFT_OUT:
         del sys.modules[name]
     gc.freeze()
+    gc.freeze = lambda: None  # The product calls it as it ends, and a worker goes on.
 
 
 def _serve(folder):
+    """A line is a script's process id, or a worker's state and the descriptor by which it is called."""
     _load()
+    forget, idle = _forgetting(), []
     print("ready", flush=True)
     for line in sys.stdin.buffer:
-        _learn_patterns(folder)
-        if not os.fork():
-            _answer(folder, int(line))
+        if line.startswith(b"idle"):
+            idle.append(int(line.split()[1]))
+        elif line.startswith(b"gone"):
+            os.close(int(line.split()[1]))
+        else:
+            os.write(idle.pop() if idle else _new_worker(folder, forget), line)
         with suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass
+    os.closerange(3, MOST_FILES)
     with suppress(ChildProcessError):
-        os.wait()
+        while os.wait():
+            pass
 
 
-def _answer(folder, caller):
-    """The script reads the answer to its end, so it ends when this process has."""
+def _new_worker(folder, forget):
+    calls, name = os.pipe()
+    if os.fork():
+        os.close(calls)
+        return name
     try:
-        known = set(re._cache)
-        answer = os.open(f"{folder}/{caller}", os.O_WRONLY)
-        os.unlink(f"{folder}/{caller}")
-        os.write(answer, str(_run() if _take_over(caller) else "cold").encode())
-        _teach_patterns(folder, known)
+        os.closerange(3, calls)
+        os.closerange(calls + 1, MOST_FILES)
+        while (line := os.read(calls, 100)) and _answer(folder, int(line), name, forget):
+            pass
     except BaseException:
         traceback.print_exc()
     finally:
         os._exit(0)
 
 
-def _teach_patterns(folder, known):
-    """Compiling regular expressions is much of a call's work, and the result is the same in any process."""
-    if patterns := [key[1:] for key in re._cache.keys() - known]:
-        Path(f"{folder}/{os.getpid()}.new").write_bytes(pickle.dumps(patterns))
-        os.rename(f"{folder}/{os.getpid()}.new", f"{folder}/patterns")
+def _answer(folder, caller, name, forget):
+    """The script reads the answer to its end, so a worker that ends does so before its script."""
+    answer = os.open(f"{folder}/{caller}", os.O_WRONLY)
+    os.unlink(f"{folder}/{caller}")
+    before = _held()
+    code = _run() if _take_over(caller) else "cold"
+    forget()
+    goes_on = _held() == before
+    with open(f"{folder}/calls", "w") as calls:
+        calls.write(f"{'idle' if goes_on else 'gone'} {name}\n")
+    with suppress(BrokenPipeError):
+        os.write(answer, str(code).encode())
+    if goes_on:
+        os.close(answer)
+    return goes_on
 
 
-def _learn_patterns(folder):
-    with suppress(FileNotFoundError):
-        for pattern, flags in pickle.loads(Path(f"{folder}/patterns").read_bytes()):
-            re.compile(pattern, flags)
-        os.unlink(f"{folder}/patterns")
+def _forgetting():
+    """Gives a function that puts the product's caches and private variables back as they are now."""
+    modules = [module for name, module in sys.modules.items() if name.startswith("git_alltoone")]
+    found = [(name, value) for module in modules for name, value in vars(module).items()]
+    caches = {value for _, value in found if hasattr(value, "cache_clear")}
+    kept = [(v, v.copy()) for name, v in found if re.match("_[a-z]", name) and type(v) in (list, dict, set)]
+
+    def forget():
+        for cached in caches:
+            cached.cache_clear()
+        for value, was in kept:
+            value.clear()
+            (value.extend if type(value) is list else value.update)(was)
+        tempfile.tempdir = None
+        gc.collect()
+        with open(os.devnull, "r+") as nothing:
+            for number in range(3):
+                os.dup2(nothing.fileno(), number)
+        os.chdir("/")
+
+    return forget
+
+
+def _held():
+    """What only the end of a process gives up."""
+    has_child = False
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+        has_child = True
+    files, loaded = len(os.listdir("/proc/self/fd")), sys.modules.keys() & LEFT_OUT
+    return has_child, files, loaded, threading.active_count(), signal.getsignal(signal.SIGTERM)
 
 
 def _take_over(caller):

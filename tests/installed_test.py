@@ -1,8 +1,13 @@
 """The installed program under real hooks, and the stand-in that the other tests start in its place."""
 
+import os
+import subprocess
+import sys
+import zipfile
+
 import pytest
 
-from tests.world import PROGRAM, TOKEN, World
+from tests.world import PROGRAM, SOURCE, TOKEN, World
 
 
 @pytest.mark.parametrize("workflow", [(), ("--pull-requests",)])
@@ -29,3 +34,22 @@ def test_git_starts_the_installed_program_for_hooks_and_merges(tmp_path, workflo
 def test_the_stand_in_answers_as_the_installed_program_does(project, args):
     quick, real = (project.run(program, *args, code=None) for program in (project.world.program, PROGRAM))
     assert (quick.returncode, quick.stdout, quick.stderr) == (real.returncode, real.stdout, real.stderr)
+
+
+def test_a_wheel_runs_from_its_bundle_and_without_it(project, tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
+    subprocess.run(build, cwd=SOURCE, check=True, capture_output=True)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site := tmp_path / "site")
+    code = (
+        "from git_alltoone.cli import main; print(type(main.__loader__).__name__, main.__file__); main.main()"
+    )
+    source = site / "git_alltoone/cli/main.py"
+
+    def add(task):
+        return project.run(sys.executable, "-c", code, "todo", "add", task, env={"PYTHONPATH": str(site)})
+
+    project.tool("config", "lang", "ru")
+    assert add("One").stdout.startswith(f"Bundle {source}\nзадача")
+    os.remove(site / f"git_alltoone/bundle.{sys.implementation.cache_tag}")
+    assert add("Two").stdout.startswith(f"SourceFileLoader {source}\nзадача")
+    assert project.tasks() == ["One", "Two"]
