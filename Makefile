@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 DEV := .venv/$(BIN)
+# .venv is installed without bytecode, which is quicker, so Python must keep what it compiles.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: test pytest test-slow browser test-page picture test-hosts test-models test-hosting test-neighbours test-formatters test-pre-commit test-upgrade lint demo simulate bench bench-claims bench-page man messages plugins examples clean
 
@@ -161,7 +163,7 @@ plugins: .venv/ready
 # The editable install's import hook would double our start-up time, so a plain path takes its place.
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(DEV)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(DEV)/python -m pip install --quiet --disable-pip-version-check --no-compile --editable ".[dev]"
 	$(DEV)/python -c "from pathlib import Path; next(Path('.venv').rglob('*git_alltoone.pth')).write_text(str(Path.cwd()))"
 	touch $@
 

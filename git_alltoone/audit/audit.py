@@ -27,7 +27,7 @@ class Budget(NamedTuple):
     replays_all: bool = False  # Also those that seem whole, and those that lacked something before.
 
 
-UNHURRIED, THOROUGH = Budget(), Budget(replays_all=True)
+UNHURRIED, THOROUGH = Budget(), Budget(quick_audits=0, replays_all=True)
 
 
 def briefing_budget(memory_bytes: int) -> Budget:

@@ -1,10 +1,9 @@
 """The quick part of the audit: many merges at once, with no file parsed."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from git_alltoone.audit.merge import DOUBTFUL, LACKING, ONE_SIDED, SEEMS_WHOLE, WHOLE, Merge
-from git_alltoone.checks.merged_lines import Versions, keeps_both_sides, lines_of
+from git_alltoone.checks.merged_lines import Versions, keeps_both_sides
 from git_alltoone.git.merges import changes_from, merge_bases
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import read_blobs
@@ -60,12 +59,8 @@ def _by_lines(repo: Repo, merges: dict[Merge, Mixed]) -> dict[Merge, str]:
     except Refusal:
         return {merge: ONE_SIDED if _is_one_sided(mixed) else LACKING for merge, mixed in merges.items()}
 
-    @lru_cache(32)  # One merge's result is often the next one's base.
-    def lines(name: str, blob: str) -> frozenset[bytes]:
-        return lines_of(name, blobs.get(blob, b""))
-
     def state(mixed: Mixed) -> str:
-        if all(keeps_both_sides(*(lines(name, blob) for blob in ids)) for name, ids in mixed.items()):
+        if all(keeps_both_sides(name, [blobs.get(blob, b"") for blob in ids]) for name, ids in mixed.items()):
             return SEEMS_WHOLE
         return ONE_SIDED if _is_one_sided(mixed) else DOUBTFUL
 

@@ -45,9 +45,10 @@ def errors(snapshot: Snapshot) -> list[Finding]:
     found = leaks(names.shared(files)) + [f for f in _skipped(files) if f.level == ERROR]
     found += secrets_in_changes(files)
     found += [scratch_tracked()] if snapshot.tracks_scratch else []
-    if parsed := if_readable(parse_files, files):
-        return lockstep(parsed) + found
-    return [broken(error) for error in faults(files)] + found
+    if unreadable := faults(files):
+        return [*map(broken, unreadable), *found]
+    parsed = if_readable(parse_files, {name: files[name] for name in names.HOT})
+    return lockstep(parsed) + found if parsed else found
 
 
 def judge(

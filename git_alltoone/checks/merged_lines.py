@@ -1,14 +1,16 @@
 """What can be told of a past merge without doing it again: from its files' ids, and from their lines."""
 
 import re
-from collections.abc import Set
+from collections.abc import Sequence
 
 from git_alltoone.model import names
 from git_alltoone.model.names import Files
 from git_alltoone.model.quick_typing import NamedTuple
+from git_alltoone.text.shared_start import shared_start
 
 # Lines that say nothing of an item: the header's, which a merge writes anew, the seal, and bare punctuation.
 _UNTELLING = re.compile(rb'\s*"?(version|updated|chat_ref|source)"?:|seal [0-9a-f]{16}\b|[\s\[\]{}]*$')
+_GROWING = (names.RECORDS, names.ARCHIVE)
 
 
 class Versions(NamedTuple):
@@ -36,8 +38,10 @@ def lines_of(name: str, data: bytes) -> frozenset[bytes]:
     return frozenset((line.rstrip(b",") for line in lines) if name == names.STATE else lines)
 
 
-def keeps_both_sides(base: Set[bytes], ours: Set[bytes], theirs: Set[bytes], merged: Set[bytes]) -> bool:
+def keeps_both_sides(name: str, versions: Sequence[bytes]) -> bool:
     """Whether the merge has each line that a side added, and none that a side removed."""
+    start = versions[0].rfind(b"\n", 0, shared_start(versions)) + 1 if name in _GROWING else 0
+    base, ours, theirs, merged = (lines_of(name, data[start:]) for data in versions)
     lost = (ours - merged | theirs - merged) - base
     revived = (base - ours | base - theirs) & merged
     return all(_UNTELLING.match(line) for line in lost | revived)

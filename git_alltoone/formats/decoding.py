@@ -1,5 +1,7 @@
 """From a file's bytes to text that is safe to parse."""
 
+from functools import lru_cache
+
 from git_alltoone.formats.conflict_markers import first_marker
 from git_alltoone.locale import _
 from git_alltoone.model import bounds, names
@@ -8,6 +10,7 @@ from git_alltoone.model.errors import NotUtf8, Unreadable
 BOM = "\ufeff"
 
 
+@lru_cache(16)  # One command asks for each file several times, and after years some have megabytes.
 def decode(name: str, data: bytes) -> str:
     """The text, with its byte order mark and line ends as they are."""
     _refuse_bulk(name, data)

@@ -265,4 +265,6 @@ def guard_line() -> str:
 
 def may_hold_guards(files: Files) -> bool:
     texts = (data for name, data in files.items() if name == names.DETAILS or names.is_change(name))
-    return any(re.search(guard_line(), data.decode(errors="replace"), re.IGNORECASE) for data in texts)
+    return any(
+        re.search(guard_line(), data.decode(errors="replace"), re.IGNORECASE) for data in texts if data
+    )

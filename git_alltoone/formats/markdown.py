@@ -61,6 +61,8 @@ def split_lines(text: str) -> list[str]:
 
 
 def line_end(text: str) -> str:
+    if "\r" not in text:
+        return "\n"
     return "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
 
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from functools import cache
+from functools import cache, lru_cache
 
 from git_alltoone.model.fields import FIELDS
 from git_alltoone.model.settings import LANGUAGES
@@ -33,12 +33,17 @@ def spellings(group: str, name: str) -> list[str]:
 
 def meaning(group: str, text: str) -> str:
     """The name that `text` spells, in any language, case or decoration; else the empty string."""
-    return _readings(group).get(_bare(text), ("", ""))[0]
+    return _reading(group, text)[0]
 
 
 def language(group: str, text: str) -> str:
     """The one language in which `text` is a word of the group; else the empty string."""
-    return _readings(group).get(_bare(text), ("", ""))[1]
+    return _reading(group, text)[1]
+
+
+@lru_cache(1000)
+def _reading(group: str, text: str) -> tuple[str, str]:
+    return _readings(group).get(_bare(text), ("", ""))
 
 
 @cache
@@ -46,7 +51,8 @@ def _readings(group: str) -> dict[str, tuple[str, str]]:
     readings: dict[str, tuple[str, str]] = {}
     for name, languages in _WORDS[group].items():
         for lang, texts in languages.items():
-            for text in (*map(_bare, texts), *map(_letters, texts)):
+            marked = [text for text in texts if "(" in text or "（" in text or "/" in text]
+            for text in (*map(_bare, marked), *map(_letters, texts)):
                 shared = readings.get(text, (name, lang))[1] != lang
                 readings[text] = name, "" if shared else lang
     return readings

@@ -221,12 +221,12 @@ class Repo(NamedTuple):
 
     def environment(self, extra: Env | None = None) -> dict[str, str]:
         """For a git that is to work on this repository, whichever one our caller was working on."""
-        dropped = set(_WHICH_REPOSITORY)
-        if any(name in os.environ for name in _PARTS_OF_REPOSITORY) and not self._is_the_callers():
+        found, dropped = dict(os.environ), set(_WHICH_REPOSITORY)
+        if any(name in found for name in _PARTS_OF_REPOSITORY) and not self._is_the_callers():
             dropped.update(_PARTS_OF_REPOSITORY)
         # These would change what our pathspecs mean.
-        dropped.update(name for name in os.environ if name.endswith("_PATHSPECS"))
-        return {name: value for name, value in os.environ.items() if name not in dropped} | dict(extra or {})
+        dropped.update(name for name in found if name.endswith("_PATHSPECS"))
+        return {name: value for name, value in found.items() if name not in dropped} | dict(extra or {})
 
     @property
     def is_large(self) -> bool:

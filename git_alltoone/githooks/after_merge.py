@@ -30,6 +30,10 @@ from git_alltoone.text.cleaning import quoted
 
 MergeNews = tuple[str, list[Finding]]  # What changed in memory, in a line; and the warnings.
 
+# Settling a merge of more memory than this would keep git waiting for seconds. `resume` gives its warnings.
+_MOST_BYTES = 2**20
+_DIFF = "git alltoone diff ORIG_HEAD HEAD"
+
 
 def after_merge(project: Project) -> MergeNews:
     repo = need_repo(project)
@@ -71,10 +75,14 @@ def _dropped_sides(project: Project, repo: Repo) -> list[Finding]:
 def _merge_news(project: Project, repo: Repo) -> MergeNews:
     if not memory_differs(repo, "ORIG_HEAD", "HEAD"):
         return "", []
-    old, new = files_at(repo, "ORIG_HEAD"), files_at(repo, "HEAD")
-    findings = [finding._replace(level=WARNING) for finding in errors(Snapshot(new))]
+    new = files_at(repo, "HEAD")
+    is_large = sum(map(len, new.values())) > _MOST_BYTES
+    judged = {n: data for n, data in new.items() if not (is_large and n in (names.ARCHIVE, names.RECORDS))}
+    findings = [finding._replace(level=WARNING) for finding in errors(Snapshot(judged))]
+    if is_large:
+        return _("memory has changed. To see how: {command}", command=_DIFF), findings
     try:
-        parsed, changes = parse_files(as_gathered(new)), diff(old, new)
+        parsed, changes = parse_files(as_gathered(new)), diff(files_at(repo, "ORIG_HEAD"), new)
     except Unreadable:
         return "", findings
     memory = read_memory(parsed, "")

@@ -32,8 +32,8 @@ _ADVISED = "advised-workflow"  # In `Project.shared`.
 def pre_commit(project: Project) -> list[Finding]:
     """Bumps the staged headers, unless the commit is blocked."""
     repo = need_repo(project)
-    add_to_commit_of_all(project, repo)
-    staged, forgotten = read_staged(repo), left_out(project, repo, N_("commit"))
+    forgotten = add_to_commit_of_all(project, repo)
+    staged = read_staged(repo)
     if not staged.holds_memory:
         return forgotten
     old, stamp = staged.commit.files, _due(staged)

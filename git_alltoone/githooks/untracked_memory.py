@@ -4,7 +4,7 @@ from git_alltoone.checks.files import leaks
 from git_alltoone.git.commit_kind import is_of_all
 from git_alltoone.git.index import has_staged, stage_in_hook, untracked_paths
 from git_alltoone.git.repo import Repo
-from git_alltoone.locale import _
+from git_alltoone.locale import N_, _
 from git_alltoone.locale.terms import first_of
 from git_alltoone.model import names
 from git_alltoone.model.findings import WARNING, Finding
@@ -15,15 +15,16 @@ from git_alltoone.saving.other_branches import strangers
 _NAMED = 5
 
 
-def add_to_commit_of_all(project: Project, repo: Repo) -> None:
-    """For the commit hook. A partial commit is left as the user made it."""
-    if repo.operation or not (paths := _untracked(project, repo)) or not is_of_all(repo):
-        return
+def add_to_commit_of_all(project: Project, repo: Repo) -> list[Finding]:
+    """For the commit hook. A partial commit is left as the user made it. Tells of what stays out."""
+    if not (paths := _untracked(project, repo)):
+        return []
     # With nothing else to commit, git gives up whatever a hook adds.
-    if has_staged(repo):
+    if not repo.operation and is_of_all(repo) and has_staged(repo):
         skipped = {*strangers(project, repo, paths), *(f.subject for f in project.change_files.skipped)}
         sound = [p for p in paths if p not in skipped and not leaks({p: project.files.read(p) or b""})]
         stage_in_hook(repo, sound)
+    return left_out(project, repo, N_("commit"))
 
 
 def left_out(project: Project, repo: Repo, occasion: str) -> list[Finding]:

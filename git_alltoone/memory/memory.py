@@ -22,6 +22,7 @@ from git_alltoone.model.items import (
     by_key,
     of_kind,
 )
+from git_alltoone.model.last_answer import keeps_last_answer
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
 from git_alltoone.records.record_set import Records
 from git_alltoone.text.dates import iso_date
@@ -77,6 +78,11 @@ class Memory(NamedTuple):
 
     def live(self, kind: str) -> Items:
         """Hot and cold as one list: tasks in order, decisions and lessons oldest first."""
+        if kind not in (known := _live_lists(self)):
+            known[kind] = self._live(kind)
+        return known[kind]
+
+    def _live(self, kind: str) -> Items:
         if kind == LESSON:
             shown = by_key(of_kind(self.hot, LESSON))
             stored = by_key(self.lessons)
@@ -113,6 +119,12 @@ class Memory(NamedTuple):
     def endings(self, item: Item) -> list[Closed]:
         """Of any item with these words. One that is live may have had an earlier life."""
         return [entry for entry in self.archive.about(item) if entry.ended]
+
+
+@keeps_last_answer
+def _live_lists(memory: Memory) -> dict[str, Items]:
+    """By kind. `Memory.live` fills it."""
+    return {}
 
 
 def oldest_first(items: Iterable[Item]) -> list[Item]:

@@ -1,6 +1,7 @@
 """The merge of records.txt: three ways, so that a revert takes out its own records and no others."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -14,10 +15,30 @@ from git_alltoone.formats.record_file import (
 )
 from git_alltoone.merge.lists import merge_keys, pick
 from git_alltoone.model.records import TEXT, short_hash
+from git_alltoone.text.shared_start import shared_start
+
+_TAG = re.compile(r"\n(\[[^,\n]*)")
 
 
 def merge_record_file(base: str, ours: str, theirs: str) -> str:
     """What takes from both sides has no seal, so readers check the lines against the records."""
+    texts = (base, ours, theirs)
+    if not (shared := _shared_records(texts)):
+        return merge_in_full(*texts)
+    rests = [TITLE + text[len(TITLE) + len(shared) :] for text in texts]
+    tags = set(_TAG.findall(f"\n{shared}"))
+    if len(tags) < shared.count("\n") or not tags.isdisjoint(_TAG.findall("".join(rests))):
+        return merge_in_full(*texts)  # A merge without the driver has left a record twice.
+    return TITLE + shared + merge_in_full(*rests).removeprefix(TITLE)
+
+
+def _shared_records(texts: tuple[str, ...]) -> str:
+    """Those that all start with: after years, nearly all. The last is left, as a neighbour for the rest."""
+    start = re.compile(re.escape(TITLE) + r"((?:\[.*]\n)*)\[.*]\n").match(texts[0], 0, shared_start(texts))
+    return start[1] if start else ""
+
+
+def merge_in_full(base: str, ours: str, theirs: str) -> str:
     files = [RecordFile(text) for text in (base, ours, theirs)]
     old, our, their = ({line.partition(",")[0]: line for line in file.lines} for file in files)
     lines = (

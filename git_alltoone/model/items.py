@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from git_alltoone.model.digest import digest
 from git_alltoone.model.quick_typing import NamedTuple
@@ -44,14 +45,21 @@ class Item(NamedTuple):
         if self.kind != DECISION:
             return f"{self.kind}:{self.text}"
         # People type any dash between the what and the why, and may have one inside either.
-        line = self.line
-        if "-" in line or "–" in line or line.count("—") != line.count(" — "):
-            line = re.sub(r" ?—+ ?| (?:–|--?)(?= ) ", " — ", line)
+        text, reason = self.text, self.reason
+        line = f"{text} — {reason}" if reason else text
+        if "-" in line or "–" in line or "—" in text or "—" in reason:
+            line = _with_one_dash(line)
         return f"{DECISION}:{line}"
 
     @property
     def id(self) -> str:
         return digest(self.key.encode(), size=4)
+
+
+@lru_cache(10_000)
+def _with_one_dash(line: str) -> str:
+    is_plain = "-" not in line and "–" not in line and line.count("—") == line.count(" — ")
+    return line if is_plain else re.sub(r" ?—+ ?| (?:–|--?)(?= ) ", " — ", line)
 
 
 Items = tuple[Item, ...]

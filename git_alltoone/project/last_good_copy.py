@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from git_alltoone.disk.cache import read_cache, write_cache
 from git_alltoone.formats.decoding import with_lf
+from git_alltoone.formats.record_file import has_seal
 from git_alltoone.formats.users_own_files import is_foreign_file
 from git_alltoone.git.trees import added_lines, ask_files
 from git_alltoone.locale import _
@@ -50,6 +51,9 @@ def find_damage(
     project: Project, files: Files, wanted: Iterable[str], committed: Files | None = None
 ) -> list[Damaged]:
     """Of the `wanted` files. `committed` is HEAD's, for a caller that has read them."""
+    records = files.get(names.RECORDS, b"")
+    if has_seal(records) and records.endswith(b"\n"):  # The seal is its last line, so it is whole.
+        wanted = (name for name in wanted if name != names.RECORDS)
     if not (changed := [name for name in wanted if _copy(project, name)[1] != files.get(name, b"")]):
         return []
     repo = project.repo
@@ -107,9 +111,9 @@ def _copy(project: Project, name: str) -> tuple[str, bytes | None]:
 def _fresh_copy(project: Project, name: str, committed: Files) -> bytes | None:
     """None if a commit, a pull or a checkout has changed HEAD's version of the file since."""
     then, data = _copy(project, name)
-    if data and project.repo and ask_files(project.repo, then, [name])()[1].get(name) != committed.get(name):
-        return None
-    return data
+    if not (data and (repo := project.repo)) or then == repo.head_from_files():
+        return data
+    return data if ask_files(repo, then, [name])()[1].get(name) == committed.get(name) else None
 
 
 def _came_through_git(project: Project, files: Files, committed: Files) -> bool:

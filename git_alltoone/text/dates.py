@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from git_alltoone.model.quick_typing import NamedTuple
 
@@ -90,6 +91,7 @@ def split_date(line: str, loosely: bool) -> tuple[str, str]:
     return "", line
 
 
+@lru_cache(10_000)  # Long lists are sorted by it, and many items share a day.
 def iso_date(text: str) -> str:
     """A field that is known to hold a date, as YYYY-MM-DD. If its spelling leaves doubt, as it is."""
     if not text or _is_iso(text):

@@ -187,3 +187,17 @@ def test_a_secret_is_refused_by_verb_and_by_hand_and_never_echoed(project):
     assert TOKEN not in project.commit_all(code=1).output + project.tool("resume", "--json").output
     assert project.head() == head
     assert TOKEN not in project.read("context/decisions-active.md")
+
+
+def test_after_a_merge_of_large_memory_the_hook_names_the_command_that_tells(pair):
+    mine, theirs = pair
+    lines = (f"- [2026-01-01] task done: Step {number} {'of the export ' * 20}\n" for number in range(4000))
+    theirs.append("context/archive.md", "".join(lines))
+    theirs.tool("pack")
+    theirs.git("push")
+    mine.git("pull")
+    theirs.tool("todo", "add", "Send invoices")
+    theirs.tool("pack")
+    theirs.git("push")
+    command = mine.git("pull").stderr.partition("memory has changed. To see how: ")[2].split()
+    assert "Send invoices" in mine.run(*command).stdout
