@@ -140,11 +140,12 @@ def fixing_places(made: Sequence[Change], memory: Memory, pending: Pending) -> I
     """An addition in a hand-written change file goes after all that lands before it is gathered.
 
     So a write that puts an item after it also records where it stood. Of two such ranks the lower counts.
+    That goes for a closed one too, since a revert may bring it back.
     """
     kinds = {c.item.kind for c in made if c.trace and c.trace.rank and c.did != NEXT and c.place != FIRST}
     for entry in (e for e in pending.entries if not e.change.trace and e.change.item.kind in kinds):
         fate = memory.records.fates.of(entry.id)
-        if fate and fate.is_open and [head.tag for head in fate.heads.get(RANK, ())] == [entry.id]:
+        if fate and fate.wording.text and [head.tag for head in fate.heads.get(RANK, ())] == [entry.id]:
             rank = fate.heads[RANK][0].writes[RANK]
             change, trace = Change(fate.item, CHANGED, date=memory.today), Trace("", fate.keys, rank=rank)
             tag = short_hash(entry.id, rank)[:8] + record_of(change, trace).checksum

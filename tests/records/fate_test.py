@@ -354,6 +354,20 @@ def test_a_task_that_was_added_after_a_hand_written_one_stays_after_it(base):
     assert order.index("Typed") < order.index("Next")
 
 
+def test_so_does_one_that_was_added_while_it_was_closed(base):
+    typed = base._replace(
+        proposed=base.proposed | {f"{names.CHANGES}/000001-0000abcd-typed.txt": b"task added: Typed\n"}
+    )
+    closed = typed.after(change(task("Typed"), "dropped"), 19)
+    [closing] = closed.proposed.keys() - typed.proposed.keys()
+    ours = closed.after(change(task("Next"), "added"), 20)
+    assert "Typed" not in tasks_in(ours.views()[1])
+    del ours.proposed[closing]  # A revert.
+    theirs = played(base, [change(task(text), "added") for text in "ABC"], 30).gathered()
+    order = list(tasks_in(ours.merged(theirs, base).views()[1]))
+    assert order.index("Typed") < order.index("Next")
+
+
 def test_a_task_is_not_told_as_added_when_the_closing_of_its_namesake_arrives():
     base = State.empty()
     ours, theirs = played(base, ACTIONS["add"], 20), played(base, ACTIONS["add and close"], 30)
