@@ -125,8 +125,8 @@ def fill_newer(clone):
     Chat(clone).ask("Add refunds").ran("pytest", "1 failed", 1)
 
 
-def printed(clone, verb):
-    return [clone.json(*call.split()) for call in (CALLS | NEWER_CALLS)[verb]]
+def printed(clone, verb, calls=CALLS | NEWER_CALLS):
+    return [clone.json(*call.split()) for call in calls[verb]]
 
 
 def keys(value, holder=""):

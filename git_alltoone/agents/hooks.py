@@ -14,7 +14,7 @@ from git_alltoone.briefing.resume import resume
 from git_alltoone.briefing.size_limit import CAP
 from git_alltoone.formats.templates import local_protocol
 from git_alltoone.git.status import read_status
-from git_alltoone.hints.said_once import line_mark, open_chat, read_chat
+from git_alltoone.hints.said_once import marks_in, open_chat, read_chat
 from git_alltoone.hosts.calls import Call, hears_at_prompt
 from git_alltoone.hosts.table import COMPACT, EDIT, END, NO_COUNT, PROMPT, START, STATUS, STOP, SUBAGENT, Host
 from git_alltoone.locale import N_, _, speaking
@@ -247,26 +247,26 @@ def _briefing(project: Project, call: Call, hints: list[str], once: bool, only_o
         if once and _is_briefed(project, call):
             return ""
         chat.briefed = str(count_pauses(project))
-        chat.told = " ".join(dict.fromkeys([*chat.told.split(), *map(line_mark, text.split("\n"))]))
+        chat.told = " ".join(dict.fromkeys([*chat.told.split(), *marks_in(text)]))
     return text
 
 
 def _ingest_if_due(project: Project, is_last_chance: bool) -> None:
     if not project.settings["auto_ingest"]:
         return
-    stamp = project.shared.path(_INGEST_STAMP)
+    stamp = project.local.path(_INGEST_STAMP)
     is_fresh = os.path.exists(stamp) and abs(time.time() - os.path.getmtime(stamp)) < _INGEST_EVERY
     if is_fresh and not is_last_chance:
         return
     from git_alltoone.agents.ingest import ALL_DAYS, DAYS, ingest  # Slow to import, and off by default.
 
     # The stamp says when the log was last whole. Until it has been, each event goes further back.
-    whole = project.shared.read(_INGEST_STAMP) or b""
+    whole = project.local.read(_INGEST_STAMP) or b""
     days = DAYS + int(max(time.time() - int(whole), 0)) // 86400 if whole.isdigit() else ALL_DAYS
-    project.shared.write(_INGEST_STAMP, whole)
+    project.local.write(_INGEST_STAMP, whole)
     with project.locked(patience=2):
         if ingest(project, days, _FOR_INGEST).is_whole:
-            project.shared.write(_INGEST_STAMP, b"%d" % time.time())
+            project.local.write(_INGEST_STAMP, b"%d" % time.time())
         else:
             os.utime(stamp, (0, 0))
 

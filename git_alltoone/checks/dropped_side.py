@@ -61,7 +61,8 @@ def expected_merge(base: Files, ours: Files, theirs: Files) -> dict[str, bytes]:
 def dropped_side(base: Files, ours: Files, theirs: Files, merged: Files) -> Dropped:
     """Empty also where something can't be read, which is a finding of its own."""
     try:
-        if (wanted := expected_merge(base, ours, theirs)) == merged:
+        wanted: Files = expected_merge(base, ours, theirs)
+        if wanted == merged:
             return Dropped([], [])
         wanted, merged = spelt_alike(wanted, merged)
         before, expected, actual = map(holdings, (spelt_alike(settled(base), wanted)[0], wanted, merged))

@@ -122,22 +122,22 @@ def refs_of(repo: Repo, address: str) -> dict[str, str]:
 
 def shares_history(repo: Repo, address: str, refs: Mapping[str, str], other: Repo) -> bool:
     """Whether the remote has a commit of the other repository. Tips that neither side knows are fetched."""
-    if _known(other, refs.values()):
+    if known_objects(other, refs.values()):
         return True
     tips = fetch_tips(repo, address, refs)
-    return bool(tips and _known(other, repo.text("rev-list", "--ignore-missing", *tips, "--").split()))
+    return bool(tips and known_objects(other, repo.text("rev-list", "--ignore-missing", *tips, "--").split()))
 
 
 def fetch_tips(repo: Repo, address: str, refs: Mapping[str, str]) -> list[str]:
     """Of the remote's first few branches. No ref of ours is moved."""
     heads = [ref for ref in refs if ref.startswith("refs/heads/")][:20]
     tips = [refs[ref] for ref in heads]
-    if tips and len(_known(repo, tips)) < len(set(tips)):
+    if tips and len(known_objects(repo, tips)) < len(set(tips)):
         repo.must("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", address, *heads)
     return tips
 
 
-def _known(repo: Repo, objects: Iterable[str]) -> set[str]:
+def known_objects(repo: Repo, objects: Iterable[str]) -> set[str]:
     asked = "".join(f"{one}\n" for one in objects).encode()
     found = repo.run("cat-file", "--batch-check", stdin=asked, env=QUIETLY).out.decode()
     return {line.split()[0] for line in found.splitlines() if not line.endswith(" missing")}

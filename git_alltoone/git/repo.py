@@ -215,6 +215,9 @@ class Repo(NamedTuple):
             self.must("rev-parse", "--git-dir")
         return found
 
+    def first_commit(self) -> str:
+        return self.text("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--")
+
     def version_complaint(self) -> str:
         """Empty if git is new enough. Asking takes a process, so the quick paths do it only on a failure."""
         return too_old(self.text("version"))

@@ -8,6 +8,7 @@ from git_alltoone.cli.usage import WrongUsage
 from git_alltoone.git.repo import Repo, repo_around
 from git_alltoone.locale import _
 from git_alltoone.model.quick_typing import TYPE_CHECKING
+from git_alltoone.project.local_place import local_repo
 
 if TYPE_CHECKING:
     from git_alltoone.model.findings import Finding
@@ -26,7 +27,8 @@ def hook(call: Call) -> int:
     if not (top := repo_around(".")):
         return 0
     findings, served = [], [top] if name == "guards" else [top, *_below(top)]
-    for repo in served if name in ("pre-commit", "guards", "health") else ():
+    guarded = [top] if local_repo(top) else served
+    for repo in guarded if name in ("pre-commit", "guards", "health") else ():
         findings += _named(repo, _of_guards(repo, is_sure=name == "guards"))
     if name == "guards" and not findings:
         return 0
@@ -45,9 +47,8 @@ def hook(call: Call) -> int:
 def _below(top: Repo) -> list[Repo]:
     """The subfolders that have memory."""
     from git_alltoone.git.index import folders_with_memory
-    from git_alltoone.project.local_place import local_repo
 
-    found = [] if local_repo(top) else folders_with_memory(top)
+    found = folders_with_memory(top)
     return [repo for repo in found if os.path.realpath(repo.root) == repo.root and os.path.isdir(repo.root)]
 
 
@@ -77,10 +78,13 @@ def _of_guards(repo: Repo, is_sure: bool) -> "list[Finding]":
 def _of_memory(repo: Repo, name: str, argument: str, lines: list[str]) -> "list[Finding]":
     from git_alltoone.cli.terminal import tell
     from git_alltoone.githooks import hooks
-    from git_alltoone.project.finding import locate
+    from git_alltoone.project.finding import has_memory, locate
+    from git_alltoone.project.project import Project
 
     if (project := locate(repo.root)).is_local:
-        return []
+        if not has_memory(repo.root):
+            return []
+        project = Project(repo.root, repo)  # The repository's own is not read, but its commits are judged.
     if name in hooks.AT_COMMIT:
         return hooks.AT_COMMIT[name](project)
     from git_alltoone.githooks.after_merge import after_merge, after_rebase  # A commit needs neither.

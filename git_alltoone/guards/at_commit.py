@@ -25,7 +25,7 @@ def judge_commit(repo: Repo) -> "list[Finding]":
     """Our own commits pass, as do those that replay others."""
     keeper = local_repo(repo) or repo
     local, stamps = Folder(keeper.git_dir, keeper.our_folder), _stamps(keeper)
-    is_exempt = INHERITED in os.environ or bool(repo.operation) or repo.has("SQUASH_MSG")
+    is_exempt = INHERITED in os.environ or bool(repo.operation)
     staged = list if is_exempt else ask_staged(repo, "HEAD", with_lines=True)
     cached, changes = [Guard(*guard) for guard in read_cache(local, _CACHE, stamps) or ()], staged()
     if cached and not breaks(cached, changes):
@@ -44,6 +44,10 @@ def judge_commit(repo: Repo) -> "list[Finding]":
         with suppress(OSError, Refusal):
             local.remove(_NONE) if guards else local.write(_NONE, b"")
     found = breaks(guards, changes, unspent(repo))
+    if found and repo.has("SQUASH_MSG"):
+        from git_alltoone.guards.brought import not_squashed
+
+        found = not_squashed(repo, found)
     if found and is_amend(repo):  # It replaces HEAD, so it may take a change back, or add to one.
         whole = breaks(guards, ask_staged(repo, "HEAD^", with_lines=True)(), unspent(repo, "HEAD^"))
         causes = {(one.guard.id, one.cause) for one in whole}

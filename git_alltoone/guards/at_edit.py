@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from git_alltoone.git.index import unmerged_paths
 from git_alltoone.git.status import ignored
 from git_alltoone.git.trees import blob_at
 from git_alltoone.guards.guard import FORBID, Break, Guard, breaks
@@ -33,7 +34,9 @@ def judge_edits(project: Project, edits: Sequence[Edit]) -> list[Finding]:
 def _as_a_commit_would(
     project: Project, guards: list[Guard], edits: Sequence[Edit], found: list[Break]
 ) -> list[Break]:
-    """An edit may put back what HEAD has, or follow one with an exception. Ignored files are no code."""
+    """An edit may put back what HEAD has, or follow one with an exception. Ignored files are no code,
+    and a conflict in a frozen file has to be resolved.
+    """
     if not (repo := project.code):
         return found
     committed = ((edit, blob_at(repo, "HEAD", edit.moved_from or edit.path)) for edit in edits)
@@ -45,7 +48,8 @@ def _as_a_commit_would(
     return [
         one
         for one in found
-        if (one.guard.id, one.cause) in causes and not (one.how == FORBID and one.path in untracked)
+        if (one.guard.id, one.cause) in causes
+        if not (one.path in untracked if one.how == FORBID else unmerged_paths(repo, f":(literal){one.path}"))
     ]
 
 

@@ -9,7 +9,9 @@ from git_alltoone.formats.details_file import may_hold_guards
 from git_alltoone.git.file_changes import changes_between, changes_of, empty_tree, files_in, messages_of
 from git_alltoone.git.merges import merge_base
 from git_alltoone.git.repo import Repo
+from git_alltoone.git.revisions import all_with_parents
 from git_alltoone.git.trees import files_at
+from git_alltoone.guards.brought import not_brought
 from git_alltoone.guards.guard import FORBID, Break, Guard, breaks
 from git_alltoone.guards.in_force import in_force, unspent
 from git_alltoone.guards.messages import WEAKENED, findings_of
@@ -22,6 +24,8 @@ from git_alltoone.model.file_changes import FileChange
 from git_alltoone.model.findings import WARNING, Finding
 from git_alltoone.project.project import Project
 from git_alltoone.text.cleaning import quoted
+
+_NOTHING = (":!.",)
 
 
 def judge_range(repo: Repo, base: str, tip: str, local: Project | None = None) -> list[Finding]:
@@ -70,10 +74,18 @@ def judge_range(repo: Repo, base: str, tip: str, local: Project | None = None) -
 def _made_by_commits(
     repo: Repo, base: str, tip: str, found: Sequence[Break], binds: Callable[[Break, str], bool]
 ) -> set[tuple[str, tuple[str, str]]]:
-    """Not by a merge, by the revert of a commit that exists, or before the range itself set the guard."""
+    """Not by the revert of a commit that exists, or before the range itself set the guard."""
     messages = messages_of(repo, tip, base)
-    guards = list({id(one.guard): one.guard for one in found}.values())
+    # The range as a whole lacks what is needed, even if a commit had it and another took it back.
+    guards = [
+        guard._replace(needs=_NOTHING) if guard.needs else guard
+        for guard in {id(one.guard): one.guard for one in found}.values()
+    ]
     causes = set()
+    for merge, ours, *theirs in _merges(repo, base, tip):
+        own = breaks(guards, changes_between(repo, ours, merge, with_lines=True) or [])
+        typed = not_brought(repo, own, ours, theirs)
+        causes |= {(one.guard.id, one.cause) for one in typed if binds(one, merge)}
     for commit, changes in changes_of(repo, list(messages), with_lines=True, may_fetch=True).items():
         if not (own := breaks(guards, changes)):
             continue
@@ -82,6 +94,10 @@ def _made_by_commits(
         brought_back = {(one.guard.id, one.cause) for one in breaks(guards, undone)}
         causes |= {(one.guard.id, one.cause) for one in own if binds(one, commit)} - brought_back
     return causes
+
+
+def _merges(repo: Repo, base: str, tip: str) -> list[list[str]]:
+    return [row for row in all_with_parents(repo, tip, *([f"^{base}"] if base else [])) if len(row) > 2]
 
 
 def _undoing(repo: Repo, named: str) -> list[FileChange]:

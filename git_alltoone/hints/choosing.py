@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from git_alltoone.hints.said_once import line_mark
+from git_alltoone.model.items import DECISION
 from git_alltoone.model.notes import CHAT, COMMIT
 from git_alltoone.past.quotes import Quote
 from git_alltoone.past.request import Wording, is_everyday
@@ -46,4 +47,6 @@ def marks_of(quote: Quote) -> list[str]:
         return [quote.entries[-1].passage.id]
     if quote.passage.kind == COMMIT:
         return [quote.entries[0].passage.id[:12]]
+    if quote.passage.kind == DECISION:  # Two may differ in their reasons alone.
+        return [quote.passage.id]
     return [line_mark(quote.passage.text.partition("\n")[0])]

@@ -56,6 +56,10 @@ def latest_chat(project: Project) -> Chat:
     return Chat(next(reversed(_read(project).values()), None))
 
 
+def marks_in(briefing: str) -> list[str]:
+    return [*map(line_mark, briefing.split("\n")), *re.findall(r"\[([0-9a-f]{8})\b", briefing)]
+
+
 def line_mark(line: str) -> str:
     """The same for an item and for its line in a briefing, which has labels around it."""
     text = re.split(r" [—→] | [\[(#]", re.sub(r"^(?:- )?(?:\[[^]]*] )*", "", line))[0]

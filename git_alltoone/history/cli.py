@@ -90,7 +90,13 @@ def _title(version: Version) -> str:
     commit = version.commit
     who = commit.author + (", " + _("chat {chat}", chat=version.chat) if version.chat else "")
     subject = "" if commit.subject == f"ctx: v{version.number}" else commit.subject
-    parts = (f"v{version.number}" if version.number else "", commit.id[:10], _time(commit), who, subject)
+    parts = (
+        f"v{version.number}" if version.number and version.is_renumbered else "",
+        commit.id[:10],
+        _time(commit),
+        who,
+        subject,
+    )
     return "  ".join(filter(None, parts))
 
 

@@ -63,7 +63,33 @@ def origins(
             elif is_ignored and before:
                 origin = Origin(False, origin.lines or (before[min(at - after.start, len(before) - 1)],))
             found[at] = origin
+    for at, (is_changed, lines) in found.items():
+        if not (is_changed or is_ignored) and len(lines) == 1 and old_keys[lines[0]] == new_keys[at]:
+            found[at] = Origin(_spaces_matter(old, new, lines[0], at), lines)
     return found
+
+
+def _spaces_matter(old: Sequence[str], new: Sequence[str], was: int, at: int) -> bool:
+    """They do inside a string, and where they move a line between blocks that both versions have."""
+    if old[was] == new[at]:
+        return False
+    if _strings(old[was]) != _strings(new[at]):
+        return True
+    left, entered = _block_of(old, was), _block_of(new, at)
+    are_blocks = left != entered and all(not opener or opener.endswith(":") for opener in (left, entered))
+    return are_blocks and left in ("", *map(_key, new)) and entered in ("", *map(_key, old))
+
+
+def _strings(line: str) -> list[str]:
+    line = line.replace("'", '"')
+    return [] if '"""' in line or _COMMENT.match(line) else re.findall(r'"[^"]*"', line)
+
+
+def _block_of(lines: Sequence[str], at: int) -> str:
+    """The nearest line above that is indented less."""
+    depth = len(lines[at]) - len(lines[at].lstrip())
+    above = (lines[n] for n in range(at - 1, -1, -1) if lines[n].strip() and not _COMMENT.match(lines[n]))
+    return next((_key(line) for line in above if len(line) - len(line.lstrip()) < depth), "")
 
 
 def moved_from(

@@ -220,7 +220,8 @@ def _span(place: Place, path: str, data: bytes) -> range:
     if b"\0" in data[:8000]:
         message = _("{path} is binary, so it has no lines", path=quoted(path))
         raise Refusal(message, _("see its commits with git log"))
-    if not 1 <= place.first <= (count := len(_lines(data))):
+    count = len(_lines(data))
+    if not 1 <= place.first <= count:
         message = _("{path} has no line {line}", path=quoted(path), line=place.first)
         raise Refusal(message, _("give one from 1 to {count}", count=count) if count else _("it is empty"))
     return range(place.first - 1, min(place.last, count))

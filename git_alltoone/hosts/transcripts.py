@@ -10,6 +10,7 @@ from io import BufferedIOBase
 from itertools import islice
 from typing import NamedTuple
 
+from git_alltoone.git.repo import repo_around
 from git_alltoone.hosts.loose_json import record_of
 from git_alltoone.hosts.messages import answered, folder_of, time_of, typed
 from git_alltoone.hosts.table import HOSTS
@@ -110,8 +111,16 @@ def _is_of(root: str, path: str) -> bool:
     with open_transcript(path) as file:
         for record in map(record_of, islice(file, 50)):
             if (folder := folder_of(record)) != "":
-                return folder is not None and _as_prefix(folder).startswith(_as_prefix(root))
+                return folder is not None and _is_inside(root, folder)
     return os.path.basename(os.path.dirname(path)) == re.sub(r"[^A-Za-z0-9]", "-", root)
+
+
+def _is_inside(root: str, folder: str) -> bool:
+    """Another repository that lies in it is not, unless that is a submodule or one of its work trees."""
+    if not _as_prefix(folder).startswith(_as_prefix(root)):
+        return False
+    own, its = repo_around(root), repo_around(folder)
+    return not (own and its) or _as_prefix(its.common_dir).startswith(_as_prefix(own.common_dir))
 
 
 def _as_prefix(folder: str) -> str:

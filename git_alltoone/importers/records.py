@@ -39,6 +39,7 @@ _REVOKED = r"deprecated|obsolete|revoked|reverted|retired|отмен[её]н|у�
 _PARTLY = (
     r"\bpart(?:ial)?ly|\bin[ _-]parts?\b|\bparts? of\b|\bpartial(?:\W*$|\))|\bpart(?:ial|s)?[ -]super|"
     r"\b(?:mostly|largely)\b|\b(?:rest|remainder) (?:\w+ ){0,3}(?:stands|holds|applies|in force)|"
+    r"(?:\b(?:section|point|item|clause|раздел|пункт)\w{0,2}|§) ?\d[\d.]* (?:is |was )?(?:super|замен|отмен)|"
     r"частичн|отчасти|\bв части\b|部分|局部"
 )
 _AFTERMATH = r"consequence|alternative|option|confirmation|pros|example|последстви|альтернатив|后果|影响|备选"

@@ -89,7 +89,8 @@ def remove_from_clone(project: Project) -> list[str]:
             served.shared.write(UNINSTALLED, b"")
         if has_block(ATTRIBUTES, _own_attributes(repo)):
             _set_own_attributes(repo, without_block(ATTRIBUTES, _own_attributes(repo)))
-        had_hooks = bool(hooks.remove_hooks(project.code or repo))
+        serve_another = project.is_local and project.code and has_driver_in_own_file(project.code)
+        had_hooks = not serve_another and bool(hooks.remove_hooks(project.code or repo))
         return [
             name for name, had in ((_("the merge driver"), had_driver), (_("the hooks"), had_hooks)) if had
         ]

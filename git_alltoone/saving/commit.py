@@ -11,7 +11,7 @@ from git_alltoone.locale import _
 from git_alltoone.model import names
 from git_alltoone.model.errors import NotCommitted, Refusal
 from git_alltoone.model.findings import WARNING, Finding
-from git_alltoone.project.local_place import CODE_TRAILER
+from git_alltoone.project.local_place import CODE_TRAILER, ROOT_TRAILER
 from git_alltoone.project.project import Project
 from git_alltoone.text.escaping import printable
 from git_alltoone.text.secrets import mask
@@ -69,6 +69,7 @@ def commit(
         untracked = [f":(literal){path}" for path in status.having("??")]
         if project.is_local and project.code and (head := project.code.commit_id("HEAD")):
             message += f"\n\n{CODE_TRAILER}: {head}"
+            message += "" if status.head else f"\n{ROOT_TRAILER}: {project.code.first_commit()}"
         done = commit_only(
             repo, changed, untracked, prefixed(project, message), {**project.lock_env, **(env or {})}
         )

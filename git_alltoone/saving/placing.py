@@ -31,7 +31,8 @@ def stored_path(project: Project, text: str, folder: str) -> str:
         text = f":/{inside.lstrip('/')}"
     if re.search(r"\{[^{}]*,[^{}]*\}", text):
         raise ValueError(_("git knows no list in braces; give the flag once for each"))
-    return from_the_top(text, folder)
+    is_named = "[" in text and text[0] not in ":!" and project.holds(os.path.join(folder, text))
+    return from_the_top(f":(literal){text}" if is_named else text, folder)
 
 
 def path_fix() -> str:

@@ -19,6 +19,7 @@ from git_alltoone.project.note_files import private_note_files, tracked_note_fil
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import Reading
 from git_alltoone.text.escaping import printable
+from git_alltoone.text.packages import literals
 from git_alltoone.text.secrets import mask
 
 KINDS = (DECISION, TASK, QUESTION, FILE, LESSON)
@@ -31,10 +32,11 @@ _NAMED = 3  # Marks in one `why`.
 
 @keeps_last_answer
 def live_claims(memory: Memory) -> list[Claim]:
-    """A task's description counts as its detail."""
+    """A task's description counts as its detail, and so do the paths that an item is for."""
     all_details, claims = AllDetails(memory), []
     for item in (item for kind in KINDS for item in memory.live(kind)):
-        more = all_details.of(item).description if item.kind == TASK else ""
+        details = all_details.of(item)
+        more = "\n".join(filter(None, (details.description, *literals(details.paths))))
         claims.append(Claim(item._replace(detail=f"{item.detail}\n{more}") if more else item))
     return claims
 

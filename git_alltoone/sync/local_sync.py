@@ -10,14 +10,14 @@ from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import ask_paths
 from git_alltoone.locale import _
 from git_alltoone.model.errors import Refusal
-from git_alltoone.project.local_place import CODE_TRAILER
+from git_alltoone.project.local_place import CODE_TRAILER, ROOT_TRAILER
 from git_alltoone.project.project import Project, need_repo
 
 _UNTOUCHED = "untouched"  # In `Project.shared`: the first commit, where that holds nothing but guesses.
 _NAME_ONE = "git alltoone sync --remote URL"
-# Our own files, and those that a hosting site offers to start a repository with.
-_BESIDE_MEMORY = r"(?i)handoff\.md|context|agents\.md|\.git(ignore|attributes)|(readme|license)(\.\w+)?"
-_COMMITS = 200
+# The files that a hosting site offers to start a repository with.
+_TO_START_WITH = r"(?i)\.git(ignore|attributes)|(readme|license)(\.\w+)?"
+_COMMITS = 100_000
 
 
 def mark_untouched(project: Project) -> None:
@@ -57,7 +57,7 @@ def _refuse_code(code: Repo, repo: Repo, addresses: list[str]) -> None:
             message = _(
                 "{address} holds the project itself, so the local memory is not sent there", address=shown
             )
-        elif any(_is_another_project(repo, tip) for tip in remotes.fetch_tips(repo, address, refs)):
+        elif any(_is_another_project(code, repo, tip) for tip in remotes.fetch_tips(repo, address, refs)):
             message = _(
                 "{address} holds another project, so the local memory is not sent there", address=shown
             )
@@ -66,12 +66,14 @@ def _refuse_code(code: Repo, repo: Repo, addresses: list[str]) -> None:
         raise Refusal(message, _("make a private, empty repository, then: {fix}", fix=_NAME_ONE))
 
 
-def _is_another_project(repo: Repo, tip: str) -> bool:
-    """The user may have put files of their own beside a local memory, whose commits tell it apart."""
-    others = (name for name in ask_paths(repo, tip)() if not re.fullmatch(_BESIDE_MEMORY, name))
-    return any(others) and not (
-        merge_base(repo, "HEAD", tip) or commits_with_trailer(repo, CODE_TRAILER, _COMMITS, tip)
-    )
+def _is_another_project(code: Repo, repo: Repo, tip: str) -> bool:
+    """A local memory's commits name those of its code. A shallow clone may have none of them."""
+    if merge_base(repo, "HEAD", tip):
+        return False
+    found = (commits_with_trailer(repo, key, _COMMITS, tip) for key in (CODE_TRAILER, ROOT_TRAILER))
+    if named := [commit for commits in found for __, commit in commits]:
+        return not (code.is_shallow() or remotes.known_objects(code, named))
+    return not all(re.fullmatch(_TO_START_WITH, name) for name in ask_paths(repo, tip)())
 
 
 def _plain(repo: Repo, address: str) -> str:

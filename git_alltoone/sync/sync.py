@@ -20,6 +20,7 @@ from git_alltoone.model.errors import Refusal
 from git_alltoone.model.findings import ERROR
 from git_alltoone.model.names import is_our_subject
 from git_alltoone.project.project import Project, need_repo
+from git_alltoone.saving.claims_upkeep import after_write
 from git_alltoone.saving.commit import refuse_mid_operation
 from git_alltoone.saving.pack import pack
 from git_alltoone.sync.joining import join
@@ -56,7 +57,10 @@ def _sync(project: Project, tell: Tell) -> str:
             if finding.level == ERROR:
                 raise Refusal(_("nothing was pushed: {cause}", cause=finding.message), finding.fix)
 
-    return exchange(project, check, tell)
+    result = exchange(project, check, tell)
+    for notice in after_write(project, is_urgent=True) if project.has_claims else ():
+        tell(notice)
+    return result
 
 
 def exchange(project: Project, check: Callable[[list[str]], None], tell: Tell, verb: str = "sync") -> str:

@@ -133,7 +133,7 @@ def add_plan(
         lines[:] = (printable(f"{task.id}  {'  ' * depth}{task.text}") for depth, task in tasks)
         new = sum(task.key not in known for __, task in tasks)
         lines.append(ngettext("Added {count} task", "Added {count} tasks", new))
-        notices[:] = [_("ticked boxes that were left out: {count}", count=ticked)] if ticked else []
+        notices[:] = [_("ticked or closed tasks that were left out: {count}", count=ticked)] if ticked else []
         return changes
 
     written = write(project, plan)

@@ -9,6 +9,7 @@ from git_alltoone.formats import vocabulary
 from git_alltoone.formats.nested_fields import split_label
 from git_alltoone.locale import N_, _
 from git_alltoone.memory.details import AllDetails, also_in, fields_between, set_details, with_typed
+from git_alltoone.memory.identity import Identities
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.refs import NoMatch, find_among, find_any
 from git_alltoone.memory.task_board import board_of, subtask
@@ -21,9 +22,11 @@ from git_alltoone.text.cleaning import clean, quoted
 
 MOST_TASKS = 500
 _DEEPEST = 20
+_MARKDOWN = ("markdown", "md")
 
 _BULLET = r"(?:[-*+•]|\d{1,4}[.)、])"
-_BOXED = re.compile(rf"( *)(?:{_BULLET} *)?\[([ xX~/-]?)\]\*?(?: +|$|(?=[^\x00-\x7f]))(.*)")
+_TICKS = "xXхХ✓✔√"
+_BOXED = re.compile(rf"( *)(?:{_BULLET} *)?\*{{0,2}}\[([^\w\]]?|[{_TICKS}])\](?![(\[:])\*{{0,2}} *(.*)")
 _PLAIN = re.compile(rf"( *){_BULLET} +()(.*)")
 _PRIORITY = re.compile(r"^[\[(][Pp]([0-4])[\])] *| *[\[(（][Pp]([0-4])[\])）]$")
 
@@ -54,7 +57,7 @@ def read_plan(text: str) -> list[Step]:
         while line.strip() and above and above[-1][0] >= indent:
             above.pop()
         if found and not (pattern is _PLAIN and above and _field(line)[0]):
-            steps.append(Step(number, found[3], above[-1][1] if above else None, found[2] in ("x", "X"), []))
+            steps.append(Step(number, found[3], above[-1][1] if above else None, found[2] in set(_TICKS), []))
             above.append((indent, len(steps) - 1))
         elif above:
             steps[above[-1][1]].nested.append(line.rstrip())
@@ -72,7 +75,24 @@ Placer = Callable[[Item, Sequence[str], Paths | None], tuple[Item, Paths]]
 def plan_changes(
     memory: Memory, steps: list[Step], top: Item | None = None, placed: Placer = lambda task, *__: (task, ())
 ) -> Planned:
-    """A task that is open already gains what the plan says of it. One that is ticked is left out."""
+    """A task that is open already gains what the plan says of it. One that is ticked is left out.
+
+    While any of them is open the plan is under way, and so those that have been closed are left out too.
+    """
+    planned, identities = _planned(memory, steps, top, placed, lambda task: task), Identities(memory)
+
+    def as_it_is_now(task: Item) -> Item | None:
+        now = identities.known(task)
+        return now if identities.live(now) else None if memory.endings(now) else task
+
+    if any(identities.live(identities.known(task)) for __, task in planned.tasks):
+        return _planned(memory, steps, top, placed, as_it_is_now)
+    return planned
+
+
+def _planned(
+    memory: Memory, steps: list[Step], top: Item | None, placed: Placer, meant: Callable[[Item], Item | None]
+) -> Planned:
     all_details, parents = AllDetails(memory), {task.item.key: task.parent for task in board_of(memory).tasks}
     items: dict[int, Item] = {}
     wanted: dict[Item, Details] = {}
@@ -85,7 +105,13 @@ def plan_changes(
             if not step.is_ticked:
                 above = wanted[parent].paths if parent and parent != top else None
                 item, own = placed(Item(TASK, clean(words, N_("the task"))), given.pop("in", ()), above)
-                item = items[at] = subtask(item, parent, parents)
+                if not (now := meant(subtask(item, parent, parents))):
+                    holders.append(parent)
+                    continue
+                if now in wanted:
+                    message = _("an earlier line has the task {text} too", text=quoted(now.text))
+                    raise Refusal(message, _("give them other words, or put each under a box of its own"))
+                item = items[at] = now
                 parents.setdefault(item.key, parent)
                 details = also_in(with_typed(wanted.get(item) or all_details.if_open(item), given), own)
                 wanted[item] = details._replace(parent=(parent.text,)) if parent else details
@@ -121,7 +147,11 @@ class _At:
 def _outside_code(lines: list[str]) -> Iterator[tuple[str, bool]]:
     """Each line, and whether it is in a fence or a comment. A fence around the whole plan is none."""
     filled = [at for at, line in enumerate(lines) if line.strip()]
-    if filled and all(lines[at].startswith("```") for at in (filled[0], filled[-1])):
+    fences = [at for at in filled if lines[at].startswith("```")]
+    is_closed_early = (
+        len(fences) > 2 and lines[fences[1]].strip() == "```" and lines[fences[0]].strip("`") not in _MARKDOWN
+    )
+    if fences and (fences[0], fences[-1]) == (filled[0], filled[-1]) and not is_closed_early:
         lines[filled[0]] = lines[filled[-1]] = ""
     end = ""
     for line in lines:

@@ -16,6 +16,11 @@ _STANCES = (
     "никогда всегда только использовать используем избегать отказаться перейти "
     "使用 不要 不用 永远 始终 采用 改用"
 )
+# What sort of thing a choice is, which says nothing of which one.
+_SORTS = (
+    r"(?i)\b(?:librar(?:y|ies)|package|module|framework|crate|gem|tool|plugin)s?\b|"
+    r"\b(?:библиотек|пакет|модул|фреймворк|инструмент)\w*|框架|工具|库$"
+)
 _ALIKE = 0.6
 
 
@@ -49,8 +54,8 @@ def shared_subject(text: str, other: str) -> set[str]:
 
 def names_choice(text: str, rejected: str) -> bool:
     """Whether the text names what was ruled out. A reason may follow that."""
-    choice = re.split(r"(?i)[:：,，(（;；]| [-–—] | because | потому |因为", rejected[:500])[0]
-    if roots := _subject(choice):
+    choice = re.split(r"(?i)[:：,，(（;；]| [-–—] | because | for | потому | для |因为", rejected[:500])[0]
+    if roots := _subject(re.sub(_SORTS, " ", choice)) or _subject(choice):
         return len(roots & _roots(text)) > _ALIKE * len(roots)
     return bool(short := set(words(choice)) - FILLERS - set(words(_STANCES))) and short <= set(words(text))
 

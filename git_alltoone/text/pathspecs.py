@@ -3,7 +3,9 @@
 One thing differs: `a/**/b` also matches `a/b` without the magic `glob`, as people expect from .gitignore.
 """
 
+import re
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from git_alltoone.locale import _
 from git_alltoone.model.quick_typing import NamedTuple
@@ -47,6 +49,11 @@ def from_the_top(text: str, folder: str) -> str:
     """A pathspec that was typed in this folder, which is given from the top. Raises ValueError."""
     spec = parse(text)
     parts: list[str] = []
+    if not ("top" in spec.magic or "literal" in spec.magic or _WILDCARDS.isdisjoint(folder)):
+        if _WILDCARDS.isdisjoint(spec.path):  # A folder's name, such as [id], is no pattern.
+            spec = spec._replace(magic=spec.magic - {"glob"} | {"literal"})
+        else:
+            folder = re.sub(r"[][*?\\]", r"\\\g<0>", folder)
     for part in spec.path.split("/") if "top" in spec.magic else f"{folder}/{spec.path}".split("/"):
         if part == ".." and not parts:
             raise ValueError(_("it is outside the project"))
@@ -58,9 +65,10 @@ def from_the_top(text: str, folder: str) -> str:
 def literal_part(spec: Pathspec) -> str:
     """Its folders and name up to the first with a wildcard. Empty for the top."""
     parts = [part for part in spec.path.split("/") if part not in ("", ".")]
-    is_plain = "literal" in spec.magic or _WILDCARDS.isdisjoint(spec.path)
-    wild = () if is_plain else (at for at, part in enumerate(parts) if not _WILDCARDS.isdisjoint(part))
-    return "" if ".." in parts else "/".join(parts[: min(wild, default=len(parts))])
+    if "literal" not in spec.magic and not _WILDCARDS.isdisjoint(spec.path):
+        plain = takewhile(lambda part: _WILDCARDS.isdisjoint(re.sub(r"\\.", "", part)), parts)
+        return "" if ".." in parts else re.sub(r"\\(.)", r"\1", "/".join(plain))
+    return "" if ".." in parts else "/".join(parts)
 
 
 def check(text: str) -> None:

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from git_alltoone.formats import markdown
 from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.json_text import canonical
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.parsed_files import ParsedFiles
 from git_alltoone.model.items import DECISION, LESSON, QUESTION, TASK, Item, by_key
+from git_alltoone.text.packages import are_apart
 
 
 def repeated_items(parsed: ParsedFiles) -> list[Item]:
@@ -62,7 +64,9 @@ def folded_between(before: Memory, after: Memory) -> list[Item]:
 
 def look_alikes(memory: Memory) -> list[tuple[Item, Item]]:
     """Each item, after an earlier one with the same words. Two decisions may differ in their reasons."""
-    return [pair for kind in (TASK, QUESTION, DECISION) for pair in _pairs(memory.live(kind))]
+    pairs = (pair for kind in (TASK, QUESTION, DECISION) for pair in _pairs(memory.live(kind)))
+    details = AllDetails(memory).of
+    return [(one, other) for one, other in pairs if not are_apart(details(one).paths, details(other).paths)]
 
 
 def _pairs(items: Iterable[Item]) -> list[tuple[Item, Item]]:

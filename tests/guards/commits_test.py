@@ -232,3 +232,62 @@ def test_an_edit_in_a_frozen_submodule_is_denied(world, project):
     )
     project.tool("guard", "allow", ref, "vendor/lib", "--why", "a fix")
     assert project.tool("agent-hook", "claude", "guard", stdin=call).stdout == ""
+
+
+def with_a_branch(clone, files):
+    clone.git("switch", "--quiet", "--create", "side")
+    commit(clone, files, "--no-verify")
+    clone.git("switch", "--quiet", "main")
+
+
+def test_a_squash_that_was_given_up_excuses_nothing(project):
+    guarded(project, "--forbid", "import requests")
+    with_a_branch(project, {"b.py": "x = 1\n"})
+    project.git("merge", "--squash", "side")
+    project.git("restore", "--staged", "--worktree", ".")
+    assert "requests has no async" in commit(project, {"a.py": BAD}, code=1).stderr
+
+
+def test_a_range_holds_a_merge_to_what_neither_side_had(project):
+    guarded(project, "--forbid", "import requests")
+    with_a_branch(project, {"b.py": "x = 1\n"})
+    project.git("switch", "--quiet", "--create", "work")
+    project.git("merge", "--no-ff", "--no-commit", "side")
+    commit(project, {"a.py": BAD})
+    assert ranged(project) == [("decision-broken", "a.py")]
+
+
+def test_a_range_that_takes_back_what_was_needed_lacks_it(project):
+    commit(project, {"db/schema.sql": "", "NEWS": ""})
+    guarded(project, "--in", "db", "--needs", "NEWS")
+    project.git("switch", "--quiet", "--create", "work")
+    commit(project, {"db/schema.sql": "a\n", "NEWS": "a\n"})
+    assert ranged(project) == []
+    commit(project, {"NEWS": ""})
+    assert ranged(project) == [("decision-broken", "db/schema.sql")]
+
+
+def test_a_conflict_in_a_frozen_file_may_be_resolved(project):
+    with_a_branch(project, {"gen/x": "theirs\n"})
+    commit(project, {"gen/x": "ours\n", "gen/y": ""})
+    guarded(project, "--in", "gen", "--frozen")
+    project.git("merge", "side", code=1)
+    edits = [Edit(path, project.read(path).encode(), b"theirs\n") for path in ("gen/x", "gen/y")]
+    assert [finding.path for finding in judge_edits(locate(project.path), edits)] == ["gen/y"]
+
+
+@pytest.mark.parametrize(("folder", "typed"), [("app/[id]", "*.tsx"), ("app/[id]", "."), (".", "app/[id]")])
+def test_the_name_of_a_folder_is_no_pattern(project, folder, typed):
+    commit(project, {"app/[id]/p.tsx": "", "app/i/p.tsx": ""})
+    project.tool("decide", "Keep the page", "--why", "it is made", "--in", typed, "--frozen", cwd=folder)
+    commit(project, {"app/i/p.tsx": "x\n"})
+    assert "it is made" in commit(project, {"app/[id]/p.tsx": "x\n"}, code=1).stderr
+
+
+def test_a_guard_whose_folder_was_renamed_is_marked(either):
+    commit(either, {"packages/api/a.js": "let a = 1\n"})
+    ref = guarded(either, "--in", "packages/api", "--forbid", "eval")
+    either.git("mv", "packages/api", "packages/server")
+    either.commit_all()
+    [mark] = either.json("resume")["stale"]
+    assert mark["id"] == ref and "packages/server" in mark["why"]

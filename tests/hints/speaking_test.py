@@ -147,3 +147,24 @@ def test_a_message_stays_inside_its_quotation_and_the_cap():
     text, told = compose([Quote(Found(entry, (), 1, (), 1), [entry]) for entry in entries], {"walrus"})
     assert len(text.encode()) <= CAP and "because of the walrus." in text and "<" not in text
     assert [line[:4] for line in text.splitlines()[1:]] == ["- co", "  > "] * len(told)
+
+
+def test_a_decision_is_not_taken_for_its_namesake_in_another_package(project):
+    reasons = {"web": "snapshots of react components", "api": "supertest drives the express handlers"}
+    for package, why in reasons.items():
+        project.write(f"packages/{package}/package.json", "{}")
+        project.tool("decide", "Use jest", "--why", why, "--in", f"packages/{package}")
+    host = Host(project)
+    assert "supertest" not in host.fire("start", source="startup", cwd=str(project.path / "packages/web"))
+    assert "supertest" in host.say("Replace supertest, which drives the express handlers in api")
+    assert host.say("Replace the snapshots of react components") == ""
+    assert "looks like" not in project.tool("optimize", "--dry-run").output
+
+
+def test_the_chats_of_a_repository_inside_this_one_are_not_its_past(world, project):
+    inner = world.repo("app/vendor/other")
+    chat(inner, "one", 1, "Never use leftpad, because it was unpublished")
+    chat(project, "two", 1, "Never use rightpad, because it was unpublished")
+    project.tool("ingest")
+    found = project.tool("recall", "unpublished").stdout
+    assert "rightpad" in found and "leftpad" not in found

@@ -21,6 +21,7 @@ def compared(old, new):
         ("import sys, os\nfrom a import c, b", "import os\nimport sys\nfrom a import b, c"),
         ("from a import c, b", "from a import (\n    b,\n    c,\n)"),
         ("const f = x => 'it\\'s'", 'const f = (x) => "it\'s";'),
+        ("for s in all:\n  log(s)", "for s in all:\n    log(s)"),
         ("b = 1\na = 2", "a = 2\nb = 1"),
     ],
 )
@@ -38,6 +39,7 @@ def test_formatting_changes_no_line(old, new):
         ("x = ['a' 'b']", "x = ['a', 'b']"),
         ("go()", "# go()"),
         ("from a import b", "from c import b"),
+        ('SEP = "a b"', 'SEP = "ab"'),
         ("срок = 3", "срок = 30"),
     ],
 )
@@ -49,3 +51,9 @@ def test_of_a_rewrapped_statement_only_the_changed_line_has_changed():
     found = compared("f(a, wait=3)", "f(\n    a,\n    wait=30,\n)")
     assert [origin.is_changed for origin in found] == [False, False, True, False]
     assert found[2].lines == (0,)
+
+
+def test_a_line_that_leaves_or_enters_a_block_has_changed():
+    inside, outside = (f"def f():\n  for s in all:\n    add(s)\n{indent}log(s)" for indent in ("    ", "  "))
+    for old, new in ((inside, outside), (outside, inside)):
+        assert [origin.is_changed for origin in compared(old, new)] == [False, False, False, True]

@@ -71,6 +71,8 @@ def test_a_template_and_an_index_are_no_decisions():
     [
         ("Partly superseded by ADR-2", "Accepted. Supersedes 1", ""),
         ("Superseded in part by [2. New](x.md)", "Accepted", ""),
+        ("Accepted; section 2 superseded by ADR-2", "Accepted", ""),
+        ("Superseded by ADR-2, section 3", "Accepted", "superseded"),
         ("Deprecated in part", "Accepted", ""),
         ("Частично заменено ADR-2", "Принято", ""),
         ("Заменено в части хранения", "Принято", ""),

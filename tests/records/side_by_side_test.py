@@ -64,6 +64,10 @@ def test_the_verbs_tell_of_it_and_settle_it(either):
         ("Храним сессии в Redis", "Redis, потому что дорого", True),
         ("缓存改用消息队列", "消息队列", True),
         ("Keep sessions in cookies", "Keep sessions in Redis", False),
+        ("Switch to requests", "the requests library", True),
+        ("Use Moment.js", "Moment.js for dates", True),
+        ("Берём dateutil", "библиотека dateutil", True),
+        ("Use the httpx library", "the requests library", False),
         ("Use Postgres", "Use Mongo", False),
     ],
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.world import Clone
+from tests.world import TOKEN, Clone
 
 
 def everything(folder):
@@ -205,3 +205,36 @@ def test_it_stays_in_force_when_the_repository_gains_memory(world, local, workfl
     assert "Mine" in local.tool("init", "--yes").stderr
     assert_published(local)
     assert (local.json("resume")["goal"], sorted(local.tasks())) == ("Theirs", ["Dig", "Sow", "Weed"])
+
+
+@pytest.mark.parametrize("is_local", [True, False])
+def test_it_is_never_sent_to_the_memory_of_another_project(world, local, is_local):
+    other = world.plain("other")
+    other.git("init", "--quiet")
+    other.write("README.md", "# Other\n")
+    other.commit_all("Another start")
+    other.tool("init", *["--local"] * is_local)
+    address = other.path / (".git/alltoone/memory" if is_local else "")
+    assert "another project" in local.tool("sync", "--remote", address, code=1).stderr
+
+
+def test_a_second_machine_needs_only_the_codes_first_commit(world, theirs):
+    theirs.write("unpushed.py", "")
+    theirs.commit_all()
+    theirs.tool("init", "--local", "--goal", "Ship")
+    other = world.clone("other", install=False)
+    address = theirs.path / ".git/alltoone/memory"
+    theirs.git("clone", "--quiet", "--bare", address, private := world.folder / "private.git")
+    assert "Goal: Ship" in other.tool("init", "--local", "--remote", private).stdout
+
+
+def test_the_repositorys_own_memory_stays_guarded_beside_it_and_after_a_purge(theirs):
+    theirs.git("branch", "old")
+    theirs.tool("init")
+    theirs.git("switch", "old")
+    theirs.tool("init", "--local")
+    theirs.git("switch", "main")
+    theirs.append("context/lessons.md", f"- Use {TOKEN}\n")
+    assert "secret" in theirs.commit_all(code=1).stderr
+    theirs.tool("uninstall", "--purge", "--yes")
+    assert "secret" in theirs.commit_all(code=1).stderr

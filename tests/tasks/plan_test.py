@@ -136,3 +136,30 @@ def test_the_verbs(either):
     assert lines[:2] == ["House  [subtasks closed: 1 of 2]", "  Roof  [not before 2099-01-01]"]
     assert either.json("todo", "start")["text"] == "Walls (Shed)"
     assert "now ready" in either.tool("todo", "done").stdout
+
+
+def test_a_plan_that_is_under_way_brings_back_nothing_that_was_closed_or_reworded(either):
+    plan = "- [ ] Alpha\n- [ ] Beta\n- [ ] Gamma\n"
+    either.tool("todo", "plan", "-", stdin=plan)
+    either.tool("todo", "done", "Alpha")
+    either.tool("todo", "edit", "Beta", "Better")
+    assert "left out: 1" in either.tool("todo", "plan", "-", stdin=plan + "- [ ] Delta\n").stderr
+    assert either.tasks() == ["Better", "Gamma", "Delta"]
+    for text in either.tasks():
+        either.tool("todo", "done", text)
+    either.tool("todo", "plan", "-", stdin=plan)
+    assert either.tasks() == ["Alpha", "Beta", "Gamma"]
+
+
+def test_every_spelling_of_a_box_is_a_task_and_a_link_is_none():
+    steps = read_plan("- [ ] A\n- [?] B\n- [ ]C\n- **[ ]** D\n- [✓] E\n- [x](url)\n- [1] F\n")
+    assert [(step.text, step.is_ticked) for step in steps] == [(text, text == "E") for text in "ABCDE"]
+
+
+def test_code_at_both_ends_is_no_fence_around_the_plan():
+    assert [step.text for step in read_plan("```sh\nmake\n```\n- [ ] A\n```\n- [ ] B\n```\n")] == ["A"]
+
+
+def test_two_lines_that_would_be_one_task_are_refused():
+    with pytest.raises(Refusal, match="line 4: an earlier line"):
+        planned("## Backend\n- [ ] Test\n## Frontend\n- [ ] Test\n")

@@ -91,3 +91,14 @@ def test_the_file_keeps_only_sound_and_recent_rows():
     many = [row._replace(keys=str(n), state="done") for n in range(3000)]
     assert read_claims(write_claims([row, *many], now))[-1] == row and len(write_claims(many, now)) < 200_000
     assert all(read_claims(data) == [] for data in (b"", b"{}", b"[1, [1], [[], 2, 3, 4, 5, 6, 7]]", b"\xff"))
+
+
+def test_a_closing_that_the_remote_missed_is_published_by_the_next_sync(world, clones):
+    mine, other = clones
+    mine.git("switch", "--quiet", "--create", "work")
+    mine.git("push", "--quiet", "--set-upstream", "origin", "work")
+    mine.git("remote", "set-url", "origin", world.folder / "away")
+    do(mine, "todo start Dig", "todo done")
+    mine.git("remote", "set-url", "origin", world.folder / "origin.git")
+    mine.tool("sync")
+    assert started(other) == "Sow"

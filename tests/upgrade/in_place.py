@@ -33,12 +33,12 @@ def world(request, tmp_path, install):
 def test_memory_opens_whole_with_its_ids_and_json_keys(world, install, lang):
     project = world.project("app", "--lang", lang)
     busy.fill(project)
-    before = {verb: busy.printed(project, verb) for verb in busy.CALLS}
+    before = {verb: busy.printed(project, verb, busy.CALLS) for verb in busy.CALLS}
     notes = note_ids(project)
     files, head = project.files(), project.head()
 
     install.put(TODAY)
-    after = {verb: busy.printed(project, verb) for verb in busy.CALLS}
+    after = {verb: busy.printed(project, verb, busy.CALLS) for verb in busy.CALLS}
     # The first release's `log` gave notes an id that no verb took. Today's gives the one from `recall`.
     for version in before["log"][0]["versions"]:
         for change in version["changes"]:

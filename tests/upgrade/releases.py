@@ -21,7 +21,7 @@ class Install:
 
     def put(self, release):
         python = self.program.with_name("python")
-        self.shell.run(python, "-m", "pip", "install", f"{release}[mcp,ui]", env=FROM_WHEELS)
+        self.shell.run(python, "-m", "pip", "install", "--no-compile", f"{release}[mcp,ui]", env=FROM_WHEELS)
         # Both may have one version number, so only the files tell that pip has replaced them.
         found = self.shell.run(python, "-c", "import git_alltoone; print(*git_alltoone.__path__)").stdout
         assert modules(self.shell.path / found.strip()) == modules(release / "git_alltoone")

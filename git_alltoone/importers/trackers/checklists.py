@@ -203,6 +203,9 @@ class _Reader:
         marked, bare = cues.marked_state(words) if words else (LIVE, words)
         is_ticked = bool(mark.strip()) and mark.strip()[0] in _TICKS
         is_struck = words.startswith("~~")
+        # In `Add the status: cancelled` those are the task's own words. A mark there has a capital.
+        is_own_words = words.startswith(bare) and words[len(bare) :].islower()
+        marked = LIVE if is_own_words and not re.search(r"\*\*|\[", words[len(bare) :]) else marked
         step = self._add(name or "box", bare if is_struck else words)
         step.mark, step.parent = mark.strip(), parent
         step.state = DONE if is_ticked else DROPPED if is_struck or marked == DROPPED else LIVE

@@ -181,3 +181,10 @@ def test_task_master_reads_alike_with_tags_and_without():
 def test_a_file_of_another_form_is_refused(format_name, text, said):
     with pytest.raises(Refusal, match=said):
         Imports().take(format_name, text)
+
+
+def test_an_open_box_that_only_speaks_of_cancelling_stays_open():
+    memory, texts = Imports(), ["Add the status: cancelled", "Add a badge (deprecated)", "Статус: отменено"]
+    boxes = (f"- [ ] T00{at} {text}\n" for at, text in enumerate([*texts, "Charge fines (CANCELLED)"]))
+    memory.take("spec-kit", "".join(boxes))
+    assert memory.tree() == texts
