@@ -333,6 +333,8 @@ class Writers:
 
     def note(self, clone, item, writes, **more):
         saw = numbers_of(clone.events)
+        if more.get("is_blind"):  # It names one wording, and nothing shows that its writer saw a rival one.
+            saw -= numbers_of(e for e in item.last(TEXT) if e.writes[TEXT] != item.key[1])
         return self.keep(
             clone, Event(self.tick(), *item.key, writes, item.numbers, saw, item.wordings, **more)
         )
