@@ -28,7 +28,7 @@ class Touch(NamedTuple):
 def blame(repo: Repo, file: FileAt, lines: Collection[int]) -> dict[int, tuple[Touch, int]]:
     """With each line's place in that commit, counted from 0. Those that the clone can't tell are left out."""
     span = f"-L{max(min(lines) + 1 - _AROUND, 1)},{max(lines) + 1 + _AROUND}"
-    options = ("--incremental", "--root", "-w", "-M", "-C20", "--no-textconv", "--no-ignore-revs-file", span)
+    options = ("--incremental", "--root", "-M", "-C20", "--no-textconv", "--no-ignore-revs-file", span)
     # A partial clone stops git half way, and what it has said by then is true.
     out = repo.run("blame", *options, file.commit, "--", file.path, env=QUIETLY | _OFFLINE).out
     found: dict[int, tuple[Touch, int]] = {}

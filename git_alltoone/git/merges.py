@@ -19,6 +19,12 @@ def all_merge_bases(repo: Repo, *commits: str) -> list[str]:
     return repo.text("merge-base", "--all", *commits).split()
 
 
+def merged_tree(repo: Repo, ours: str, theirs: str) -> str:
+    """What git makes of the two by itself, with markers where they conflict. Empty if it can't be had."""
+    done = repo.run("merge-tree", "--write-tree", "--allow-unrelated-histories", ours, theirs)
+    return done.out.partition(b"\n")[0].decode() if done.code in (0, 1) else ""
+
+
 def independent_commits(repo: Repo, commits: Sequence[str]) -> list[str]:
     """Those that no other of them reaches."""
     return repo.text("merge-base", "--independent", *commits).split()

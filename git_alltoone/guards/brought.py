@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from git_alltoone.disk.folder import Folder
-from git_alltoone.git.file_changes import changes_between, empty_tree
-from git_alltoone.git.merges import independent_commits, merge_base
+from git_alltoone.git.file_changes import changes_between
+from git_alltoone.git.merges import independent_commits, merged_tree
 from git_alltoone.git.repo import Repo
 from git_alltoone.guards.guard import Break, Guard, breaks
 
@@ -17,8 +17,8 @@ def not_brought(repo: Repo, found: Sequence[Break], ours: str, tips: Sequence[st
     guards: list[Guard] = list({id(one.guard): one.guard for one in found}.values())
     brought = set[tuple[str, tuple[str, str]]]()
     for tip in tips if found else ():
-        fork = merge_base(repo, ours, tip) or empty_tree(repo)
-        if (changes := changes_between(repo, fork, tip, with_lines=True)) is None:
+        tree = merged_tree(repo, ours, tip)
+        if not tree or (changes := changes_between(repo, ours, tree, with_lines=True)) is None:
             return []
         brought |= {(one.guard.id, one.cause) for one in breaks(guards, changes)}
     return [one for one in found if (one.guard.id, one.cause) not in brought]

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from git_alltoone.model.quick_typing import NamedTuple
 
 _TOKEN = re.compile(r"[\u2e80-\u9fff]|[^\W\u2e80-\u9fff]+|\S")
+_STRING = re.compile(r""""[^"]*"|(?<![\w<&])'[^']*'(?!\w)""")  # An apostrophe or a lifetime opens none.
 _COMMENT = re.compile(r"\s*(?:#+(?=\s|$)|//[/!]?|\*(?=\s|$)|--(?=\s))")
 _IMPORT = re.compile(r"\s*(?:import\b|from \S+ import\b|(?:pub )?use \w|using [\w.]+;|#include\b)")
 _IMPORTED = re.compile(r"""\s*(?:[\w.:*"'/-]+(?:,? [\w.:*"'/-]+)*,?|[)}];?)?\s*""")
@@ -81,8 +82,8 @@ def _spaces_matter(old: Sequence[str], new: Sequence[str], was: int, at: int) ->
 
 
 def _strings(line: str) -> list[str]:
-    line = line.replace("'", '"')
-    return [] if '"""' in line or _COMMENT.match(line) else re.findall(r'"[^"]*"', line)
+    is_prose = '"""' in line or "'''" in line or _COMMENT.match(line)
+    return [] if is_prose else [found[1:-1].replace("'", '"') for found in _STRING.findall(line)]
 
 
 def _block_of(lines: Sequence[str], at: int) -> str:

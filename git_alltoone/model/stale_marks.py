@@ -12,6 +12,7 @@ class Claim(NamedTuple):
     item: Item
     note_id: str = ""
     scope: str = WORK
+    places: tuple[str, ...] = ()  # The files and folders that it is for, from the top.
 
     @property
     def id(self) -> str:

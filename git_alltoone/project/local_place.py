@@ -6,7 +6,7 @@ from git_alltoone.git.repo import Repo, open_repo
 
 LOCAL = os.path.join("alltoone", "memory")  # In the git directory that the work trees share.
 CODE_TRAILER = "Code"  # In each of its commits: the commit that the code was at.
-ROOT_TRAILER = "Code-root"  # In its first commit: the code's first, which tells whose memory it is.
+ROOT_TRAILER = "Code-root"  # In the first that has one: the code's first, which tells whose memory it is.
 
 
 def local_folder(code: Repo) -> str:

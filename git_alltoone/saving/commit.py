@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from git_alltoone.disk.read_only import is_read_only
 from git_alltoone.git.index import commit_only
+from git_alltoone.git.log import commits_with_trailer
 from git_alltoone.git.repo import Env, Repo
 from git_alltoone.git.status import Status, read_status
 from git_alltoone.locale import _
@@ -69,7 +70,8 @@ def commit(
         untracked = [f":(literal){path}" for path in status.having("??")]
         if project.is_local and project.code and (head := project.code.commit_id("HEAD")):
             message += f"\n\n{CODE_TRAILER}: {head}"
-            message += "" if status.head else f"\n{ROOT_TRAILER}: {project.code.first_commit()}"
+            if not commits_with_trailer(repo, CODE_TRAILER, 1):
+                message += f"\n{ROOT_TRAILER}: {project.code.first_commit()}"
         done = commit_only(
             repo, changed, untracked, prefixed(project, message), {**project.lock_env, **(env or {})}
         )

@@ -32,12 +32,12 @@ _NAMED = 3  # Marks in one `why`.
 
 @keeps_last_answer
 def live_claims(memory: Memory) -> list[Claim]:
-    """A task's description counts as its detail, and so do the paths that an item is for."""
+    """A task's description counts as its detail."""
     all_details, claims = AllDetails(memory), []
     for item in (item for kind in KINDS for item in memory.live(kind)):
         details = all_details.of(item)
-        more = "\n".join(filter(None, (details.description, *literals(details.paths))))
-        claims.append(Claim(item._replace(detail=f"{item.detail}\n{more}") if more else item))
+        item = item._replace(detail=f"{item.detail}\n{details.description}") if details.description else item
+        claims.append(Claim(item, places=tuple(filter(None, literals(details.paths)))))
     return claims
 
 
@@ -46,7 +46,7 @@ def find_stale(
 ) -> list[Stale]:
     """Without the marks that the user has cleared. `thorough` looks further back, for all askers."""
     by_place: dict[int, list[Mark]] = {}
-    claims = [claim for claim in claims if claim.item.kind == FILE or may_name_code("\n".join(claim.lines))]
+    claims = [c for c in claims if c.item.kind == FILE or c.places or may_name_code("\n".join(c.lines))]
     for at, mark in _marks(project, head, claims, asker, thorough):
         if not (mark.path and project.holds(mark.path)):
             by_place.setdefault(at, []).append(mark)
@@ -80,7 +80,7 @@ def _marks(
     if not (project.code and head and claims):
         return []
     depth = project.code.depth_stamp
-    asked = "\0".join((head, depth, *("\0".join(claim.item) for claim in claims)))
+    asked = "\0".join((head, depth, *("\0".join((*claim.item, *claim.places)) for claim in claims)))
     key = digest(asked.encode(errors="replace"), size=16)
     answers = read_cache(project.local, "stale/answers") or {}
     if asker in answers and answers[asker][0] == key and not thorough:

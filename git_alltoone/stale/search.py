@@ -17,6 +17,7 @@ def search(
     lines = [(at, line) for at, claim in enumerate(claims) for line in claim.lines]
     paths = [(at, line, name) for at, line in lines for name in paths_in(line)]
     paths += [(at, c.item.line, as_path(c.item.text)) for at, c in enumerate(claims) if c.item.kind == FILE]
+    paths += [(at, claim.item.line, place) for at, claim in enumerate(claims) for place in claim.places]
     # What is on the disk is not gone, and that takes no git to tell.
     absent = {name for name in {name for *_, name in paths} if name and not project.holds(name)}
     paths = [named for named in paths if named[2] in absent]
@@ -27,7 +28,11 @@ def search(
 
     suspects: list[tuple[int, order.Mention, Mark]] = []
     # A key file's path is whole, while a bare name in a sentence is still right after a move.
-    whole = [(at, line, name) for at, line, name in paths if claims[at].item.key == f"{FILE}:{name}"]
+    whole = [
+        (at, line, name)
+        for at, line, name in paths
+        if claims[at].item.key == f"{FILE}:{name}" or name in claims[at].places
+    ]
     for named, scan, find in (
         (whole, gone.PATHS, partial(gone.gone_paths, are_whole=True)),
         ([named for named in paths if named not in whole], gone.PATHS, gone.gone_paths),

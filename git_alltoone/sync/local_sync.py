@@ -17,6 +17,7 @@ _UNTOUCHED = "untouched"  # In `Project.shared`: the first commit, where that ho
 _NAME_ONE = "git alltoone sync --remote URL"
 # The files that a hosting site offers to start a repository with.
 _TO_START_WITH = r"(?i)\.git(ignore|attributes)|(readme|license)(\.\w+)?"
+_MEMORY = r"(?i)\.git(ignore|attributes)|handoff\.md|context|agents\.md"
 _COMMITS = 100_000
 
 
@@ -61,19 +62,25 @@ def _refuse_code(code: Repo, repo: Repo, addresses: list[str]) -> None:
             message = _(
                 "{address} holds another project, so the local memory is not sent there", address=shown
             )
+            if code.is_shallow():
+                fix = _(
+                    "if it is this project's memory, this clone is too shallow to tell: git fetch --unshallow"
+                )
+                raise Refusal(message, fix)
         else:
             continue
         raise Refusal(message, _("make a private, empty repository, then: {fix}", fix=_NAME_ONE))
 
 
 def _is_another_project(code: Repo, repo: Repo, tip: str) -> bool:
-    """A local memory's commits name those of its code. A shallow clone may have none of them."""
+    """A local memory's commits name those of its code, once that has any."""
     if merge_base(repo, "HEAD", tip):
         return False
     found = (commits_with_trailer(repo, key, _COMMITS, tip) for key in (CODE_TRAILER, ROOT_TRAILER))
     if named := [commit for commits in found for __, commit in commits]:
-        return not (code.is_shallow() or remotes.known_objects(code, named))
-    return not all(re.fullmatch(_TO_START_WITH, name) for name in ask_paths(repo, tip)())
+        return not remotes.known_objects(code, named)
+    files = ask_paths(repo, tip)()
+    return not any(all(re.fullmatch(kind, name) for name in files) for kind in (_TO_START_WITH, _MEMORY))
 
 
 def _plain(repo: Repo, address: str) -> str:

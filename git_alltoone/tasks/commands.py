@@ -124,7 +124,7 @@ def add_plan(
         try:
             if not (steps := read_plan(text)):
                 raise Refusal(_("it has no tasks"), _("write each on a line that starts with - [ ]"))
-            tasks, changes, ticked = plan_changes(memory, steps, top, placed)
+            tasks, changes, ticked, closed = plan_changes(memory, steps, top, placed)
         except Refusal as refusal:
             raise Refusal(
                 _("{name}: {cause}; nothing was added", name=name, cause=refusal.message), refusal.fix
@@ -133,7 +133,10 @@ def add_plan(
         lines[:] = (printable(f"{task.id}  {'  ' * depth}{task.text}") for depth, task in tasks)
         new = sum(task.key not in known for __, task in tasks)
         lines.append(ngettext("Added {count} task", "Added {count} tasks", new))
-        notices[:] = [_("ticked or closed tasks that were left out: {count}", count=ticked)] if ticked else []
+        notices[:] = [_("ticked boxes that were left out: {count}", count=ticked)] if ticked else []
+        if closed:
+            texts = first_of([quoted(task.text) for task in closed], 5)
+            notices.append(_("closed already, and so left out: {texts}", texts=texts))
         return changes
 
     written = write(project, plan)

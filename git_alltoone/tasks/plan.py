@@ -26,7 +26,10 @@ _MARKDOWN = ("markdown", "md")
 
 _BULLET = r"(?:[-*+•]|\d{1,4}[.)、])"
 _TICKS = "xXхХ✓✔√"
-_BOXED = re.compile(rf"( *)(?:{_BULLET} *)?\*{{0,2}}\[([^\w\]]?|[{_TICKS}])\](?![(\[:])\*{{0,2}} *(.*)")
+# `[]word` is code, and `[x](url)` a link.
+_BOX = rf"\[([^\w\]]|[{_TICKS}]|(?=](?:\*?(?: |$)|[^\x00-\x7f])))](?![(\[:])"
+_BOXED = re.compile(rf"( *)(?:{_BULLET} *)?{_BOX}(?:\*(?= ))? *(.*)")
+_BOLD_BOX = re.compile(r"\*\*(\[.?])(.*?)\*\*")
 _PLAIN = re.compile(rf"( *){_BULLET} +()(.*)")
 _PRIORITY = re.compile(r"^[\[(][Pp]([0-4])[\])] *| *[\[(（][Pp]([0-4])[\])）]$")
 
@@ -43,11 +46,13 @@ class Planned(NamedTuple):
     tasks: list[tuple[int, Item]]  # Each with its depth.
     changes: list[Change]
     ticked: int
+    closed: list[Item]  # Left out, since the plan has added them before.
 
 
 def read_plan(text: str) -> list[Step]:
     """Where there are checkboxes they are the tasks, and otherwise the bullets are."""
     text = text.removeprefix("\ufeff").replace("\xa0", " ").replace("\u3000", "  ")
+    text = _BOLD_BOX.sub(r"\1\2", text)
     lines = list(_outside_code(text.expandtabs(4).splitlines()))
     pattern = _BOXED if any(_BOXED.match(line) for line, is_code in lines if not is_code) else _PLAIN
     steps: list[Step] = []
@@ -79,39 +84,51 @@ def plan_changes(
 
     While any of them is open the plan is under way, and so those that have been closed are left out too.
     """
-    planned, identities = _planned(memory, steps, top, placed, lambda task: task), Identities(memory)
+    planned = _planned(memory, steps, top, placed, is_under_way=True)
+    is_open = Identities(memory).live
+    return (
+        planned if any(is_open(task) for __, task in planned.tasks) else _planned(memory, steps, top, placed)
+    )
 
-    def as_it_is_now(task: Item) -> Item | None:
-        now = identities.known(task)
-        return now if identities.live(now) else None if memory.endings(now) else task
 
-    if any(identities.live(identities.known(task)) for __, task in planned.tasks):
-        return _planned(memory, steps, top, placed, as_it_is_now)
-    return planned
+def _added_before(all_details: AllDetails, memory: Memory, task: Item, above: Item | None) -> Item | None:
+    """What the task is called now, if memory has had it under the same parent. It may be closed."""
+    known = all_details.identities.known
+    if not (all_details.identities.live(now := known(task)) or memory.endings(now)):
+        return None
+    parents = [known(Item(TASK, text)).key for text in all_details.of(now).parent]
+    return now if parents == ([known(above).key] if above else []) else None
 
 
 def _planned(
-    memory: Memory, steps: list[Step], top: Item | None, placed: Placer, meant: Callable[[Item], Item | None]
+    memory: Memory, steps: list[Step], top: Item | None, placed: Placer, is_under_way: bool = False
 ) -> Planned:
     all_details, parents = AllDetails(memory), {task.item.key: task.parent for task in board_of(memory).tasks}
     items: dict[int, Item] = {}
     wanted: dict[Item, Details] = {}
     refs: list[tuple[int, str]] = []
     holders: list[Item | None] = []  # For each step, the task that its subtasks go under.
+    named, closed = list[Item](), list[Item]()
     for at, step in enumerate(steps):
         parent = top if step.parent is None else holders[step.parent]
         with _At(step):
             words, given, after = _parts(step)
+            named.append(Item(TASK, words))
             if not step.is_ticked:
                 above = wanted[parent].paths if parent and parent != top else None
                 item, own = placed(Item(TASK, clean(words, N_("the task"))), given.pop("in", ()), above)
-                if not (now := meant(subtask(item, parent, parents))):
+                item = subtask(item, parent, parents)
+                head = top if step.parent is None else named[step.parent]
+                old = _added_before(all_details, memory, item, head) if is_under_way else None
+                item = named[at] = old or item
+                if old and not all_details.identities.live(old):
+                    closed.append(old)
                     holders.append(parent)
                     continue
-                if now in wanted:
-                    message = _("an earlier line has the task {text} too", text=quoted(now.text))
+                if item in wanted:
+                    message = _("an earlier line has the task {text} too", text=quoted(item.text))
                     raise Refusal(message, _("give them other words, or put each under a box of its own"))
-                item = items[at] = now
+                items[at] = item
                 parents.setdefault(item.key, parent)
                 details = also_in(with_typed(wanted.get(item) or all_details.if_open(item), given), own)
                 wanted[item] = details._replace(parent=(parent.text,)) if parent else details
@@ -125,7 +142,8 @@ def _planned(
                 wanted[items[at]] = details._replace(**{name: texts})  # type: ignore[arg-type]
     _refuse_circles(memory, wanted)
     depths = {item: _depth(item, parents) for item in wanted}
-    return Planned([(depths[i], i) for i in wanted], _changes(all_details, wanted), len(steps) - len(items))
+    ticked = sum(step.is_ticked for step in steps)
+    return Planned([(depths[i], i) for i in wanted], _changes(all_details, wanted), ticked, closed)
 
 
 class _At:

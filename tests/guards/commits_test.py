@@ -291,3 +291,27 @@ def test_a_guard_whose_folder_was_renamed_is_marked(either):
     either.commit_all()
     [mark] = either.json("resume")["stale"]
     assert mark["id"] == ref and "packages/server" in mark["why"]
+
+
+def test_a_place_is_marked_when_it_goes_and_not_when_its_namesake_does(project):
+    commit(
+        project, {"user_service/a.py": "x\n", "lib/a.py": "y\n", "m.py": "def user_service():\n    pass\n"}
+    )
+    guarded(project, "--in", "user_service", text="Keep it small")
+    ref = guarded(project, "--in", "lib")
+    project.git("rm", "-r", "lib", "m.py")
+    project.commit_all()
+    assert [mark["id"] for mark in project.json("resume")["stale"]] == [ref]
+
+
+def test_a_merge_is_not_blamed_for_following_a_rename(project):
+    commit(project, {"a.py": "".join(f"line{n}\n" for n in range(9))})
+    with_a_branch(project, {"a.py": project.read("a.py") + "more\n"})
+    project.git("mv", "a.py", "made.py")
+    project.commit_all()
+    guarded(project, "--in", "made.py", "--frozen")
+    project.git("merge", "--no-edit", "side")
+    assert ranged(project, "HEAD^..HEAD") == []
+    project.git("reset", "--hard", "HEAD^")
+    project.git("merge", "--squash", "side")
+    project.git("commit", "--no-edit")

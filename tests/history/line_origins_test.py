@@ -57,3 +57,18 @@ def test_a_line_that_leaves_or_enters_a_block_has_changed():
     inside, outside = (f"def f():\n  for s in all:\n    add(s)\n{indent}log(s)" for indent in ("    ", "  "))
     for old, new in ((inside, outside), (outside, inside)):
         assert [origin.is_changed for origin in compared(old, new)] == [False, False, False, True]
+
+
+def test_why_names_the_commits_in_which_only_spaces_changed_but_mattered(project):
+    versions = {
+        "Start it": 'for s in all:\n  add(s)\nlog(s, ", ")\n',
+        "Drop the space": 'for s in all:\n  add(s)\nlog(s, ",")\n',
+        "Log each one": 'for s in all:\n  add(s)\n  log(s, ",")\n',
+        "Four columns": 'for s in all:\n    add(s)\n    log(s,",")\n',
+    }
+    for message, text in versions.items():
+        project.write("b.py", text)
+        project.commit_all(message)
+    said = project.tool("why", "b.py:3").stdout
+    assert [message in said for message in versions] == [True, True, True, False]
+    assert "has no line 0" in project.tool("why", "b.py:0", code=1).stderr

@@ -238,3 +238,26 @@ def test_the_repositorys_own_memory_stays_guarded_beside_it_and_after_a_purge(th
     assert "secret" in theirs.commit_all(code=1).stderr
     theirs.tool("uninstall", "--purge", "--yes")
     assert "secret" in theirs.commit_all(code=1).stderr
+
+
+def test_a_shallow_clone_does_not_guess_whose_memory_it_is(world, local):
+    other = world.repo("other")
+    other.git("commit", "--amend", "--message", "Another start")
+    other.git("commit", "--allow-empty", "--message", "More")
+    other.git("clone", "--quiet", "--depth=1", other.path.as_uri(), world.folder / "shallow")
+    (shallow := Clone(world, world.folder / "shallow")).tool("init", "--local")
+    said = shallow.tool("sync", "--remote", local.path / ".git/alltoone/memory", code=1).stderr
+    assert "git fetch --unshallow" in said
+
+
+def test_a_memory_that_is_older_than_its_code_reaches_a_second_machine(world):
+    (first := world.plain("first")).git("init", "--quiet")
+    first.tool("init", "--local", "--goal", "Ship")
+    first.git("commit", "--allow-empty", "--message", "Start")
+    world.publish(first)
+    first.git("commit", "--allow-empty", "--message", "Not pushed")
+    first.git("init", "--quiet", "--bare", private := world.folder / "private.git")
+    for name in ("second", "third"):
+        first.tool("sync", "--remote", private)
+        assert "Ship" in world.clone(name, install=False).tool("init", "--local", "--remote", private).stdout
+        first.tool("todo", "add", name)

@@ -143,7 +143,7 @@ def test_a_plan_that_is_under_way_brings_back_nothing_that_was_closed_or_reworde
     either.tool("todo", "plan", "-", stdin=plan)
     either.tool("todo", "done", "Alpha")
     either.tool("todo", "edit", "Beta", "Better")
-    assert "left out: 1" in either.tool("todo", "plan", "-", stdin=plan + "- [ ] Delta\n").stderr
+    assert 'left out: "Alpha"' in either.tool("todo", "plan", "-", stdin=plan + "- [ ] Delta\n").stderr
     assert either.tasks() == ["Better", "Gamma", "Delta"]
     for text in either.tasks():
         either.tool("todo", "done", text)
@@ -152,7 +152,7 @@ def test_a_plan_that_is_under_way_brings_back_nothing_that_was_closed_or_reworde
 
 
 def test_every_spelling_of_a_box_is_a_task_and_a_link_is_none():
-    steps = read_plan("- [ ] A\n- [?] B\n- [ ]C\n- **[ ]** D\n- [✓] E\n- [x](url)\n- [1] F\n")
+    steps = read_plan("- [ ] A\n- [?] B\n- [ ]C\n- **[ ] D**\n- [✓] E\n- [x](url)\n- [1] F\n- []byte G\n")
     assert [(step.text, step.is_ticked) for step in steps] == [(text, text == "E") for text in "ABCDE"]
 
 
@@ -163,3 +163,13 @@ def test_code_at_both_ends_is_no_fence_around_the_plan():
 def test_two_lines_that_would_be_one_task_are_refused():
     with pytest.raises(Refusal, match="line 4: an earlier line"):
         planned("## Backend\n- [ ] Test\n## Frontend\n- [ ] Test\n")
+
+
+def test_the_past_of_a_task_under_another_parent_has_no_say(either):
+    either.tool("todo", "plan", "-", stdin="- [ ] Login\n  - [ ] Test\n  - [ ] Docs\n  - [ ] Ship\n")
+    do(either, "todo done Test", "todo edit Docs Guide", "todo add Billing")
+    either.tool("todo", "plan", "-", stdin="- [ ] Login\n  - [ ] Test\n  - [ ] Docs\n")
+    assert sorted(either.tasks()) == ["Billing", "Guide", "Login", "Ship"]
+    either.tool("todo", "plan", "-", stdin="- [ ] Billing\n  - [ ] Test\n  - [ ] Docs\n")
+    under = {task["text"]: task["parent"] for task in either.json("resume")["todo"]}
+    assert under["Test"] == under["Docs"] != under["Guide"] == under["Ship"]
