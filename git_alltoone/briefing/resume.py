@@ -16,7 +16,7 @@ from git_alltoone.locale import _, pgettext, speaking
 from git_alltoone.memory.as_json import item_json, task_json
 from git_alltoone.memory.memory import last_sessions
 from git_alltoone.model import names
-from git_alltoone.model.changes import ADDED, NOTE
+from git_alltoone.model.changes import ADDED
 from git_alltoone.model.claims import Activity
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import WARNING, Broken, Finding, health_json
@@ -229,7 +229,7 @@ def as_json(overview: Overview) -> dict[str, object]:
 
 def _stale(project: Project, overview: Overview) -> dict[str, Stale]:
     """Of all that a briefing may show."""
-    memory, all_details = overview.reading.memory, overview.shared.board.all_details
+    memory = overview.reading.memory
     notes = list(overview.long_term.notes)
     if overview.conventions:
         from git_alltoone.formats.notes import parse  # Many projects have none.
@@ -237,9 +237,8 @@ def _stale(project: Project, overview: Overview) -> dict[str, Stale]:
         conventions = parse(overview.reading.parsed.texts[names.CONVENTIONS], CONVENTION)
         notes += (note for note in conventions if note.scope in visible_to(overview.reader))
     shown = {note.text for note in notes}
-    detailed = (item for item in memory.details.items() if item.kind == NOTE and item.text not in shown)
     claims = [*live_claims(memory), *(claim for note in notes for claim in claims_of(note))]
-    claims += (Claim(item) for item in detailed if all_details.of(item).pinned)
+    claims += (Claim(item) for item in overview.long_term.pinned if item.text not in shown)
     found = find_stale(project, overview.reading, overview.history.head, claims, "briefing")
     return {stale.claim.item.id: stale for stale in found}
 

@@ -223,12 +223,11 @@ class _Maker:
         return self.items(_("Lessons"), lessons[::-1], worth, "git alltoone recall --kind lesson")
 
     def notes(self) -> Section:
-        """A pinned note is shown however old it is, since its entry has its text."""
-        long_term, memory = self._overview.long_term, self._overview.reading.memory
+        """A pinned note is shown however old it is."""
+        long_term = self._overview.long_term
         dates = {note.text: note.day for note in long_term.notes}
         recent = [Item(NOTE, note.text) for note in long_term.notes]
-        detailed = (item for item in memory.details.items() if item.kind == NOTE and item.text not in dates)
-        items = [*(item for item in detailed if self._all_details.of(item).pinned), *recent]
+        items = [*(item for item in long_term.pinned if item.text not in dates), *recent]
         section = self.items(_("Remembered"), items, _KNOWLEDGE, "git alltoone recall WORDS")
         lines = [
             line._replace(text=f"[{dates[item.text]}] {line.text}") if dates.get(item.text) else line

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from git_alltoone.changes.pending import Pending, read_pending
+from git_alltoone.changes.pending import Pending, Revert, read_pending
 from git_alltoone.formats import notes
 from git_alltoone.formats.change_file import Entry
 from git_alltoone.formats.config import settings_in
@@ -50,15 +50,18 @@ class Laid(NamedTuple):
     unmatched: list[Entry]  # Written by hand, about no item. They go on waiting.
 
 
-def as_gathered(files: Files, today: str = "") -> Files:
+def as_gathered(files: Files, today: str = "", reverts: Sequence[Revert] = ()) -> Files:
     """The shared files of any state, such as a commit's, with its own changes laid over them."""
-    return dict(_as_gathered(tuple(files.items()), today))
+    return dict(_laid(files, today, reverts) if reverts else _as_gathered(tuple(files.items()), today))
 
 
 @lru_cache(2)  # The report after a merge and its audit ask for the same state.
 def _as_gathered(state: tuple[tuple[str, bytes], ...], today: str) -> Files:
-    files = dict(state)
-    shared, pending = names.shared(files), read_pending(files)
+    return _laid(dict(state), today, ())
+
+
+def _laid(files: Files, today: str, reverts: Sequence[Revert]) -> Files:
+    shared, pending = names.shared(files), read_pending(files, reverts)
     if names.STATE not in files or not (pending.entries or _needs_settling(shared)):
         return shared
     return lay_over(shared, pending, today or "1970-01-01").files

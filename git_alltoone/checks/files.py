@@ -10,7 +10,7 @@ from git_alltoone.locale.terms import all_of, first_of, term
 from git_alltoone.memory.limits import Gauge, gauges
 from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.parsed_files import TWINS, Difference, ParsedFiles
-from git_alltoone.memory.task_board import board_of
+from git_alltoone.memory.task_board import Board, board_of
 from git_alltoone.model import names
 from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import Unreadable
@@ -168,12 +168,16 @@ def upkeep(
     found += [*map(_doubt, disputes.doubtful), *map(_rewordings, disputes.wordings)]
     found += [*(_rivalry(*pair) for pair in disputes.rivals), *map(_rival_answers, disputes.answers)]
     found += (_side_by_side(*pair) for pair in disputes.side_by_side)
+    found += map(_joined_guards, disputes.guards)
     found += (guessed_rewording(*pair) for pair in disputes.guessed)
     found += [_bad_record()] if disputes.bad_lines else []
     found += _disputes(memory.hot)
     if memory.details:
         board = board_of(memory)
-        found += [*(_circle(*pair) for pair in board.circles), *map(_orphan, board.all_details.orphans())]
+        found += [
+            *(_circle(*pair, board) for pair in board.circles),
+            *map(_orphan, board.all_details.orphans()),
+        ]
     if parsed.state.is_newer:
         error = newer_format(parsed.state.data)
         found.append(Finding(error.code, WARNING, error.message, error.fix))
@@ -267,6 +271,18 @@ def _rivalry(one: Item, other: Item) -> Finding:
     return Finding("decision-disputed", WARNING, message, fix, one.key)
 
 
+def _joined_guards(decision: Item) -> Finding:
+    message = _(
+        "two clones guarded the decision {text} in different places, and the guards are now one",
+        text=quoted(decision.line),
+    )
+    fix = _(
+        "see it with: git alltoone guard list; then set it anew with guard {id}, or keep it: confirm {id}",
+        id=decision.id,
+    )
+    return Finding("decision-disputed", WARNING, message, fix, decision.key)
+
+
 def _side_by_side(one: Item, other: Item) -> Finding:
     message = _(
         "decisions on one subject were recorded side by side: {text} [{id}] and {other_text} [{other_id}]",
@@ -294,7 +310,7 @@ def _rival_answers(entries: Sequence[Closed]) -> Finding:
     return Finding("answer-disputed", WARNING, message, fix, question.key)
 
 
-def _circle(task: Item, other: Item) -> Finding:
+def _circle(task: Item, other: Item, board: Board) -> Finding:
     message = _(
         "after a merge, {text} and {other_text} wait for each other",
         text=quoted(task.text),
@@ -305,6 +321,8 @@ def _circle(task: Item, other: Item) -> Finding:
         id=task.id,
         other_id=other.id,
     )
+    if other in board.task(task).subtasks:
+        fix = _('to settle it: git alltoone todo edit {id} --parent ""', id=other.id)
     return Finding("task-circle", WARNING, message, fix, task.key)
 
 

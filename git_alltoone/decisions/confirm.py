@@ -35,6 +35,7 @@ def confirm(project: Project, ref: str, reader: str = PRIVATE) -> Outcome:
         pair for one, other in reading.memory.disputes.side_by_side for pair in ((one, other), (other, one))
     )
     disputed = [(one, beside(other)) for one, other in pairs if one.key in meant]
+    disputed += ((one, beside(one)) for one in reading.memory.disputes.guards if one.key in meant)
     if not (found or disputed):
         if len(claims) == 1:
             return Outcome(claims[0].item, "unchanged", version, False, [])

@@ -46,6 +46,12 @@ def messages(repo: Repo, tip: str, most: int) -> list[tuple[list[str], str]]:
     return [(ids.split(), message) for ids, _, message in entries]
 
 
+def recent_reverts(repo: Repo, most: int) -> list[str]:
+    """Among the newest commits."""
+    log = repo.ask("log", "-z", f"--max-count={most}", "--no-show-signature", "--format=%H %B")()
+    return [entry.partition(" ")[0] for entry in records(log) if "This reverts commit" in entry]
+
+
 def messages_with_addresses(repo: Repo, *tips: str, most: int) -> list[list[str]]:
     """Of the newest commits: the short id, the author's and the committer's address, and the message."""
     options = (f"--max-count={most}", "--no-show-signature", "-z", "--format=%h%n%ae%n%ce%n%B")

@@ -9,7 +9,7 @@ from git_alltoone.disk.lock import INHERITED
 from git_alltoone.git.file_changes import ask_staged
 from git_alltoone.git.repo import Repo
 from git_alltoone.guards.guard import Guard, breaks
-from git_alltoone.model import names
+from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 from git_alltoone.project.local_place import local_repo
@@ -42,7 +42,8 @@ def judge_commit(repo: Repo) -> "list[Finding]":
     if not (skipped or project.change_files.reverts) and stamps == _stamps(keeper):
         write_cache(local, _CACHE, guards, stamps)
         with suppress(OSError, Refusal):
-            local.remove(_NONE) if guards else local.write(_NONE, b"")
+            # The revert of a gathered change may bring a guard back, and touches no file.
+            local.remove(_NONE) if guards or project.change_files.has_gathered else local.write(_NONE, b"")
     found = breaks(guards, changes, unspent(repo))
     if found and repo.has("SQUASH_MSG"):
         from git_alltoone.guards.brought import not_squashed
@@ -63,5 +64,12 @@ def _stamps(repo: Repo) -> str:
             stat = os.lstat(os.path.join(repo.root, name))
             found.append((name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
     with suppress(Refusal):
-        return ascii((found, Folder(repo.root).stamps(names.CHANGES), found or repo.head()))
+        changes = Folder(repo.root).stamps(names.CHANGES)
+        return ascii((found, changes, changes and _reverts(repo), found or repo.head()))
     return ""
+
+
+def _reverts(repo: Repo) -> list[str]:
+    from git_alltoone.git.log import recent_reverts  # A direct project needs none.
+
+    return recent_reverts(repo, bounds.RECENT_COMMITS)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from git_alltoone.changes.overlay import as_gathered
+from git_alltoone.formats.config import uses_pull_requests
 from git_alltoone.formats.details_file import may_hold_guards
 from git_alltoone.git.file_changes import changes_between, changes_of, empty_tree, files_in, messages_of
 from git_alltoone.git.merges import merge_base
@@ -22,6 +23,7 @@ from git_alltoone.memory.parsed_files import parse_files
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.file_changes import FileChange
 from git_alltoone.model.findings import WARNING, Finding
+from git_alltoone.project.finding_reverts import reverts_at
 from git_alltoone.project.project import Project
 from git_alltoone.text.cleaning import quoted
 
@@ -115,12 +117,11 @@ def _binds(one: Break, guards: list[Guard]) -> bool:
 
 def _guards_at(repo: Repo, commit: str) -> tuple[list[Guard], list[Finding]]:
     files = files_at(repo, commit) if commit else {}
+    if not may_hold_guards(files):
+        return [], []
     try:
-        return (
-            sound_guards(read_memory(parse_files(as_gathered(files)), ""))
-            if may_hold_guards(files)
-            else ([], [])
-        )
+        reverts = reverts_at(repo, commit) if uses_pull_requests(files) else []
+        return sound_guards(read_memory(parse_files(as_gathered(files, reverts=reverts)), ""))
     except Refusal:
         return [], []  # The check of memory tells of that.
 

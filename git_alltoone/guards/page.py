@@ -21,6 +21,6 @@ def set_guard() -> ResponseReturnValue:
         decision = seen_item(project, DECISION)
         if not (given := forms.typed_fields(DECISION, AllDetails(read(project).memory).of(decision))):
             return Done("unchanged", decision.text)
-        return told(commands.set_guard(project, decision.id, given, yes=True))
+        return told(commands.set_guard(project, decision.id, given, yes=True), "guarded")
 
     return act(action)

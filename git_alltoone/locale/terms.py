@@ -18,7 +18,7 @@ TERMS = {
     N_("pinned"), N_("unpinned"), N_("sunk"),
     N_("cause"), N_("fix"), N_("status"), N_("value"), N_("detail"), N_("priority"), N_("owner"), N_("after"),
     N_("progress"), N_("rejected"), N_("kind"), N_("scope"), N_("mood"),
-    N_("paths"), N_("forbid"), N_("frozen"), N_("needs"), N_("allowed"),
+    N_("paths"), N_("forbid"), N_("frozen"), N_("needs"), N_("allowed"), N_("parent"), N_("not_before"),
     N_("total"), N_("notes"), N_("levels"), N_("kinds"), N_("scopes"),
     N_("match"), N_("phrasings"), N_("date"), N_("age"), N_("successor"), N_("speaker"), N_("tells when"),
     N_("first person"), N_("exact"), N_("hop"), N_("words"), N_("meaning"),

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import wraps
 from importlib import import_module
 from typing import Any
@@ -81,13 +80,11 @@ def _served(tools: BaseTools, name: str) -> Callable[..., object]:
 
     @wraps(tool)
     def call(folder: str = "", **arguments: object) -> object:
-        here = tools
-        with speaking(lambda: language_at(here.folder)):
+        here, is_json = tools, signature.return_annotation is not str or arguments.get("form") == "json"
+        with speaking(ENGLISH if is_json else lambda: language_at(here.folder)):
             try:
                 here = tools.in_work_tree(folder)
-                is_json = signature.return_annotation is not str or arguments.get("form") == "json"
-                with speaking(ENGLISH) if is_json else nullcontext():
-                    answer = getattr(here, name)(**arguments)
+                answer = getattr(here, name)(**arguments)
                 if isinstance(answer, str) and not folder and name not in _READ_ONLY:
                     return answer + tools.whereabouts()
                 return answer

@@ -28,15 +28,15 @@ Ref = Annotated[str, Field(description="An id, or a fragment of text that matche
 Confirm = Annotated[bool, Field(strict=True, description="True only after the user has agreed to this")]
 Mood = Annotated[int, Field(ge=-2, le=2)]
 Everywhere = Annotated[bool, Field(description="To the global memory, for all the user's projects")]
-WorkTree = Annotated[str, Field(description="Your git work tree or package, if you moved to another")]
+WorkTree = Annotated[str, Field(description="Your git work tree or package, if you moved; the top has all")]
 
 
 def takes_fields(kind: str, keys: Collection[str] = ()) -> Callable[[Callable[..., str]], Callable[..., str]]:
     """Gives a tool an argument for each of the kind's fields. It gets those that are given as `fields`."""
     rows = rows_of(kind, keys)
     arguments = {row.name: _argument(row) for row in rows}
-    if any(row.shape not in (LIST, FLAG) for row in rows):
-        clearable = tuple(row.key for row in rows if row.shape != FLAG)
+    if keys or any(row.shape not in (LIST, FLAG) for row in rows):
+        clearable = tuple(row.key for row in rows if keys or row.shape != FLAG)
         arguments["clear"] = Sequence[Literal[clearable]], ()  # type: ignore[valid-type]
 
     def decorate(tool: Callable[..., str]) -> Callable[..., str]:

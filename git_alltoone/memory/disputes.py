@@ -40,6 +40,7 @@ def disputes_in(memory: Memory, live: Mapping[str, Fate], recorder: Recorder) ->
         side_by_side=tuple(
             pair for pair in _on_one_subject(fates, items) if set(pair) not in map(set, rivals)
         ),
+        guards=tuple(f.item for f in items if f.keys[1:] and _has_joined_guards(fates, f)),
         answers=tuple(dict.fromkeys(tuple(sorted(found.values())) for found in answers if len(found) > 1)),
         bad_lines=memory.records.file.records.count(None),
     )
@@ -48,6 +49,17 @@ def disputes_in(memory: Memory, live: Mapping[str, Fate], recorder: Recorder) ->
 def beside(decision: Item) -> str:
     """What `confirm` leaves on a decision that holds in spite of this one."""
     return f"beside {decision.id}"
+
+
+def _has_joined_guards(fates: Fates, decision: Fate) -> bool:
+    """As one they may stop more or less than each did, until somebody sets or confirms the guard."""
+    own = [fates.details(fate) for fate in map(fates.of, decision.keys) if fate]
+    if len({frozenset(one.paths) for one in own}) < 2 or not any(
+        d.forbid or d.frozen or d.needs for d in own
+    ):
+        return False
+    written = {name.partition(" ")[0] for r in decision.records if r.keys[1:] for name in r.writes}
+    return written.isdisjoint(("paths", "forbid", "frozen", "needs", "confirmed"))
 
 
 def _on_one_subject(fates: Fates, live: list[Fate]) -> Iterator[Items]:

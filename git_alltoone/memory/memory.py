@@ -41,6 +41,7 @@ class Disputes(NamedTuple):
     wordings: tuple[Items, ...] = ()  # Of one item, which clones reworded differently. The first is shown.
     rivals: tuple[Items, ...] = ()  # Two decisions that clones put in the place of the same one.
     side_by_side: tuple[Items, ...] = ()  # Two decisions on one subject, neither having seen the other.
+    guards: Items = ()  # Decisions that clones recorded alike, but with guards for different places.
     answers: tuple[tuple[Closed, ...], ...] = ()  # To one question.
     orphans: Items = ()  # Their lines were cut by hand, and maybe retyped past knowing. They have details.
     guessed: tuple[tuple[Item, Item], ...] = ()  # Retyped past knowing, but in place. They have details.

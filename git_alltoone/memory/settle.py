@@ -93,7 +93,7 @@ def _tell_subtasks_apart(recorder: Recorder, is_whole: bool) -> None:
             for fate in filter(None, map(fates.of, both.keys))
             if fate.is_open
         ]
-        first = next(parents for __, parents in own if parents)
+        first = min(parents for __, parents in own if parents)
         for fate, parents in own:
             if parents and set(parents).isdisjoint(first):
                 apart = subtask(fate.wording, Item(TASK, parents[0]), {fate.wording.key: None})

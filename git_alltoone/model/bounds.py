@@ -7,3 +7,4 @@ HOT_FILE_LINES = 100_000
 FILE_LINES = 1_000_000
 JSON_DEPTH = 64
 PLAN_BYTES = 1_000_000
+RECENT_COMMITS = 500  # In which the revert of a gathered change is looked for.

@@ -6,7 +6,7 @@ from git_alltoone.disk.cache import cached
 from git_alltoone.disk.folder import Folder
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import read_blobs
-from git_alltoone.model import names
+from git_alltoone.model import bounds, names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from git_alltoone.changes.pending import Revert
 
 _CACHE = "reverts.json"
-_RECENT = 500  # Commits.
 
 Paths = tuple[str, ...]
 
@@ -23,14 +22,14 @@ def find_reverts(repo: Repo, cache: Folder) -> list["Revert"]:
     """The last word on each change file that one touched. History is fixed, so they are kept by HEAD."""
     if not (head := repo.head_from_files()):
         return []
-    found = cached(cache, _CACHE, head, lambda: _reverts(repo, head))
+    found = cached(cache, _CACHE, head, lambda: reverts_at(repo, head))
     return [(commit, is_undone, files) for commit, is_undone, files in found]
 
 
-def _reverts(repo: Repo, head: str) -> list["Revert"]:
+def reverts_at(repo: Repo, head: str) -> list["Revert"]:
     from git_alltoone.git.log import messages  # Needed once for each HEAD.
 
-    lines = messages(repo, head, _RECENT)[::-1]
+    lines = messages(repo, head, bounds.RECENT_COMMITS)[::-1]
     if not any("This reverts commit" in message for _, message in lines):
         return []
     from git_alltoone.changes.reverts import Commit, after_reverts, targets  # Most histories have none.

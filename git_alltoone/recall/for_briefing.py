@@ -4,9 +4,12 @@ import re
 from contextlib import suppress
 
 from git_alltoone.formats import prose
+from git_alltoone.formats.archive import plain_run
 from git_alltoone.locale import _
+from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.memory import Memory
 from git_alltoone.model import names
+from git_alltoone.model.changes import NOTE
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import WARNING, Finding
 from git_alltoone.model.items import LESSON, Items, by_key
@@ -33,6 +36,7 @@ class LongTerm(NamedTuple):
     notes: tuple[Note, ...] = ()  # The project's newest, but for imported ones.
     older_notes: int = 0
     imported: int = 0
+    pinned: Items = ()  # Notes that are pinned, however old.
 
 
 def long_term_for(
@@ -57,7 +61,21 @@ def long_term_for(
         long_term = long_term._replace(lessons=tuple(bearing_on(step, lessons, _BEARING)))
     with suppress(Unreadable, OSError):  # `check` names a month that can't be read.
         long_term = _with_notes(long_term, project, reader, focus)
+        long_term = long_term._replace(pinned=_pinned_notes(project, memory))
     return long_term, findings
+
+
+def _pinned_notes(project: Project, memory: Memory) -> Items:
+    """A pin may outlast its note: by a merge with a `forget`, by a revert, or by a hand edit."""
+    detailed = (item for item in memory.details.items() if item.kind == NOTE)
+    if not (pinned := [item for item in detailed if AllDetails(memory).of(item).pinned]):
+        return ()
+    from git_alltoone.formats import notes
+
+    runs = [plain_run(item.text) for item in pinned]
+    bodies = (file.body() for file in tracked_note_files(project))
+    there = {note.text for body in bodies if any(run in body for run in runs) for note in notes.parse(body)}
+    return tuple(item for item in pinned if item.text in there)
 
 
 def _with_notes(long_term: LongTerm, project: Project, reader: str, focus: Focus | None) -> LongTerm:

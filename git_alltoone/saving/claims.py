@@ -77,13 +77,18 @@ def register_locked(project: Project, patience: float = 60) -> Iterator[Folder]:
 
 @contextmanager
 def open_register(project: Project, patience: float = 60) -> Iterator[list[Register]]:
-    """Whatever the block leaves in the list is saved. Never wait for it with the project's lock held."""
+    """Whatever the block leaves in the list is saved, even if it refuses.
+
+    Never wait for it with the project's lock held.
+    """
     with register_locked(project, patience) as folder:
         old = read_register(project)
         slot = [old._replace(clone=old.clone or os.urandom(4).hex())]
-        yield slot
-        if slot[0] != old:
-            folder.write(CLAIMS, json.dumps(slot[0]).encode())
+        try:
+            yield slot
+        finally:
+            if slot[0] != old:
+                folder.write(CLAIMS, json.dumps(slot[0]).encode())
 
 
 def new_hold(project: Project, texts: tuple[str, ...]) -> Held:

@@ -9,7 +9,11 @@ from git_alltoone.hints.speaking import on_task
 from git_alltoone.locale import _
 from git_alltoone.mcp_server.tools import BaseTools, Ref, takes_fields
 from git_alltoone.memory.details import Given
+from git_alltoone.memory.refs import find_among
+from git_alltoone.model.errors import Refusal
 from git_alltoone.model.items import TASK
+from git_alltoone.project.project import Project
+from git_alltoone.project.reading import read
 from git_alltoone.tasks import claiming, listing
 from git_alltoone.tasks.commands import (
     Edit,
@@ -22,6 +26,7 @@ from git_alltoone.tasks.commands import (
     note_progress,
     reopen_task,
 )
+from git_alltoone.text.cleaning import quoted
 
 
 class Tools(BaseTools):
@@ -51,6 +56,9 @@ class Tools(BaseTools):
         if action == "add":
             return self.told(add_task(project, text, place == "first", place == "later", edit))
         if action == "plan":
+            if fields.keys() - {"parent", "in"} or after or not_after or place != "last":
+                message = _("a plan takes only text, parent and in")
+                raise Refusal(message, _("write the rest under each task, in lines like Priority: 1"))
             lines, notices = add_plan(
                 project, text, "text", "".join(fields.get("parent", ())), fields.get("in", ())
             )
@@ -61,8 +69,8 @@ class Tools(BaseTools):
             return self.told(note_progress(project, ref or None, text))
         if action == "list":
             return "\n".join(listing.listing(project).lines(ready)) or _("None")
-        if action == "done" and not (ref or text):
-            return self.told(finish_task(project, None))
+        if action == "done" and not ref and (not text or _is_outcome(project, text)):
+            return self.told(finish_task(project, None, text))
         ref, outcome = (ref, text) if ref else (text, "")
         if action == "start":
             shown, notices = claiming.start(project, ref, take)
@@ -78,3 +86,16 @@ class Tools(BaseTools):
         if action == "move":
             return self.told(move_first(project, ref))
         return self.told((finish_task if action == "done" else drop_task)(project, ref, outcome))
+
+
+def _is_outcome(project: Project, text: str) -> bool:
+    """With no ref, the text names the task to close, unless the agent holds one."""
+    memory = read(project).memory
+    try:
+        own = claiming.own_task(project, memory)
+    except Refusal:
+        return False
+    if (named := find_among(memory.live(TASK), text)) and named.id != own:
+        message = _("you hold the task {id}, but the text matches {text}", id=own, text=quoted(named.text))
+        raise Refusal(message, _("give the task's id as ref"))
+    return not named

@@ -34,6 +34,7 @@ LABELS = {
         "goal": N_("Goal set."),
         "decided": N_("Decision recorded."),
         "superseded": N_("Decision superseded by:"),
+        "guarded": N_("Guard saved."),
         "revoked": N_("Decision revoked."),
         "asked": N_("Question added."),
         "removed": N_("Key file taken off the list."),

@@ -105,7 +105,8 @@ def make_site(root: str, door: access.Door) -> Flask:
 
     @site.errorhandler(HTTPException)
     def failed(error: HTTPException) -> tuple[str, int]:
-        visit().refusal = Refusal(f"{error.code} {error.name}: {error.description}")
+        cause = _("there is no such page") if error.code == 404 else f"{error.name}: {error.description}"
+        visit().refusal = Refusal(f"{error.code} {cause}")
         return page("base.html"), error.code or 500
 
     for module in (actions, *rooms.values()):

@@ -14,7 +14,7 @@ from git_alltoone.memory.parsed_files import parse_files
 from git_alltoone.memory.undo import way_back
 from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED, SETTING, Change
-from git_alltoone.model.claims import is_same_task
+from git_alltoone.model.claims import STARTED, is_same_task
 from git_alltoone.model.errors import MovedOn
 from git_alltoone.model.items import TASK
 from git_alltoone.project import clock
@@ -23,7 +23,7 @@ from git_alltoone.project.note_files import NoteFile
 from git_alltoone.project.overlay import shown
 from git_alltoone.project.project import Project
 from git_alltoone.project.reading import read
-from git_alltoone.saving.claims import Held, Lost, Register, open_register, read_register
+from git_alltoone.saving.claims import Held, Lost, Register, keys_of, open_register, read_register
 from git_alltoone.saving.claims_upkeep import after_write
 from git_alltoone.saving.draft import finish
 from git_alltoone.saving.transaction import Transaction
@@ -45,7 +45,7 @@ class Undo:
         self._open: list[str] = []
 
     def seal(self) -> bool:
-        """Whether there is anything to take back."""
+        """Whether there is anything that can be taken back."""
         project, self._register_left = self._project, read_register(self._project)
         claimed = _holds(self._register) ^ _holds(self._register_left)
         tasks = {c.item for one in project.writes for c in one.changes if c.item.kind == TASK}
@@ -53,7 +53,13 @@ class Undo:
         self._tasks = [*(held.texts for held in claimed), *(identities.names(t) for t in tasks if identities)]
         self._parts = [part for part in self._parts if part.seal(self._words)]
         self._open = _open_tasks(project, self._tasks)
-        return bool(self._parts or claimed)
+        return bool(self._parts or claimed) and not self._has_displaced_a_row()
+
+    def _has_displaced_a_row(self) -> bool:
+        """Of the remote's: another clone's claim, or a closing. We can't put those back."""
+        before, keys = self._register, [key for task in self._tasks for key in keys_of(task)]
+        gone = (row for row in before.remote if row.is_of(keys) and row not in self._register_left.remote)
+        return any((row.clone, row.state) != (before.clone, STARTED) for row in gone)
 
     @property
     def words(self) -> str:

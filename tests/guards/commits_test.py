@@ -315,3 +315,29 @@ def test_a_merge_is_not_blamed_for_following_a_rename(project):
     project.git("reset", "--hard", "HEAD^")
     project.git("merge", "--squash", "side")
     project.git("commit", "--no-edit")
+
+
+def test_a_guard_follows_the_revert_of_a_gathered_change(team):
+    guarded(team, "--in", "vendor", "--frozen", text="Vendor stays")
+    ref = guarded(team, "--forbid", "import requests")
+    team.tool("revoke", ref, "--yes")
+    commit(team, {"a.py": ""})
+    revoking = team.head()
+    team.tool("gather")
+    commit(team, {"b.py": BAD})
+    team.git("revert", "--no-edit", revoking)
+    commit(team, {"c.py": BAD}, code=1)
+    commit(team, {}, "--no-verify")
+    assert ranged(team, "HEAD^..HEAD") == [("decision-broken", "c.py")]
+
+
+@pytest.mark.parametrize("settling", [["confirm"], ["guard", "--in", ""]])
+def test_guards_for_different_places_are_not_joined_in_silence(either, settling):
+    either.git("switch", "--quiet", "--create", "side")
+    guarded(either, "--forbid", "import requests")
+    either.git("switch", "--quiet", "main")
+    ref = guarded(either, "--forbid", "import requests", "--in", "api")
+    either.git("merge", "--no-edit", "side")
+    assert "decision-disputed" in either.codes()
+    either.tool(settling[0], ref, *settling[1:])
+    assert "decision-disputed" not in either.codes()

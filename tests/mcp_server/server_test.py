@@ -238,3 +238,20 @@ def test_recall_and_a_started_task_bring_commits(project):
         assert "because it buffers" in await chat("todo", action="start")
 
     serve(project, talk)
+
+
+def test_no_argument_is_misread_or_dropped(project):
+    project.tool("decide", "Keep it", "--why", "made", "--in", "app.py", "--frozen", "--forbid", "eval")
+
+    async def talk(chat):
+        await chat("todo", action="plan", text="- [ ] Ship\n- [ ] Write tests")
+        await chat("todo", action="plan", text="- [ ] Rest", priority=1, refused=True)
+        await chat("todo", action="start")
+        await chat("todo", action="done", text="tests", refused=True)
+        await chat("todo", action="done", text="all is well")
+        await chat("guard", ref="Keep it", clear=["frozen"])
+
+    serve(project, talk, "--advanced")
+    assert project.tasks() == ["Write tests"] and "all is well" in project.read("context/details.md")
+    listed = project.tool("guard", "list").stdout
+    assert "eval" in listed and "frozen" not in listed

@@ -210,3 +210,17 @@ def test_a_full_build_shows_progress_on_a_terminal_only(project):
     os.close(screen)
     (project.path / ".git/alltoone/index.db").unlink()
     assert project.tool("recall", "7").stderr == ""
+
+
+def test_a_pin_does_not_bring_a_forgotten_note_back(either):
+    either.tool("remember", "The door code is 4711")
+    either.tool("pack")
+    either.git("switch", "--quiet", "--create", "side")
+    either.tool("pin", "door code")
+    either.tool("pack")
+    assert "4711 [pinned]" in either.tool("resume").stdout
+    either.git("switch", "--quiet", "main")
+    either.tool("forget", "door code", "--yes")
+    either.tool("pack")
+    either.git("merge", "--no-edit", "side")
+    assert "4711" not in either.tool("resume").stdout

@@ -173,3 +173,26 @@ def test_the_past_of_a_task_under_another_parent_has_no_say(either):
     either.tool("todo", "plan", "-", stdin="- [ ] Billing\n  - [ ] Test\n  - [ ] Docs\n")
     under = {task["text"]: task["parent"] for task in either.json("resume")["todo"]}
     assert under["Test"] == under["Docs"] != under["Guide"] == under["Ship"]
+
+
+def merged(clone, theirs, ours):
+    do(clone, "pack")
+    clone.git("switch", "--quiet", "--create", "side")
+    do(clone, theirs, "pack")
+    clone.git("switch", "--quiet", "main")
+    do(clone, ours, "pack")
+    clone.git("merge", "--no-edit", "side")
+
+
+def test_the_fix_for_a_circle_of_parents_ends_it(either):
+    do(either, "todo add Alpha", "todo add Beta")
+    merged(either, "todo edit Alpha --parent Beta", "todo edit Beta --parent Alpha")
+    [fix] = [one["fix"] for one in either.json("check")["findings"] if one["code"] == "task-circle"]
+    either.run("sh", "-c", fix.partition(": ")[2])
+    assert "task-circle" not in either.codes()
+
+
+def test_of_two_subtasks_with_the_same_words_the_parents_words_say_which_is_reworded(either):
+    do(either, "todo add Refunds", "todo add Receipts")
+    merged(either, "todo add Test --parent Refunds", "todo add Test --parent Receipts")
+    assert {"Test", "Test (Refunds)"} <= set(either.tasks())

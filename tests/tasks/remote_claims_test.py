@@ -6,6 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from git_alltoone.formats.shared_claims import SharedClaim, read_claims, write_claims
+from git_alltoone.project.finding import locate
+from git_alltoone.tasks import claiming
+from git_alltoone.tasks.commands import finish_task, reopen_task
+from git_alltoone.web.undo import Undo
 from tests.pull_requests.branches import do
 from tests.world import Clone
 
@@ -102,3 +106,26 @@ def test_a_closing_that_the_remote_missed_is_published_by_the_next_sync(world, c
     mine.git("remote", "set-url", "origin", world.folder / "origin.git")
     mine.tool("sync")
     assert started(other) == "Sow"
+
+
+def test_a_refused_start_keeps_what_the_remote_said(clones):
+    mine, other = clones
+    other.tool("todo", "start", "Dig")
+    mine.tool("todo", "start", "Dig", code=1)
+    assert "Dig" not in mine.tool("todo", "list", "--ready").stdout
+
+
+def test_the_page_offers_no_undo_that_would_lose_what_the_remote_held(clones):
+    mine, other = clones
+    other.tool("todo", "start", "Dig")
+    do(mine, "todo start Sow", "todo done")
+    actions = {
+        lambda project: claiming.start(project, "Dig", take=True): False,
+        lambda project: reopen_task(project, "Sow"): False,
+        lambda project: claiming.start(project, "Reap"): True,
+        lambda project: finish_task(project, "Reap"): True,
+    }
+    for action, is_offered in actions.items():
+        undo = Undo(project := locate(mine.path))
+        action(project)
+        assert undo.seal() == is_offered

@@ -110,6 +110,7 @@ def test_every_code_of_a_finding_is_still_there(release):
     old |= set(re.findall(r'Finding\(\s*"([a-z-]+)"', source))
     assert {"twins-disagree", "git-failed"} <= old
     old.discard("reverted-change")  # It told of a revert that had undone nothing, which no revert does now.
+    old.discard("below-the-top")  # It told of memory in a subfolder that no hook served, which they now do.
     assert (
         old - {span for row in rows(sections("hooks.md")["What blocks a commit"]) for span in row[0]} == set()
     )
