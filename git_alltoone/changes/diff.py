@@ -102,7 +102,8 @@ def diff(before: Files, after: Files) -> list[Change]:
     # What came and went between the two states has left its trace in the archive alone.
     seen = old.live.keys() | new.live | was_ended
     passing = (e.item for e in endings if e.item.key not in seen and not _was_stored(before, e.item))
-    changes = [Change(item, ADDED) for item in passing if item.kind != kinds.GOAL] + changes + changed
+    passing = (item for item in passing if item.kind != kinds.GOAL and not _was_a_rival(before, item))
+    changes = [Change(item, ADDED) for item in passing] + changes + changed
     changes += [Change(entry.item, entry.state, entry.successor, entry.answer) for entry in endings]
     listed = (new.live[e.item.key] for e in endings if e.item.key in new.live)
     afresh = by_key(item for item in listed if _has_ended(after, item) and _is_afresh(item, before, after))

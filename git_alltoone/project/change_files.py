@@ -73,7 +73,7 @@ def read_change_files(files: Folder, cache: Folder, repo: Repo | None) -> Change
         return ChangeFiles()
     gathered = {n: data for n, data in without_foreign(marks).items() if n == names.RECORDS}
     gathered |= {names.LEDGER: marks[names.LEDGER]} if marks.get(names.LEDGER) else {}
-    reverts = find_reverts(repo, cache) if repo and _has_gathered(gathered) else []
+    reverts = find_reverts(repo, cache) if repo else []  # Reverting the first gather takes its mark along.
     if not (paths or reverts):
         return ChangeFiles(True, gathered=gathered)
     key = digest(ascii((clock.today(), stamps, reverts)).encode() + b"".join(gathered.values()), 16)

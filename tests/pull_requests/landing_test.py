@@ -243,3 +243,13 @@ def test_a_gather_made_again_within_one_second_is_no_copy_of_the_one_thrown_away
             land(team, name)
             team.tool("gather")
     assert listed(team)["codes"] == ["decision-disputed"]
+
+
+def test_a_revert_still_undoes_a_pull_request_once_the_first_gather_has_been_reverted(team):
+    for text in ("One", "Two"):
+        team.write(f"{text}.py", "")
+        do(team, f"todo add {text}")
+        team.commit_all(text)
+        team.tool("gather")
+    team.git("revert", "--no-edit", "HEAD~2", "HEAD~1")
+    assert team.tasks() == ["One"]

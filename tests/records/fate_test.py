@@ -372,3 +372,11 @@ def test_a_task_is_not_told_as_added_when_the_closing_of_its_namesake_arrives():
     base = State.empty()
     ours, theirs = played(base, ACTIONS["add"], 20), played(base, ACTIONS["add and close"], 30)
     assert "added" not in {told.did for told in diff(ours.direct, ours.merged(theirs, base).direct)}
+
+
+def test_a_rival_wording_is_not_told_as_added_when_it_is_closed():
+    base = State.empty().after(change(task("Old"), "added"), 10)
+    ours, theirs = (base.after(change(task("Old"), "reworded", text), 20 + ord(text)) for text in "AB")
+    disputed = ours.merged(theirs, base)
+    closed = disputed.merged(ours.after(change(task("A"), "done"), 99), ours)
+    assert [(told.did, told.item.text) for told in diff(disputed.direct, closed.direct)] == [("done", "A")]
