@@ -75,7 +75,9 @@ def after_reverts(history: Sequence[Commit], others: Mapping[str, Mapping[str, b
 
 def _merged(base: _Files, ours: _Files, theirs: _Files) -> _Files:
     changed = (path for path in _differing(ours, theirs) if _has(ours, path) == _has(base, path))
-    return ours | {path: theirs.get(path, _NEVER_THERE) for path in changed}
+    # What came and was reverted on their side alone is no difference to git, but a gather has kept it.
+    undone = {path: word for path, word in theirs.items() if not word.is_there and path not in ours}
+    return ours | undone | {path: theirs.get(path, _NEVER_THERE) for path in changed}
 
 
 def _differing(one: _Files, other: _Files) -> set[str]:

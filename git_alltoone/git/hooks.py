@@ -150,7 +150,7 @@ def _shim() -> str:
     return (
         asset("hooks/shim.sh")
         .strip()
-        .replace("@GUARD@", guard_line())
+        .replace("@GUARD@", os.fsdecode(guard_line().encode()))  # The file gets UTF-8 in any locale.
         .replace("@STAGED@", " | ".join(f"*{path.removesuffix('*.txt')}*" for path in names.PATHSPECS))
         .replace("@PATHS@", " ".join(f"'{p}'" for p in names.PATHSPECS))
     )

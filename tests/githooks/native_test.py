@@ -201,3 +201,13 @@ def test_after_a_merge_of_large_memory_the_hook_names_the_command_that_tells(pai
     theirs.git("push")
     command = mine.git("pull").stderr.partition("memory has changed. To see how: ")[2].split()
     assert "Send invoices" in mine.run(*command).stdout
+
+
+def test_the_hooks_are_the_same_in_a_locale_that_is_not_utf8(world):
+    usual, plain = world.project(), world.repo("plain")
+    plain.tool("init", env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
+    lines = [
+        [line for line in clone.read(".git/hooks/pre-commit").splitlines() if "grep" in line]
+        for clone in (usual, plain)
+    ]
+    assert lines[0] == lines[1] != []

@@ -253,3 +253,15 @@ def test_a_revert_still_undoes_a_pull_request_once_the_first_gather_has_been_rev
         team.tool("gather")
     team.git("revert", "--no-edit", "HEAD~2", "HEAD~1")
     assert team.tasks() == ["One"]
+
+
+def test_a_revert_reaches_an_older_branch_that_merges_it(team):
+    team.git("branch", "older")
+    team.write("one.py", "")
+    do(team, "todo add One")
+    team.commit_all()
+    team.tool("gather")
+    team.git("revert", "--no-edit", "HEAD~1")
+    team.git("switch", "older")
+    team.git("merge", "--no-ff", "--no-edit", "main")
+    assert team.tasks() == []

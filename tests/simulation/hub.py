@@ -405,8 +405,11 @@ class HubHistory(Writers):
             self.gathered_in[clone.head()] = {change["text"] for change in gathered["changes"]}
             self.counts += judge_gather(before, self.resumed(clone))
         left = set(os.listdir(clone.path / "context/changes")) - {"README.md"}
-        known = record_of(clone.events).numbers
-        unmatched = [event for event in clone.events if event.is_blind and event.of and not event.of & known]
+        items, typed = (
+            record_of(clone.events).items.values(),
+            (e for e in clone.events if e.is_blind and e.of),
+        )
+        unmatched = [event for event in typed if not any(item.ever_said(event.text) for item in items)]
         if len(left) > len(unmatched):
             raise Fault("refused verbs", f"gather left {left}, and these match no item: {unmatched}")
         return committed
