@@ -14,7 +14,8 @@ from git_alltoone.formats.record_file import (
     write_body,
 )
 from git_alltoone.merge.lists import merge_keys, pick
-from git_alltoone.model.records import TEXT, short_hash
+from git_alltoone.model.items import GOAL, GOAL_DISPUTE, TASK, Item
+from git_alltoone.model.records import TEXT, VALUE, short_hash
 from git_alltoone.text.shared_start import shared_start
 
 _TAG = re.compile(r"\n(\[[^,\n]*)")
@@ -64,7 +65,12 @@ def merge_in_full(base: str, ours: str, theirs: str) -> str:
 def _left_behind(taken_out: list[str], listing: list[str]) -> Iterator[str]:
     """Says which lines have lost their records to a revert. Any other line with no records is an item."""
     listed = {line.partition(" ")[2] for line in listing} if taken_out else set()
-    for words in (r.words for r in map(read_record, taken_out) if r and TEXT in r.writes):
+    records = list(filter(None, map(read_record, taken_out)))
+    # An earlier merge may have made a goal a rival's task, which no listing has.
+    yield from (
+        reverted_line(Item(TASK, GOAL_DISPUTE + r.writes[VALUE]).key) for r in records if r.kind == GOAL
+    )
+    for words in (record.words for record in records if TEXT in record.writes):
         if short_hash(words) in listed or json.dumps(words, ensure_ascii=False) in listed:
             yield reverted_line(words)
 

@@ -16,12 +16,10 @@ from tests.tasks.claims_test import work_tree
 from tests.world import PROGRAM, SOURCE
 
 KEPT = ".git/alltoone/briefing"
-# What says where a repository is, the index, for which git's status stands, our lock and caches, and the
-# spare folder, with which nothing is kept.
-CACHES = r"(survey|work|elsewhere|waiting)\.json|overlay.*|stale/answers"
-NOT_SOURCES = (
-    rf"/(\.alltoone/\.git/.*|index|\.git|commondir|gitdir|lock|probe\..*|\.agnes/alltoone/.*|{CACHES})$"
-)
+# What says where a repository is, the index and the branch, for which git's status stands, our lock and
+# caches, and the spare folder, with which nothing is kept.
+CACHES = r"(survey|work|elsewhere|waiting|reverts)\.json|overlay.*|stale/answers"
+NOT_SOURCES = rf"/(\.alltoone/\.git/.*|index|heads/main|\.git|commondir|gitdir|lock|probe\..*|\.agnes/alltoone/.*|{CACHES})$"
 
 
 def kept(clone):

@@ -9,6 +9,7 @@ import pytest
 from git_alltoone.changes.diff import diff
 from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.refs import find_closed
+from git_alltoone.merge.files import merge_files
 from git_alltoone.model import names
 from git_alltoone.model.changes import Change, Field
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
@@ -380,3 +381,11 @@ def test_a_rival_wording_is_not_told_as_added_when_it_is_closed():
     disputed = ours.merged(theirs, base)
     closed = disputed.merged(ours.after(change(task("A"), "done"), 99), ours)
     assert [(told.did, told.item.text) for told in diff(disputed.direct, closed.direct)] == [("done", "A")]
+
+
+@pytest.mark.parametrize(("reverted", "standing"), [(20, 30), (30, 20)])
+def test_a_goal_that_is_reverted_after_a_merge_leaves_no_rival(reverted, standing):
+    base = State.empty().after(goal("Start"), 10)
+    ours, theirs = base.after(goal("Reverted"), reverted), base.after(goal("Standing"), standing)
+    shown = view(merge_files(ours.direct, ours.merged(theirs, base).direct, base.direct))
+    assert (shown["goal"], shown["tasks"]) == ("Standing", [])
