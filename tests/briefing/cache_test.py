@@ -19,7 +19,8 @@ KEPT = ".git/alltoone/briefing"
 # What says where a repository is, the index and the branch, for which git's status stands, our lock and
 # caches, and the spare folder, with which nothing is kept.
 CACHES = r"(survey|work|elsewhere|waiting|reverts)\.json|overlay.*|stale/answers"
-NOT_SOURCES = rf"/(\.alltoone/\.git/.*|index|heads/main|\.git|commondir|gitdir|lock|probe\..*|\.agnes/alltoone/.*|{CACHES})$"
+PLACES = r"\.alltoone/\.git/.*|index|heads/main|\.git|commondir|gitdir"
+NOT_SOURCES = rf"/({PLACES}|lock|probe\..*|\.agnes/alltoone/.*|{CACHES})$"
 
 
 def kept(clone):
