@@ -4,6 +4,7 @@ It is a process apart, because a child's peak memory counts what its parent held
 """
 
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -43,6 +44,7 @@ def waiting(folder: Path, count: int) -> None:
         name = f"{number:06}-{number:08x}-work.txt"
         whole.with_name(name).write_text(first_line(name) + text, "utf-8")
     whole.unlink()
+    shutil.rmtree(folder / ".git/alltoone/unpacked")  # Or that file would be missed, as a lost write.
 
 
 def packages(folder: Path, count: int) -> None:
