@@ -8,7 +8,7 @@ import pytest
 
 from tests.hosts.mock_model import MockModel
 from tests.hosts.real_clis import CLIS, WINDOW
-from tests.world import SOURCE
+from tests.world import BIN, SOURCE
 
 # In memory alone, so that a host can't have read it from any file that it loads by itself.
 TASK = "Сверить счета за март"
@@ -44,7 +44,10 @@ def cli(request, world, project):
     project.tool("agents", "add", request.param.removesuffix("2"))
     project.commit_all()
     with MockModel() as model:
-        made = CLIS[request.param](world.home, project.path, model, world.env["PATH"])
+        path = world.env["PATH"]
+        if request.param == "codex":  # Its sandbox hides its processes from the tests' stand-in.
+            path = f"{BIN}:{path}"
+        made = CLIS[request.param](world.home, project.path, model, path)
         made.approve()
         yield made
         model.shutdown()
