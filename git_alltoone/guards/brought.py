@@ -7,14 +7,14 @@ from git_alltoone.disk.folder import Folder
 from git_alltoone.git.file_changes import changes_between
 from git_alltoone.git.merges import independent_commits, merged_tree
 from git_alltoone.git.repo import Repo
-from git_alltoone.guards.guard import Break, Guard, breaks
+from git_alltoone.guards.guard import Break, breaks, broken_guards
 
 _MOST_SQUASHED = 500
 
 
 def not_brought(repo: Repo, found: Sequence[Break], ours: str, tips: Sequence[str]) -> list[Break]:
     """Those of the breaks that merging these commits into `ours` doesn't account for."""
-    guards: list[Guard] = list({id(one.guard): one.guard for one in found}.values())
+    guards = broken_guards(found)
     brought = set[tuple[str, tuple[str, str]]]()
     for tip in tips if found else ():
         tree = merged_tree(repo, ours, tip)

@@ -79,6 +79,11 @@ def breaks(
     return found
 
 
+def broken_guards(found: Iterable[Break]) -> list[Guard]:
+    """Each once. A guard holds lists, so it has no hash."""
+    return list({id(one.guard): one.guard for one in found}.values())
+
+
 def _has_what_it_needs(guard: Guard, changes: Sequence[FileChange]) -> bool:
     """Memory rides along with most commits, so it counts only where it is named, and not by a wildcard."""
     is_needed, is_named = matcher(guard.needs), matcher([x for x in guard.needs if "*" not in x] or [":!."])

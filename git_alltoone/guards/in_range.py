@@ -13,7 +13,7 @@ from git_alltoone.git.repo import Repo
 from git_alltoone.git.revisions import all_with_parents
 from git_alltoone.git.trees import files_at
 from git_alltoone.guards.brought import not_brought
-from git_alltoone.guards.guard import FORBID, Break, Guard, breaks
+from git_alltoone.guards.guard import FORBID, Break, Guard, breaks, broken_guards
 from git_alltoone.guards.in_force import in_force, unspent
 from git_alltoone.guards.messages import WEAKENED, findings_of
 from git_alltoone.guards.reading import exceptions_of, is_weaker, sound_guards
@@ -79,10 +79,7 @@ def _made_by_commits(
     """Not by the revert of a commit that exists, or before the range itself set the guard."""
     messages = messages_of(repo, tip, base)
     # The range as a whole lacks what is needed, even if a commit had it and another took it back.
-    guards = [
-        guard._replace(needs=_NOTHING) if guard.needs else guard
-        for guard in {id(one.guard): one.guard for one in found}.values()
-    ]
+    guards = [guard._replace(needs=_NOTHING) if guard.needs else guard for guard in broken_guards(found)]
     causes = set()
     for merge, ours, *theirs in _merges(repo, base, tip):
         own = breaks(guards, changes_between(repo, ours, merge, with_lines=True) or [])

@@ -36,7 +36,8 @@ class ChangeFiles(NamedTuple):
 
     @property
     def has_gathered(self) -> bool:
-        return _has_gathered(self.gathered)
+        records = self.gathered.get(names.RECORDS, b"")
+        return names.LEDGER in self.gathered or f'["{GATHERED.tag}"'.encode() in records
 
     def pending(self, target: str = "") -> "Pending":
         from git_alltoone.changes.pending import read_pending  # A briefing from the cache needs none.
@@ -86,10 +87,6 @@ def read_change_files(files: Folder, cache: Folder, repo: Repo | None) -> Change
     lang = language() if new.skipped else ""
     write_cache(cache, _CACHE, [lang, new.texts, new.size, new.targets, new.skipped], key)
     return new
-
-
-def _has_gathered(gathered: dict[str, bytes]) -> bool:
-    return names.LEDGER in gathered or f'["{GATHERED.tag}"'.encode() in gathered.get(names.RECORDS, b"")
 
 
 def _read(

@@ -67,8 +67,9 @@ def long_term_for(
 
 def _pinned_notes(project: Project, memory: Memory) -> Items:
     """A pin may outlast its note: by a merge with a `forget`, by a revert, or by a hand edit."""
+    all_details = AllDetails(memory)
     detailed = (item for item in memory.details.items() if item.kind == NOTE)
-    if not (pinned := [item for item in detailed if AllDetails(memory).of(item).pinned]):
+    if not (pinned := [item for item in detailed if all_details.of(item).pinned]):
         return ()
     from git_alltoone.formats import notes
 

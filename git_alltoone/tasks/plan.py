@@ -86,9 +86,9 @@ def plan_changes(
     """
     planned = _planned(memory, steps, top, placed, is_under_way=True)
     is_open = Identities(memory).live
-    return (
-        planned if any(is_open(task) for __, task in planned.tasks) else _planned(memory, steps, top, placed)
-    )
+    if planned.closed and not any(is_open(task) for __, task in planned.tasks):
+        return _planned(memory, steps, top, placed)
+    return planned
 
 
 def _added_before(all_details: AllDetails, memory: Memory, task: Item, above: Item | None) -> Item | None:
@@ -130,7 +130,7 @@ def _planned(
                     raise Refusal(message, _("give them other words, or put each under a box of its own"))
                 items[at] = item
                 parents.setdefault(item.key, parent)
-                details = also_in(with_typed(wanted.get(item) or all_details.if_open(item), given), own)
+                details = also_in(with_typed(all_details.if_open(item), given), own)
                 wanted[item] = details._replace(parent=(parent.text,)) if parent else details
                 refs += ((at, ref) for ref in after)
         holders.append(items.get(at, parent))
