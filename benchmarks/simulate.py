@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import shutil
 import sys
 import tempfile
 import traceback
@@ -23,7 +24,7 @@ WORKFLOWS = {"direct": History, "pull-requests": HubHistory}
 def play(args: argparse.Namespace, seed: int) -> Counter[str]:
     start = sum(os.times()[:4])
     with tempfile.TemporaryDirectory() as scratch:
-        world = World(os.path.join(args.keep or scratch, str(seed)))
+        world = World(os.path.join(scratch, str(seed)))
         with warm.inside(world, seed):
             history = WORKFLOWS[args.workflow](world, seed)
             history.with_plain_git = args.plain_git
@@ -32,8 +33,14 @@ def play(args: argparse.Namespace, seed: int) -> Counter[str]:
                 history.play(args.steps)
             except Exception as error:
                 fault = error if isinstance(error, Fault) else Fault("crashes", traceback.format_exc())
-                print(*(history.trail if args.keep else ()), f"seed {seed}: {fault}", sep="\n", flush=True)
+                print(f"seed {seed}: {fault}", flush=True)
                 history.counts[fault.kind] += 1
+                if args.keep:
+                    (world.folder / "steps.txt").write_text(
+                        "\n".join([*history.trail, f"{fault}\n"]), "utf-8"
+                    )
+                    kept = args.keep / f"{args.workflow}-{seed}"
+                    shutil.copytree(world.folder, kept, ignore=lambda *_: ["relay"], dirs_exist_ok=True)
     return history.counts + Counter({"histories": 1, "seconds of CPU": sum(os.times()[:4]) - start})
 
 
@@ -44,7 +51,7 @@ def main() -> int:
     parser.add_argument("--steps", type=int, default=30)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--jobs", type=int)
-    parser.add_argument("--keep", help="a folder to leave the clones in; also prints a failure's steps")
+    parser.add_argument("--keep", type=Path, help="a folder for the clones and the steps of each failure")
     parser.add_argument("--plain-git", action="store_true", help="count where git's text merge would stop")
     parser.add_argument("--progress", type=Path, help="a file with a line for each history, to go on from")
     args = parser.parse_args()

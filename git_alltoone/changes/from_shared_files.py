@@ -1,7 +1,7 @@
 """What was done to the shared files, as changes that do it again, and the files with that undone."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from git_alltoone.changes.diff import diff
@@ -35,20 +35,23 @@ from git_alltoone.model.changes import (
     Field,
 )
 from git_alltoone.model.fields import NO_DETAILS
-from git_alltoone.model.items import FOLDED, LOG, TASK, Item
+from git_alltoone.model.items import FOLDED, LOG, Item
 from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT
+from git_alltoone.model.records import short_hash
 from git_alltoone.model.settings import WORKFLOW
+from git_alltoone.records.new_record import record_of
 
 _WORKFLOW = Item(SETTING, WORKFLOW).key
 
 
 def as_changes(
-    base: Files, edited: Files, pending: Pending, today: str
+    base: Files, edited: Files, pending: Pending, today: str, seed: str
 ) -> tuple[list[Change], dict[str, bytes | None]]:
     """The changes, and what each file that differs becomes: `base`'s again, or that with the new prose.
 
-    The twins of `edited` are in step. `pending` is what waits beside `base`. Raises Unreadable.
+    The twins of `edited` are in step. `pending` is what waits beside `base`, and `seed` is random.
+    Raises Unreadable.
     """
     before, after = parse_files(base), parse_files(edited)
     old, new = read_lines(before, today), read_lines(after, today)
@@ -56,7 +59,7 @@ def as_changes(
     known = memory_with(load_edits(old, before), pending, budget)[0]
     lines = new._replace(records=known.records)
     recorder = record_edits(lines, after, Baseline(before, exact=True), listing_of(old))[0]
-    changes = [*_at_the_end(recorder.made, known.records.fates.next_rank()), *_sessions(old, new)]
+    changes = [*_with_own_tags(recorder.made, seed), *_sessions(old, new)]
     if new.triggers != old.triggers:
         changes.append(Change(Item(SETTING, TRIGGERS, canonical(list(new.triggers))), CHANGED))
     files = _without_items(old, new, before, after, budget.lang, bool(changes))
@@ -77,12 +80,20 @@ def as_changes(
     return changes, undone
 
 
-def _at_the_end(changes: list[Change], rank: float) -> Iterator[Change]:
-    """Only a task can go ahead of what is gathered, so no other item goes ahead of what waits."""
-    for at, change in enumerate(changes):
-        if change.item.kind != TASK and change.trace and change.trace.rank:
-            change = change._replace(trace=change.trace._replace(rank=str(int(rank) + at)))
-        yield change
+def _with_own_tags(changes: list[Change], seed: str) -> Iterator[Change]:
+    """A hand edit's tag comes from its content. Two branches may make the same, and one may be reverted."""
+    tags: dict[str, str] = {}
+
+    def renamed(old: Iterable[str]) -> tuple[str, ...]:
+        return tuple(tags.get(tag, tag) for tag in old)
+
+    for change in changes:
+        assert change.trace
+        old, keys, saw, waits, *_ = change.trace
+        waits = tuple("+".join(renamed(wait.split("+"))) for wait in waits)
+        trace = change.trace._replace(keys=renamed(keys), saw=renamed(saw), waits=waits)
+        tags[old] = short_hash(seed, old)[:8] + record_of(change, trace).checksum
+        yield change._replace(trace=trace._replace(tag=tags[old]))
 
 
 def _sessions(old: Memory, new: Memory) -> Iterator[Change]:

@@ -193,7 +193,10 @@ def _take(recorder: Recorder, entry: Entry) -> bool:
     elif not recorder.ask(change, entry.id, entry.follows):
         return False
     # Neither one that had nothing left to do, nor an add that its closing has overtaken, may act later.
-    for tag in (entry.id, *(entry.follows or () if is_closing(change) else ())):
+    overtaken = (
+        change.trace.saw if change.note and change.trace else entry.follows if is_closing(change) else ()
+    )
+    for tag in (entry.id, *(overtaken or ())):
         if tag not in recorder.fates.records:
             recorder.fates.add(Record(tag, CHANGE, (), "", (), {}))
     return True
@@ -226,7 +229,7 @@ def text_with(name: str, data: bytes, changes: Sequence[Change]) -> bytes:
     usual = CONVENTION if name == names.CONVENTIONS else FACT
     held = {note.id for note in notes.parse(text, usual)} if name != names.CONFIG else set()
     for change in _each_after_its_place(changes, set(held)):
-        if not change.note or change.did == REMOVED or change.id not in held:
+        if not change.note or change.did == REMOVED or change.undoes or change.id not in held:
             new.append(change)
             (held.discard if change.did == REMOVED else held.add)(change.id)
     return apply_to_text(name, text, new).encode()

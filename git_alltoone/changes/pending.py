@@ -100,7 +100,9 @@ def _undoings(
         again = way_back([entry.change], None) if is_undone else [entry.change]
         for at, change in enumerate(again if is_wordless and entry.change.item.kind != SESSION else ()):
             yield Entry(
-                change._replace(trace=None), id=short_hash(trace.tag, str(at))[:10], is_way_back=is_undone
+                change._replace(trace=None, undoes=entry.id),
+                id=short_hash(trace.tag, str(at))[:10],
+                is_way_back=is_undone,
             )
 
 

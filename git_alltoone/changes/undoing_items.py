@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from git_alltoone.memory.identity import Identities
-from git_alltoone.memory.memory import QUEUED, Memory
+from git_alltoone.memory.memory import DATED, QUEUED, Memory
 from git_alltoone.memory.parsed_files import ParsedFiles
 from git_alltoone.memory.task_board import board_of
 from git_alltoone.model.changes import CHANGED, COLD, FIRST, HOT, NEXT, NOTE, STORED, Change
@@ -76,10 +76,10 @@ class ItemsUndo:
         def move(item: Item, place: str) -> Change:
             return Change(identities.live(item) or item, CHANGED, place=place)
 
-        for task in memory.live(TASK):
-            shelf = wanted.get((task.key, _SHELF), shelf_of(task))
-            if (shelf != shelf_of(task) or task.key in ranks) and (fate := memory.records.fates.live(task)):
-                yield from [move(task, f"{shelf} rank {ranks.get(task.key, fate.rank)!r}")] if shelf else ()
+        for item in (item for kind in QUEUED for item in memory.live(kind)):
+            shelf = wanted.get((item.key, _SHELF), shelf_of(item))
+            if (shelf != shelf_of(item) or item.key in ranks) and (fate := memory.records.fates.live(item)):
+                yield from [move(item, f"{shelf} rank {ranks.get(item.key, fate.rank)!r}")] if shelf else ()
         for (kind, shelf), present in lists.items():
             due = by_key(
                 item
@@ -111,11 +111,9 @@ def _has_moved(key: str, old: Sequence[Item], order: list[str]) -> bool:
 
 
 def _lists(memory: Memory) -> dict[tuple[str, str], Items]:
-    """Those that are in the order of their lines. Tasks go by their ranks."""
-    queued = [kind for kind in QUEUED if kind != TASK]
+    """Those whose lines stay where they are put. The lines of other items follow their ranks."""
     return {
-        **{(kind, HOT): of_kind(memory.hot, kind) for kind in (*queued, DECISION, LESSON)},
-        **{(kind, COLD): of_kind(memory.backlog, kind) for kind in queued},
+        **{(kind, HOT): of_kind(memory.hot, kind) for kind in DATED},
         (DECISION, COLD): memory.folded_decisions(),
         (LESSON, STORED): memory.lessons,
     }

@@ -137,11 +137,13 @@ class _Edit:
             first.setdefault(self.list_file.entries[place].item.key, place)
         items = by_key(wanted)
         staying = [first[key] for key in items if key in first]
-        kept = self._in_order(staying) if name == TASK else set(staying)
+        is_grouped = any(self.list_file.roles[place[0]].inherited for place in places)
+        is_ordered = name == TASK or (name in (QUESTION, FILE) and not is_grouped)
+        kept = self._in_order(staying) if is_ordered else set(staying)
         self.removed |= set(places) - kept
         if not items:
             return
-        # Only tasks are in order. Other new items stay out of subsections, whose titles may not fit them.
+        # Only a task's place needs a subsection. Other new items stay out, as its title may not fit them.
         home = [place for place in places if name == TASK or not self.list_file.roles[place[0]].inherited]
         is_growing = len(staying) < len(items)
         spot = home[0] if home else self._first_spot(name) if is_growing else places[0]
@@ -174,7 +176,7 @@ class _Edit:
         return assemble(sections, self.list_file.document.tail, self.eol)
 
     def _in_order(self, places: list[Place]) -> set[Place]:
-        """The tasks that need not move. Those that somebody put under subheadings stay there if they can."""
+        """The items that need not move. Those that somebody put under subheadings stay there if they can."""
         kept = longest_rising(places)
         grouped = longest_rising(place for place in places if self.list_file.roles[place[0]].inherited)
         if grouped <= kept:

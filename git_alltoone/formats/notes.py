@@ -17,6 +17,7 @@ from git_alltoone.locale import _
 from git_alltoone.model.digest import digest
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.notes import FACT, KINDS, MOODS, PRIVATE, SCOPES, WORK, Note
+from git_alltoone.text.dates import is_later
 from git_alltoone.text.escaping import escape, unescape, unescape_start
 
 
@@ -26,7 +27,7 @@ def mark_of(text: str) -> str:
 
 def with_mark(file_text: str, mark: str, tag: str = "") -> str:
     """A `tag` gives each forgetting a line of its own, so that a revert of one leaves the other."""
-    if mark in marks_in(file_text):
+    if f"<!-- forgotten {mark} {tag}" in file_text:
         return file_text
     end = line_end(file_text)
     above = file_text.rstrip("\r\n") + end + end if file_text else ""
@@ -39,8 +40,10 @@ def marks_in(file_text: str) -> set[str]:
     )
 
 
-def without_mark(file_text: str, mark: str) -> str:
-    return re.sub(rf"(?m)(?:^[ \t\r]*\n)?^<!-- forgotten {mark}\b[ \w]*-->[ \t\r]*\n?", "", file_text)
+def without_mark(file_text: str, mark: str, tag: str = "") -> str:
+    """With a `tag`, the lines of other forgettings stay."""
+    rest = rf" *(?:{re.escape(tag)} *)?" if tag else r"[ \w]*"
+    return re.sub(rf"(?m)(?:^[ \t\r]*\n)?^<!-- forgotten {mark}\b{rest}-->[ \t\r]*\n?", "", file_text)
 
 
 _TIME = r"\d{4}-\d\d-\d\d(?:[\sT]\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?"
@@ -80,6 +83,29 @@ def append(text: str, notes: Iterable[Note], title: str, usual: str = FACT) -> s
     last = text[text.rfind("\n", 0, -1) + 1 :]
     gap = "" if last.startswith(("- ", " ", "\t", "\r", "\n")) else end
     return text + gap + "".join(render(note, usual) + end for note in notes)
+
+
+def add(text: str, notes: Iterable[Note], title: str, usual: str = FACT) -> str:
+    """As `append`, but one that lands late goes above the last notes, if those are newer."""
+    last: list[Note] = []
+    for note in notes:
+        if note.at and not note.ref and (at := _above_newer(text, note.at)) is not None:
+            text = text[:at] + render(note, usual) + markdown.line_end(text) + text[at:]
+        else:
+            last.append(note)
+    return append(text, last, title, usual) if last else text
+
+
+def _above_newer(text: str, time: str) -> int | None:
+    found, end = None, len(text)
+    while end > 0:
+        start = text.rfind("\n", 0, end - 1) + 1
+        line, end = text[start:end], start
+        if (timed := re.match(rf"- \[({_TIME})[] ]", line)) and is_later(timed[1], time):
+            found = start
+        elif not (line[0].isspace() or line.startswith("<!-- forgotten ")):
+            break
+    return found
 
 
 def parse(text: str, usual: str = FACT) -> list[Note]:

@@ -7,7 +7,7 @@
 The listing says what the other files held when a write last left them. It merges as they do, and nobody edits
 it, so where it differs from them a hand has been at work. The seal is a hash of all of that. While it fits,
 the files agree with the records, and a reader can leave those unread. Its time is the header's, and tells an
-old copy of the hot files from an edit. Where the lines don't show the order of the tasks or the decisions,
+old copy of the hot files from an edit. Where the lines don't show the order of the items,
 the hash is followed by what does.
 """
 
@@ -17,8 +17,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from git_alltoone.formats.decoding import BOM
+from git_alltoone.model.fields import Details
 from git_alltoone.model.quick_typing import Any
-from git_alltoone.model.records import VALUE, Record, short_hash
+from git_alltoone.model.records import TEXT, VALUE, Record, short_hash
 from git_alltoone.text.secrets import Secret, find_secrets
 
 TITLE = "# Kept by git alltoone: what was added, changed and closed. Don't edit this file.\n"
@@ -26,6 +27,7 @@ SEAL, SETTING_LINE = "seal ", "setting "
 _REVERTED = "reverted "
 ORDERED = ('hot "', 'backlog "')  # The listing's lines whose order counts. The others are sorted.
 _HASH_LENGTH = 16
+_JOINED = {VALUE, "detail", "role", "cause", "fix", *Details._fields}
 _LISTED = ("hot ", "backlog ", "cold ", "ticked ", "field ", SETTING_LINE, _REVERTED)
 
 # The records of the file that was read last, by their lines. Another version of it has few others.
@@ -94,8 +96,19 @@ def has_seal(data: bytes) -> bool:
 
 
 def reverted_line(words: str) -> str:
-    """For an item whose addition a merge took out, while the other side had moved its line and so kept it."""
+    """For words whose record a merge took out. A line that had moved or been joined may still have them."""
     return _REVERTED + short_hash(words)
+
+
+def reverted_lines(record: Record) -> list[str]:
+    """For its wording, and for each piece of a value that a merge may have joined to another."""
+    values = (value for name, value in record.writes.items() if name in _JOINED)
+    pieces = [piece for value in values for piece in pieces_of(value)]
+    return list(map(reverted_line, [record.words, *pieces] if TEXT in record.writes else pieces))
+
+
+def pieces_of(value: str) -> set[str]:
+    return {" ".join(piece.split()) for piece in re.split(r"[;\n]", value)} - {""}
 
 
 def read_record(line: str) -> Record | None:

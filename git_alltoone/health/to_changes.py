@@ -1,5 +1,7 @@
 """Turning what a branch did to the shared files into a change file, so that its pull request can land."""
 
+import os
+
 from git_alltoone.changes.from_shared_files import as_changes
 from git_alltoone.changes.pending import read_pending
 from git_alltoone.checks.commit import has_gathered
@@ -45,7 +47,7 @@ def to_changes(project: Project, base: str) -> Repaired:
         old = unformatted(project, names.shared(start))[0]
         in_step = twins_in_step(_against_the_start(draft, old))
         edited = {**unformatted(project, names.shared(found))[0], **in_step}
-        changes, undone = as_changes(old, edited, read_pending(start), clock.today())
+        changes, undone = as_changes(old, edited, read_pending(start), clock.today(), os.urandom(8).hex())
         wanted = {name: start.get(name) if data == old.get(name) else data for name, data in undone.items()}
         shared = {name: data for name, data in {**edited, **wanted}.items() if data is not None}
         if uses_pull_requests(found) and not uses_pull_requests(files_at(repo, base)):

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from git_alltoone.formats.json_text import Json
 from git_alltoone.formats.state import TRIGGERS
 from git_alltoone.memory.budget import SHOWN_LESSONS, Budget, fold_lesson
-from git_alltoone.memory.memory import NO_DISPUTES, QUEUED, Memory
+from git_alltoone.memory.memory import DATED, NO_DISPUTES, QUEUED, Memory
 from git_alltoone.model.changes import ADDED, CHANGED, FAILED, LATER, REMOVED, SESSION, SETTING, Change
 from git_alltoone.model.items import DECISION, LESSON, REOPENED, Item, by_key, of_kind
 from git_alltoone.model.quick_typing import TYPE_CHECKING, NamedTuple
@@ -46,8 +46,8 @@ def apply(
         recorder = Recorder(memory, seed, now)
         for change in recorded:
             recorder.ask(change)
-        may_dispute = memory.disputes != NO_DISPUTES or any(_brings_back(c, recorder) for c in recorder.made)
-        memory, made = with_records(recorder, budget, may_dispute, recorded), recorder.made
+        is_whole = memory.disputes != NO_DISPUTES or any(_bears_on_others(c, recorder) for c in recorder.made)
+        memory, made = with_records(recorder, budget, is_whole, recorded), recorder.made
     for change in changes:
         if change.item.kind == SESSION:
             memory = with_session(memory, change, version)
@@ -56,10 +56,11 @@ def apply(
     return Applied(memory, made)
 
 
-def _brings_back(change: Change, recorder: "Recorder") -> bool:
-    """Such an item, and a decision in words that another had, may bring an old dispute back too."""
-    is_repeat = change.item.kind == DECISION and len(recorder.fates.keys_with(change.item)) > 1
-    return change.did == REOPENED or (change.did == ADDED and is_repeat)
+def _bears_on_others(change: Change, recorder: "Recorder") -> bool:
+    """What comes back may bring an old dispute with it, and needs its place. So does an imported lesson."""
+    is_dated = change.did == ADDED and change.item.kind in DATED
+    is_repeat = is_dated and len(recorder.fates.keys_with(change.item)) > 1
+    return change.did == REOPENED or is_repeat or (is_dated and change.place == LATER)
 
 
 def with_records(recorder: "Recorder", budget: Budget, is_whole: bool, asked: list[Change]) -> Memory:

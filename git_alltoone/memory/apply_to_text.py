@@ -71,26 +71,31 @@ def _with_notes(name: str, text: str, changes: Sequence[Change]) -> str:
     usual = CONVENTION if is_conventions else FACT
     title = vocabulary.word("texts", "title.conventions", "en") if is_conventions else name[-10:-3]
     for (is_removal, is_placed), run in groupby(changes, lambda c: (c.did == REMOVED, bool(c.below))):
-        group = list(run)
-        found = [change.note for change in group if change.note]
-        gone = {change.id if is_removal else change.successor for change in group} - {""}
+        group = [(change, change.note) for change in run if change.note]
+        gone = {change.id if is_removal else change.successor for change, __ in group} - {""}
         if marks := marks_in(text) | gone:
             # A merge may have brought back the line of one that was forgotten before.
             text = (BOM if text.startswith(BOM) else "") + notes.remove(text.removeprefix(BOM), marks, usual)
-        if not is_removal:
-            for note in (note for note in found if marks and note.id in marks):
-                text = without_mark(text, note.id)
-            for change, note in zip(group, found, strict=True) if is_placed else ():
-                text = _with_placed(without_mark(text, mark_of(note.text)), change, note, title, usual)
-            text = text if is_placed else notes.append(text, found, title, usual)
+        if is_removal:
+            for change, note in group:
+                text = _with_marks(text, change, note)
             continue
-        for change, note in zip(group, found, strict=True):
-            if note.ref and not change.is_undo:  # It came from a source that any clone may import again.
-                text = with_mark(text, mark_of(note.text))
-            if (
-                note.at and change.is_committed and note.scope != PRIVATE
-            ):  # Without a time, it may be typed anew.
-                text = with_mark(text, note.id, change.trace.tag if change.trace else "")
+        for change, note in (pair for pair in group if marks and pair[1].id in marks):
+            text = without_mark(text, note.id, change.undoes)
+        if any(change.undoes for change, __ in group):  # Somebody else may have forgotten it too.
+            barred = marks_in(text) | {note.id for note in notes.parse(text.removeprefix(BOM), usual)}
+            group = list({note.id: (c, note) for c, note in group if note.id not in barred}.values())
+        for change, note in group if is_placed else ():
+            text = _with_placed(without_mark(text, mark_of(note.text)), change, note, title, usual)
+        text = text if is_placed else notes.add(text, [note for __, note in group], title, usual)
+    return text
+
+
+def _with_marks(text: str, change: Change, note: Note) -> str:
+    if note.ref and not change.is_undo:  # It came from a source that any clone may import again.
+        text = with_mark(text, mark_of(note.text))
+    if note.at and change.is_committed and note.scope != PRIVATE:  # Without a time, it may be typed anew.
+        text = with_mark(text, note.id, change.trace.tag if change.trace else change.undoes)
     return text
 
 
@@ -98,5 +103,5 @@ def _with_placed(text: str, change: Change, note: Note, title: str, usual: str) 
     """Where another clone has taken away all that marked its place, it goes last."""
     body = text.removeprefix(BOM) if text.strip() else f"# {title}\n"
     if (new := notes.insert(body, note, change.below, change.spelling, usual)) is None:
-        return notes.append(text, [note], title, usual)
+        return notes.add(text, [note], title, usual)
     return (BOM if text.startswith(BOM) else "") + new

@@ -177,7 +177,7 @@ def _fold_log(memory: Memory, oldest: int = 0) -> Memory | None:
 
 
 def _fold_decision(memory: Memory, oldest: int = 0) -> Memory | None:
-    if not (active := memory.oldest_decisions_first(of_kind(memory.hot, DECISION))):
+    if not (active := memory.by_day(of_kind(memory.hot, DECISION))):
         return None
     leaving = by_key(active[:oldest] or (active[at] for at in _next_out([item.line for item in active])))
     folded = tuple(by_key((*memory.folded, *leaving.values())).values())
@@ -187,7 +187,7 @@ def _fold_decision(memory: Memory, oldest: int = 0) -> Memory | None:
 def _archive_folded(memory: Memory) -> Memory | None:
     if not memory.folded:
         return None
-    leaving = by_key(memory.oldest_decisions_first(memory.folded)[: _stride(len(memory.folded))])
+    leaving = by_key(memory.by_day(memory.folded)[: _stride(len(memory.folded))])
     archive = memory.archive.with_changes(
         add=[
             Closed(decision, FOLDED, decision.date or memory.today)

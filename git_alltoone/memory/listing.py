@@ -6,17 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.details_file import values_of
 from git_alltoone.formats.record_file import SETTING_LINE
-from git_alltoone.memory.memory import Memory, without
+from git_alltoone.memory.memory import DATED, QUEUED, Memory, without
 from git_alltoone.model import names
 from git_alltoone.model.changes import NOTE
 from git_alltoone.model.digest import digest
 from git_alltoone.model.items import (
-    DECISION,
     FILE,
     GOAL,
     LESSON,
     QUESTION,
-    TASK,
     TICKED,
     Item,
     Items,
@@ -67,7 +65,7 @@ def lines_by_words(memory: Memory, folded: Items) -> dict[str, Item]:
 
 def line_of(place: str, item: Item) -> str:
     """The words are spelt out only where the order counts, since a merge breaks ties by them."""
-    is_ordered = place in (HOT, BACKLOG) and item.kind in (TASK, QUESTION)
+    is_ordered = place in (HOT, BACKLOG) and item.kind in QUEUED
     return f"{place} {json.dumps(item.key, ensure_ascii=False) if is_ordered else short_hash(item.key)}"
 
 
@@ -117,43 +115,49 @@ class Listing:
 def order_in(memory: Memory) -> str | None:
     """What the seal says of the order, where the lines don't show it. None if it can't be said.
 
-    If a waiting task is ahead of a hot one, that is each hot task's place among all, as in `+0+2`. For each
-    decision that is out of place, it is its place and its line's, as in `~3=4`.
+    If a waiting item is ahead of a hot one, that is each hot item's place among all, as in `+0+2`, with a
+    slash between the kinds. For each decision or lesson that is out of place, it is its place and its line's,
+    as in `~3=4`.
     """
-    tasks, hot, waiting = memory.live(TASK), of_kind(memory.hot, TASK), of_kind(memory.backlog, TASK)
-    order = ""
-    if tasks != (*hot, *waiting):
+    parts = []
+    for kind in QUEUED:
+        items, hot, waiting = memory.live(kind), of_kind(memory.hot, kind), of_kind(memory.backlog, kind)
         shown = by_key(hot)
-        places = [at for at, task in enumerate(tasks) if task.key in shown]
-        if tuple(tasks[at] for at in places) != hot or without(tasks, shown) != waiting:
+        places = [] if items == (*hot, *waiting) else [at for at, x in enumerate(items) if x.key in shown]
+        if places and (tuple(items[at] for at in places) != hot or without(items, shown) != waiting):
             return None
-        order = "".join(f"+{at}" for at in places)
-    if memory.decision_places:
-        lines = {item.key: at for at, item in enumerate(memory._replace(decision_places={}).live(DECISION))}
-        moved = ((at, lines[item.key]) for at, item in enumerate(memory.live(DECISION)))
+        parts.append("".join(f"+{at}" for at in places))
+    order = "/".join(parts).rstrip("/")
+    if memory.places:
+        lines = {item.key: at for at, item in enumerate(_dated(memory._replace(places={})))}
+        moved = ((at, lines[item.key]) for at, item in enumerate(_dated(memory)))
         order += "".join(f"~{at}={line}" for at, line in moved if at != line)
     return order
 
 
 def with_order(memory: Memory, order: str) -> Memory:
-    """The reverse of `order_in`. The ranks keep the tasks' order, and are not those of the records."""
-    places, *moved = order.split("~")
-    taken, tasks = places.split("+")[1:], of_kind((*memory.hot, *memory.backlog), TASK)
-    free = {str(at): float(at) for at in range(len(tasks) if places else 0)}
-    ranks = [*(free.pop(at, 0.0) for at in taken), *free.values()]
+    """The reverse of `order_in`. The ranks keep the order, and are not those of the records."""
+    queued, *moved = order.split("~")
+    ranks: dict[str, float] = {}
+    for kind, places in zip(QUEUED, f"{queued}//".split("/"), strict=False) if queued else ():
+        items = of_kind((*memory.hot, *memory.backlog), kind)
+        free = {str(at): float(at) for at in range(len(items))}
+        own = [*(free.pop(at, 0.0) for at in places.split("+")[1:]), *free.values()]
+        ranks |= {item.key: rank for item, rank in zip(items, own, strict=False)}
     pairs = (pair.partition("=") for pair in moved)
     place_of = {line: int(at[:9]) for at, _, line in pairs if at.isdecimal()}
-    decisions = memory.live(DECISION) if moved else ()
-    return memory._replace(
-        ranks={task.key: rank for task, rank in zip(tasks, ranks, strict=False)},
-        decision_places={item.key: place_of.get(str(at), at) for at, item in enumerate(decisions)},
-    )
+    dated = enumerate(_dated(memory) if moved else ())
+    return memory._replace(ranks=ranks, places={item.key: place_of.get(str(at), at) for at, item in dated})
+
+
+def _dated(memory: Memory) -> Items:
+    return tuple(item for kind in DATED for item in memory.live(kind))
 
 
 def seal_of(body: str, memory: Memory, texts: Mapping[str, str], order: str) -> str:
     """Without the headers, which the commit hook writes anew."""
     hot = [(item.key, item.reason, item.detail.split()) for item in memory.hot]
-    tasks = [task.key for task in of_kind(memory.hot, TASK)]
-    parts = [body, ascii((memory.goal, tasks, sorted(hot), [task.key for task in memory.spent]))]
+    queued = [item.key for kind in QUEUED for item in of_kind(memory.hot, kind)]
+    parts = [body, ascii((memory.goal, queued, sorted(hot), [task.key for task in memory.spent]))]
     parts += (texts.get(name, "").removeprefix(BOM).replace("\r\n", "\n") for name in _SEALED)
     return digest(b"\0".join(map(str.encode, parts)) + order.encode(), size=8) + order

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 # The kinds that wait in the backlog when the hot files are full.
 QUEUED = (TASK, QUESTION, FILE)
+DATED = (DECISION, LESSON)  # These are listed by their days, and then by rank.
 
 
 class Disputes(NamedTuple):
@@ -70,8 +71,8 @@ class Memory(NamedTuple):
     # Of the hot and the waiting items. Empty while the records are unread: then the lists are in order.
     ranks: Mapping[str, float] = {}
     held_back: frozenset[str] = frozenset()  # Just put back in the backlog, so a refill stops at them.
-    # Each decision's place among those of its day. Empty where the lines' own order says the same.
-    decision_places: Mapping[str, int] = {}
+    # Each decision's and lesson's place among those of its day. Empty where the lines' order says the same.
+    places: Mapping[str, int] = {}
     place: "Place | None" = None  # For a REF: where it was typed, if not at the top.
 
     def seen_from(self, place: "Place | None") -> "Memory":
@@ -88,34 +89,36 @@ class Memory(NamedTuple):
             shown = by_key(of_kind(self.hot, LESSON))
             stored = by_key(self.lessons)
             older = oldest_first(lesson for key, lesson in stored.items() if key not in shown)
-            return (*older, *(stored.get(key, lesson) for key, lesson in shown.items()))
+            lines = (*older, *shown.values())  # Those that the handoff shows have no date there.
+            return tuple(stored.get(x.key, x) for x in (self.by_day(lines) if self.places else lines))
         if kind == DECISION:
             active = by_key(of_kind(self.hot, DECISION))
             cold = by_key(oldest_first(self.folded_decisions()))
-            return self.oldest_decisions_first((*without(cold.values(), active), *active.values()))
+            return self.by_day((*without(cold.values(), active), *active.values()))
         return self.in_order(by_key(of_kind((*self.hot, *self.backlog), kind)).values())
 
-    def oldest_decisions_first(self, decisions: Items) -> Items:
-        """A line with no date has that of the line before it."""
-        places, last = self.decision_places, len(self.decision_places)
+    def by_day(self, items: Items) -> Items:
+        """Decisions or lessons, oldest first. A line with no date has that of the line before it."""
+        places, last = self.places, len(self.places)
         days = [""]
-        for item in decisions:
+        for item in items:
             days.append(iso_date(item.date) or days[-1])
-        dated = sorted(
-            zip(days[1:], decisions, strict=True), key=lambda p: (p[0], places.get(p[1].key, last))
-        )
+        dated = sorted(zip(days[1:], items, strict=True), key=lambda p: (p[0], places.get(p[1].key, last)))
         return tuple(item for _, item in dated)
 
     def folded_decisions(self) -> Items:
         return (*(entry.item for entry in self.archive.in_state(DECISION, FOLDED)), *self.folded)
 
     def in_order(self, items: Iterable[Item]) -> Items:
-        """With the tasks by rank. Equal ranks come from clones that wrote side by side, and go by words."""
+        """By rank. Equal ranks come from clones that wrote side by side, and go by words."""
         ranks, items = self.ranks, tuple(items)
         if not ranks:
             return items
-        tasks = sorted(of_kind(items, TASK), key=lambda task: (ranks.get(task.key, 1e300), task.key))
-        return (*tasks, *(item for item in items if item.kind != TASK))
+        ranked = sorted(
+            (item for item in items if item.kind in QUEUED),
+            key=lambda item: (QUEUED.index(item.kind), ranks.get(item.key, 1e300), item.key),
+        )
+        return (*ranked, *(item for item in items if item.kind not in QUEUED))
 
     def endings(self, item: Item) -> list[Closed]:
         """Of any item with these words. One that is live may have had an earlier life."""

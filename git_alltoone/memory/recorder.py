@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from git_alltoone.formats.item_lines import with_part
 from git_alltoone.memory.details import fields_between
-from git_alltoone.memory.memory import QUEUED, Memory
+from git_alltoone.memory.memory import Memory
 from git_alltoone.memory.migration import seen_in_format_2
 from git_alltoone.model.changes import (
     ADDED,
@@ -321,8 +321,11 @@ class Recorder:
         return max(self._now, f"{latest[:40]}0")
 
     def _rank(self, change: Change, fate: Fate | None) -> float | None:
-        if change.item.kind not in (*QUEUED, DECISION) or is_closing(change):
+        if change.item.kind not in LISTED or is_closing(change):
             return None
+        is_dated_lesson = change.item.kind == LESSON and change.item.date and not fate
+        if is_dated_lesson and (forgotten := self.fates.meant_by(change.item)):
+            return forgotten.rank  # It is brought back, and not learned anew.
         if change.did == NEXT or change.place == FIRST:
             return self.fates.first_rank()
         if change.place and (place := re.fullmatch(PUT_BACK, change.place)) and place[2]:

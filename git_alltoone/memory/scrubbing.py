@@ -8,11 +8,12 @@ from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED
 from git_alltoone.model.fields import FIELDS
 from git_alltoone.model.names import Files
-from git_alltoone.model.records import FORGOTTEN, STATE, TEXT, Record, is_adopted, short_hash
+from git_alltoone.model.records import FORGOTTEN, RANK, STATE, TEXT, Record, is_adopted, short_hash
 from git_alltoone.records.fate import Fates
 from git_alltoone.records.record_set import Records
 from git_alltoone.text.secrets import mask
 
+_LEFT_OF_IT = (STATE, FORGOTTEN, RANK)  # Of a lesson that is forgotten.
 _FREE_TEXT = ("detail", "cause", "fix", "progress", "outcome", *(row.name for row in FIELDS if row.kind))
 
 
@@ -33,7 +34,7 @@ def _scrub(fates: Fates, key: str) -> None:
     is_forgotten = any(closing.writes[STATE] == REMOVED for closing in fate.closings)
     for record in fates.stored(key):
         if is_forgotten:
-            writes = {name: value for name, value in record.writes.items() if name in (STATE, FORGOTTEN)}
+            writes = {name: value for name, value in record.writes.items() if name in _LEFT_OF_IT}
         else:
             past = [
                 name for name in record.writes if not fate.is_open or record not in fate.heads.get(name, ())

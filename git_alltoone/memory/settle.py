@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from git_alltoone.formats.details_file import DetailsFile
 from git_alltoone.memory.disputes import disputes_in
 from git_alltoone.memory.listing import lines_by_words
-from git_alltoone.memory.memory import QUEUED, Memory, below, without
+from git_alltoone.memory.memory import DATED, QUEUED, Memory, below, without
 from git_alltoone.memory.recorder import Recorder, goals_of
 from git_alltoone.memory.scrubbing import scrub
 from git_alltoone.memory.task_board import subtask
@@ -62,8 +62,9 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
     memory = memory._replace(records=memory.records.with_fates(fates))
     if not is_whole:
         return memory
-    decisions = sorted((fate.rank, key) for key, fate in live.items() if fate.wording.kind == DECISION)
-    memory = memory._replace(decision_places={key: at for at, (_, key) in enumerate(decisions)})
+    # A lesson that was put off, as an imported one is, counts as older than the others of its day.
+    dated = sorted((f.rank < LATER_RANKS, f.rank, key) for key, f in live.items() if f.wording.kind in DATED)
+    memory = memory._replace(places={key: at for at, (*_, key) in enumerate(dated)})
     return memory._replace(disputes=disputes_in(memory, live, recorder))
 
 
@@ -123,7 +124,7 @@ def _with_lines(
         if words is not None and key not in words:
             return line
         if not (keys := fates.keys_with(line)):
-            return None if memory.records.is_reverted(line) else line
+            return None if memory.records.is_reverted(line.key) else line
         if key not in renamed:
             others = (f for f in map(fates.whole, keys) if f and f.is_open and f.wording.key in unlisted)
             if new := renamed.setdefault(key, next(others, None)):

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 from git_alltoone.formats.record_file import (
@@ -10,12 +9,10 @@ from git_alltoone.formats.record_file import (
     TITLE,
     RecordFile,
     read_record,
-    reverted_line,
+    reverted_lines,
     write_body,
 )
 from git_alltoone.merge.lists import merge_keys, pick
-from git_alltoone.model.items import GOAL, GOAL_DISPUTE, TASK, Item
-from git_alltoone.model.records import TEXT, VALUE, short_hash
 from git_alltoone.text.shared_start import shared_start
 
 _TAG = re.compile(r"\n(\[[^,\n]*)")
@@ -58,21 +55,10 @@ def merge_in_full(base: str, ours: str, theirs: str) -> str:
     # A side with no title was emptied by hand, which reverts nothing.
     kept = [side for side, file in ((our, files[1]), (their, files[2])) if file.text.startswith(TITLE)]
     taken_out = [line for tag, line in old.items() if any(tag not in side for side in kept)]
-    body = write_body(lines, [*listing, *_left_behind(taken_out, listing)])
+    # Other files may keep their words until a write mends them, so no later step of a rebase lifts a mark.
+    marks = {mark for record in filter(None, map(read_record, taken_out)) for mark in reverted_lines(record)}
+    body = write_body(lines, [*listing, *marks, *files[1].reverted, *files[2].reverted])
     return max((file.text for file in files[1:] if file.body == body), default=body)
-
-
-def _left_behind(taken_out: list[str], listing: list[str]) -> Iterator[str]:
-    """Says which lines have lost their records to a revert. Any other line with no records is an item."""
-    listed = {line.partition(" ")[2] for line in listing} if taken_out else set()
-    records = list(filter(None, map(read_record, taken_out)))
-    # An earlier merge may have made a goal a rival's task, which no listing has.
-    yield from (
-        reverted_line(Item(TASK, GOAL_DISPUTE + r.writes[VALUE]).key) for r in records if r.kind == GOAL
-    )
-    for words in (record.words for record in records if TEXT in record.writes):
-        if short_hash(words) in listed or json.dumps(words, ensure_ascii=False) in listed:
-            yield reverted_line(words)
 
 
 def _lists(file: RecordFile) -> dict[str, dict[str, str]]:

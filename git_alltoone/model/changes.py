@@ -23,7 +23,8 @@ FIRST, LATER = "first", "later"
 BEFORE = "before "  # With another task's id, or "nothing".
 
 # The lists that an undo puts an item back in: the hot files, the backlog or the folded, and lessons.md.
-# Its place is then "hot rank 3.0" for a task, or else "hot after ID", where ID may be "nothing".
+# Its place is then "hot rank 3.0" for a task, a question or a key file, or else
+# "hot after ID", where ID may be "nothing".
 HOT, COLD, STORED = "hot", "cold", "stored"
 PUT_BACK = rf"({HOT}|{COLD}|{STORED}) (?:rank (-?[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?)|after (\w+))"
 
@@ -48,6 +49,7 @@ class Change(NamedTuple):
     below: str = ""  # Of a note or a global lesson that goes in a certain place: what is above it.
     spelling: str = ""  # Of such a note, if it is not spelt as usual: its lines, and the blank ones around.
     is_undo: bool = False  # A note that is taken back was not forgotten, so an import may bring it.
+    undoes: str = ""  # For a note, the tag of the gathered change that a revert undoes or redoes.
 
     @property
     def id(self) -> str:

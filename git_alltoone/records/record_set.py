@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from git_alltoone.formats.record_file import RecordFile, record_file, reverted_line, write_record
-from git_alltoone.model.items import Item
 from git_alltoone.model.quick_typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -24,9 +23,9 @@ class Records:
         """Whether anything may have happened since the file was read."""
         return self._fates is not None
 
-    def is_reverted(self, item: Item) -> bool:
-        """Whether a merge has taken out the record of these words, and left their line."""
-        return bool(self.file.reverted) and reverted_line(item.key) in self.file.reverted
+    def is_reverted(self, words: str) -> bool:
+        """Whether a merge has taken out the record of an item's key or of a value's piece."""
+        return bool(self.file.reverted) and reverted_line(words) in self.file.reverted
 
     def with_fates(self, fates: "Fates") -> "Records":
         return Records(self._text, fates)

@@ -123,6 +123,9 @@ def _traced(change: Change, pending: Pending) -> Change:
             tag for e in sessions for tag in (e.change.trace.saw if e.change.trace else e.follows or ())
         }
         trace = trace._replace(saw=tuple(entry.id for entry in sessions if entry.id not in followed))
+    elif change.note and change.did == REMOVED:
+        adds = (e for e in pending.entries if e.change.did == ADDED and e.path and e.change.id == change.id)
+        trace = trace._replace(saw=tuple(entry.id for entry in adds))
     elif change.item.kind == SETTING:
         trace = trace_of(change, setting_fates(pending.records, pending.entries), "")
     return change._replace(trace=trace._replace(tag=os.urandom(4).hex() + record_of(change, trace).checksum))

@@ -1,5 +1,6 @@
 """Saving a write as a change file, as the pull-requests workflow does. The shared files stay as they are."""
 
+import os
 from collections.abc import Sequence
 
 from git_alltoone.changes.overlay import fixing_places, lay_over
@@ -101,8 +102,8 @@ def _hand_edits(
 
     base, edited = unformatted(project, names.items_only(committed), names.items_only(found))
     finish(shared)  # It refuses a secret.
-    in_step = twins_in_step(shared)
-    changes, undone = as_changes(base, {**edited, **in_step}, project.change_files.pending(), clock.today())
+    in_step, pending = twins_in_step(shared), project.change_files.pending()
+    changes, undone = as_changes(base, {**edited, **in_step}, pending, clock.today(), os.urandom(8).hex())
     undone = {name: committed.get(name) if data == base.get(name) else data for name, data in undone.items()}
     unsaved = as_checked_out({**in_step, **undone}, found)
     if not changes:

@@ -129,6 +129,12 @@ def instant(updated: str) -> float:
     return float("-inf") if found is None else found
 
 
+def is_later(one: str, other: str) -> bool:
+    """Times in one zone and spelling need no parsing, which spares a write the import of datetime."""
+    is_alike = len(one) == len(other) and (one[10:11], one[19:]) == (other[10:11], other[19:])
+    return one > other if is_alike and len(one) > 22 else instant(one) > instant(other)
+
+
 def same_time(one: str, other: str) -> bool:
     if one[-1:] == other[-1:] == "Z" and len(one) == len(other) and one[10:11] == other[10:11]:
         return one == other  # Spelt alike, as our own stamps are. This spares a write the import of datetime.

@@ -70,8 +70,6 @@ class Checkout(Clone):
 
 
 class HubHistory(Writers):
-    KEEPS_TYPED_ROWS = False  # The row becomes a change, and that adds the newest decision.
-
     def set_up(self):
         world = self.world
         self.record, self.open, self.landings = {}, {}, []
@@ -175,6 +173,21 @@ class HubHistory(Writers):
             self.git(clone, "commit", "--no-verify", "--message", "Again", *paths)
             self.counts["change files that landed again alone"] += 1
 
+    def land_unseen(self, branch, before, had, done):
+        """The file of a reverted change may have come back and still be there. A squash or a rebase that
+        brings it once more changes no memory file and names no commit. The third law excepts such a landing.
+        """
+        hub = self.hub
+        returned = hub.names("deeds") - done
+        if names := [name for name in sorted(had) if self.deeds_of.get(name, set()) & returned]:
+            log = ("log", "--diff-filter=A", "--name-only", "--format=", f"{before}..{branch.ref}")
+            brought = hub.git(*log, "--", CHANGES).stdout.split()
+            unseen = (self.deeds_of[name] & returned for name in names if f"{CHANGES}/{name}" in brought)
+            if paths := [f"deeds/{number}" for number in sorted(set().union(*unseen))]:
+                self.git(hub, "rm", *paths)
+                self.git(hub, "commit", "--message", "Unseen")
+                self.counts["landings that history does not show"] += 1
+
     def has_new_deeds(self, clone):
         return "?? deeds/" in clone.status()
 
@@ -227,9 +240,7 @@ class HubHistory(Writers):
         self.commit(clone)
         target = clone.head()
         self.work(clone)
-        known = clone.events
         self.git(clone, "revert", "--no-edit", target)
-        self.unplaced |= {event.text for event in known ^ clone.events}
         self.counts["reverts"] += 1
         self.push(clone)
 
@@ -271,7 +282,7 @@ class HubHistory(Writers):
             self.open.pop(branch.name if branch else self.random.choice(sorted(self.open))),
         )
         method = method or self.random.choice(METHODS[: 2 if branch.edited_shared_files else 3])
-        before, had = hub.head(), hub.names(CHANGES)
+        before, had, done = hub.head(), hub.names(CHANGES), hub.names("deeds")
         if method == "merge":
             self.git(hub, "merge", "--no-ff", "--no-edit", branch.ref)
         elif method == "squash":
@@ -283,6 +294,7 @@ class HubHistory(Writers):
             self.git(hub, "switch", "--force-create", "main")
         if method != "merge" and not branch.has_gathered:
             self.land_again(hub, had)
+            self.land_unseen(branch, before, had, done)
         self.counts["merges after a squash"] += (branch.landed_by, method) == ("squash", "merge")
         branch.landed_by = method
         self.counts[f"pull requests landed by {method}"] += 1
@@ -300,7 +312,6 @@ class HubHistory(Writers):
         for line in self.git(clone, "rev-list", "--first-parent", f"{before}..{after}").split():
             self.git(clone, "revert", "--no-commit", "--mainline", "1", line)
             self.git(clone, "commit", "--allow-empty", "--message", f"Revert\n\nThis reverts commit {line}.")
-        self.unplaced |= {event.text for event in known ^ clone.events}
         self.counts["reverts"] += 1
         self.counts["reverts of gathered changes"] += any(
             event.text in texts for event in known - clone.events for texts in self.gathered_in.values()
@@ -362,7 +373,6 @@ class HubHistory(Writers):
             return  # Git calls no driver for a file that one side deleted, as the manual says.
         self.start(clone)
         self.git(clone, "revert", "--no-edit", target)
-        self.unplaced |= self.gathered_in[target]
         self.counts["reverts of gathers"] += 1
         self.land_at_once(clone)
 

@@ -47,14 +47,14 @@ def parts(reason):
     return frozenset(filter(None, reason.split("; ")))
 
 
-def judge_briefing(resumed, record, pairs):
+def judge_briefing(resumed, record):
     """Like the other judges, it raises a `Fault` or counts what it has judged."""
     for finding in resumed["health"]["findings"]:
         if finding["level"] == "error":
             raise Fault("lockstep breaks", finding["message"])
     listed = listing(resumed)
     counts = judge_items(listed, record) + _judge_reasons(listed, record) + _judge_goal(resumed, record)
-    return counts + _judge_order(listed, list(pairs)) + _judge_warnings(resumed, record)
+    return counts + _judge_order(listed, record.order()) + _judge_warnings(resumed, record)
 
 
 def judge_items(listed, record):

@@ -9,6 +9,7 @@ import os
 import random
 import sys
 import threading
+import time
 import traceback
 from contextlib import ExitStack, chdir, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
@@ -28,14 +29,49 @@ def call(args):
 
 @contextmanager
 def inside(world, seed):
-    """The seed fixes the names of change files, which break ties in their order."""
+    """The seed fixes the clock, and the tags and names of change files, which break ties."""
+    clock, strftime = Clock(world, seed), time.strftime
     with ExitStack() as stack:
         stack.enter_context(patch.dict(os.environ, world.env, clear=True))
         stack.enter_context(chdir(world.folder))
-        stack.enter_context(patch("os.urandom", random.Random(seed).randbytes))
+        stack.enter_context(patch("os.urandom", _seeded_bytes(seed)))
+        stack.enter_context(patch("time.strftime", lambda form, at=None: strftime(form, at or clock.read())))
         if sys.platform == "linux":  # Only there can the call be read from /proc.
             stack.enter_context(_relayed(world.folder / "relay"))
+        world.clock = clock
+        clock.tick()
         yield
+
+
+class Clock:
+    """It starts at today's midnight. Each verb has a second of its own, and many commits share theirs."""
+
+    def __init__(self, world, seed):
+        self.env, self.random = world.env, random.Random(seed)
+        self.now = self.committed = int(time.time()) // 86400 * 86400
+
+    def tick(self):
+        self.now += 1
+        self.committed = self.now if self.random.random() < 0.2 else self.committed
+        dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{self.committed} +0000")
+        self.env.update(dates)
+        os.environ.update(dates)
+
+    def read(self):
+        return time.gmtime(self.now)
+
+
+def _seeded_bytes(seed):
+    """Each module has a stream of its own, so that a cache's temporary file alters no tag."""
+    streams = {}
+
+    def urandom(size):
+        caller = sys._getframe(1).f_globals["__name__"]
+        if caller not in streams:
+            streams[caller] = random.Random(f"{seed} {caller}")
+        return streams[caller].randbytes(size)
+
+    return urandom
 
 
 @contextmanager

@@ -45,14 +45,12 @@ class Writers:
         ("task", 11), ("decision", 4), ("question", 3), ("file", 3), ("lesson", 2),
         ("convention", 1), ("note", 1),
     )  # fmt: skip
-    KEEPS_TYPED_ROWS = True  # Whether a decision stays where it was typed.
 
     def __init__(self, world, seed):
         self.world, self.seed, self.random = world, seed, random.Random(seed)
         self.has_priorities = seed % 2 == 1
         self.counts, self.trail, self.texts, self.clock = Counter(), [], [], 0
         self.whys, self.briefings = {}, {}
-        self.unplaced = set()  # The texts whose lines a revert has moved.
         self.blind = {}  # For a task's words, the number of their closing in a typed change file.
 
     def first_clone(self):
@@ -230,8 +228,7 @@ class Writers:
             why = self.whys[text] = f"reason {self.tick()} by hand"
             clone.edit("handoff.md", "|---|---|\n", f"|---|---|\n| {text} | {why} |\n")
             rows = [d for d in record.of_kind("decision") if f"| {d.key[1]} |" in handoff.replace("\\|", "|")]
-            place = self.above(rows) if self.KEEPS_TYPED_ROWS else LAST
-            self.note_new(clone, "decision", text, place, frozenset({why}))
+            self.note_new(clone, "decision", text, self.above(rows), frozenset({why}))
         elif way == "reword":
             new = f"{text} v{self.tick()}"
             clone.edit("handoff.md", f"- [ ] {text}\n", f"- [ ] {new}\n")
@@ -273,15 +270,10 @@ class Writers:
     def look(self, clone):
         if not clone.is_raw:
             resumed, record = self.resumed(clone), record_of(clone.events)
-            self.counts += judge_briefing(resumed, record, filter(self.is_binding, record.order()))
+            self.counts += judge_briefing(resumed, record)
             for task in resumed["todo"]:
                 if item := record.open.get(("task", task["text"])):
                     self.counts += judge_details(task, item, record)
-
-    def is_binding(self, pair):
-        """Tasks and decisions have ranks. Other items have their line's place, which a revert may move."""
-        kind, text = pair[0]
-        return kind in ("task", "decision") or text not in self.unplaced
 
     def look_at_outcomes(self, clone):
         """No briefing shows a closed task."""
@@ -312,6 +304,7 @@ class Writers:
         """`unless` is a word of the one refusal that is no fault."""
         if args[0] != "resume":
             self.trail.append(f"  {clone.path.name}: {' '.join(args)}")
+            self.world.clock.tick()
         self.briefings.pop(clone, None)
         code, out, err = warm.call(["-C", str(clone.path), *args])
         if code and not (unless and unless in err):

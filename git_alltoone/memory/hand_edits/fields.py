@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from git_alltoone.formats.details_file import as_one_value, values_of
+from git_alltoone.formats.record_file import pieces_of
 from git_alltoone.memory.listing import Listing, value_hash
 from git_alltoone.memory.recorder import Recorder
 from git_alltoone.memory.settle import details_of
@@ -13,6 +14,7 @@ from git_alltoone.model.quick_typing import NamedTuple
 from git_alltoone.model.records import Record, is_adopted
 from git_alltoone.records.fate import LISTED, WAITS, Fate, joined, named_key
 from git_alltoone.records.item_fields import fields_of
+from git_alltoone.records.record_set import Records
 from git_alltoone.text.secrets import mask
 
 
@@ -31,7 +33,7 @@ def record_fields(recorder: Recorder, listing: Listing, line: Line, fate: Fate |
     namesakes = [record for key in recorder.fates.keys_with(item) for record in recorder.fates.stored(key)]
     for name, value in fields_of(item).items() if item.kind in LISTED else ():
         listed = listing.line_values(line.was, line.place, name)
-        fields += _typed_value(own, name, value, listed, namesakes, not recorder.memory.records.file.seal)
+        fields += _typed_value(own, name, value, listed, namesakes, recorder.memory.records)
     fields += _in_its_details(recorder, listing, line._replace(is_new=line.is_new or not fate), own)
     if fields:
         recorder.write(Change(item, CHANGED, fields=tuple(fields)), fate)
@@ -55,7 +57,7 @@ def _in_its_details(recorder: Recorder, listing: Listing, line: Line, fate: Fate
             yield from _typed_entries(name, texts, _spellings(recorder, fate, name), listed)
         else:
             typed = as_one_value(name, [text for text in texts if value_hash(text) not in listed] or texts)
-            yield from _typed_value(fate, name, typed, listed, fate.records, not memory.records.file.seal)
+            yield from _typed_value(fate, name, typed, listed, fate.records, memory.records)
 
 
 def _spellings(recorder: Recorder, fate: Fate, field: str) -> dict[str, set[str]]:
@@ -69,7 +71,7 @@ def _spellings(recorder: Recorder, fate: Fate, field: str) -> dict[str, set[str]
 
 
 def _typed_value(
-    fate: Fate, name: str, value: str, listed: set[str], past: Iterable[Record], is_merged: bool
+    fate: Fate, name: str, value: str, listed: set[str], past: Iterable[Record], records: Records
 ) -> list[Field]:
     recorded = fate.value(name) or (OPEN if name == "status" else "")
     if value.split() == recorded.split():
@@ -86,7 +88,10 @@ def _typed_value(
     written = {r.writes[name] for r in past if r.writes.get(name)}
     pieces = [parts for parts in map(_parts, written) if {*parts} <= {*_parts(value)}]
     is_of_pieces = sorted({part for parts in pieces for part in parts}) == _parts(value) not in pieces
-    if (is_merged or len(listed) > 1) and value.strip() and is_of_pieces:
+    if (not records.file.seal or len(listed) > 1) and value.strip() and is_of_pieces:
+        return []
+    unknown = pieces_of(value).difference(*map(pieces_of, written))
+    if unknown and all(map(records.is_reverted, unknown)):  # It was joined before its record was taken out.
         return []
     return [Field(name, recorded, value)]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from git_alltoone.formats.record_file import pieces_of
 from git_alltoone.memory.listing import Listing, value_hash
 from git_alltoone.memory.migration import first_goal
 from git_alltoone.memory.recorder import Recorder, goals_of
@@ -39,7 +40,7 @@ def record_goal(recorder: Recorder, listing: Listing, lines: Mapping[str, Item])
         )
         recorder.write(change, kept)
     for task, rival in zip(tasks, rivals, strict=True):
-        if rival not in known and not recorder.memory.records.is_reverted(task):
+        if rival not in known and not all(map(recorder.memory.records.is_reverted, pieces_of(rival))):
             recorder.ask(Change(task, ADDED))
     for task in (Item(TASK, GOAL_DISPUTE + rival) for rival in goals_of(fate)[1:]):
         if task.key not in lines and listing.has(task):

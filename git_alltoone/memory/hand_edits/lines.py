@@ -1,6 +1,7 @@
 """Lines that were typed, cut or ticked by hand."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from git_alltoone.formats.item_lines import has_lines
 from git_alltoone.memory.hand_edits.fields import Line, record_fields
@@ -119,7 +120,7 @@ class _HandEdits:
         is_changed = place != HOT and any(
             value_hash(v) in self._listing.values(place + line.key, n) for n, v in fields_of(line).items()
         )
-        is_known = self._fates.keys_with(line) or self._memory.records.is_reverted(line)
+        is_known = self._fates.keys_with(line) or self._memory.records.is_reverted(line.key)
         return not ((is_changed or self._listing.has(line)) and is_known)
 
     def _cut(self) -> Iterator[Item]:
@@ -153,7 +154,7 @@ class _HandEdits:
             self._listing.has(fate.wording) or self._fates.live(words)
         )
 
-    def _add(self, line: Item, rank: float | None) -> None:
+    def _add(self, line: Item, rank: float) -> None:
         recorder, before = self._recorder, self._typed.before
         is_sure = line.kind == LESSON or (before is not None and line.key not in before)
         if is_sure:
@@ -195,10 +196,17 @@ class _HandEdits:
         return False
 
     def _place(self, kind: str, new: dict[str, Item]) -> None:
-        cold = oldest_first(self._folded) if kind == DECISION else self._memory.lessons
-        lines = by_key(of_kind((*cold, *self._memory.hot, *self._memory.backlog), kind))
-        for key, rank in place_lines(self._recorder, self._listing, lines, new):
-            self._add(new[key], None if kind == LESSON else rank)
+        """A row that was typed at the top is ahead of the folded ones too, which may have stood below it."""
+        hot = of_kind(self._memory.hot, kind)
+        if kind == DECISION:
+            top = tuple(takewhile(lambda row: row.key in new, hot))
+            lines = (*(top if top != hot else ()), *oldest_first(self._folded), *hot)
+        else:
+            lines = (
+                self._memory.live(kind) if kind == LESSON else (*hot, *of_kind(self._memory.backlog, kind))
+            )
+        for key, rank in place_lines(self._recorder, self._listing, by_key(lines), new):
+            self._add(new[key], rank)
 
     def _fields(self, item: Item, fate: Fate | None) -> None:
         if fate or item.kind not in LISTED:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from git_alltoone.formats.details_file import as_named
 from git_alltoone.memory.listing import Listing
+from git_alltoone.memory.memory import QUEUED
 from git_alltoone.memory.recorder import Recorder
 from git_alltoone.model.changes import CHANGED, NEXT, Change
 from git_alltoone.model.items import TASK, Item
@@ -19,23 +20,23 @@ def place_lines(
     """Records the moves within one list, and gives the words and the rank of each of its new lines."""
     fates = {key: fate for key, line in lines.items() if (fate := recorder.fates.live(line))}
     places = {key: p for key in fates if (p := listing.position(lines[key])) is not None}
-    rising = longest_rising(place for key, place in places.items() if lines[key].kind == TASK)
-    moved = {key for key, place in places.items() if lines[key].kind == TASK and place not in rising}
+    is_queued = any(line.kind in QUEUED for line in lines.values())
+    rising = longest_rising(places.values())
+    moved = {key for key, place in places.items() if is_queued and place not in rising}
     order = [key for key in lines if key in fates or key in new]
     known = [None if key in new or key in moved else fates[key].rank for key in order]
-    is_of_tasks = any(line.kind == TASK for line in lines.values())
-    known = _without_ties(known) if is_of_tasks else known
-    ranks = _ranks(known, recorder.fates) if is_of_tasks else _ranks_ahead(known, recorder.fates)
+    known = _without_ties(known) if is_queued else known
+    ranks = _ranks(known, recorder.fates) if is_queued else _ranks_ahead(known, recorder.fates)
     for key, old, rank in zip(order, known, ranks, strict=True):
         if key in new:
             yield key, rank
         elif old is None:
-            did = NEXT if key == order[0] else CHANGED
+            did = NEXT if key == order[0] and lines[key].kind == TASK else CHANGED
             recorder.write(Change(as_named(lines[key]), did), fates[key], rank=rank)
 
 
 def _without_ties(known: list[float | None]) -> list[float | None]:
-    """Tasks that clones added side by side share a rank. To make room between them, the later ones move."""
+    """Items that clones added side by side share a rank. To make room between them, the later ones move."""
     found: list[float | None] = []
     last = None
     for rank in known:
