@@ -182,7 +182,7 @@ def _take(recorder: Recorder, entry: Entry) -> bool:
         recorder.of_format_2.add(entry.id)
     elif entry.is_way_back:
         change = sparing_older_lesson(change, recorder.fates)
-    if change.trace and recorder.is_about_another(change, change.trace):
+    if entry.path and change.trace and recorder.is_about_another(change, change.trace):
         change = change._replace(trace=None)
     if change.trace:
         recorder.take(change)

@@ -11,7 +11,7 @@ from git_alltoone.locale import _
 from git_alltoone.memory.migration import gathered_before
 from git_alltoone.memory.undo import way_back
 from git_alltoone.model import names
-from git_alltoone.model.changes import REMOVED, RESTORED, REVERTED, SESSION, Change
+from git_alltoone.model.changes import ADDED, REMOVED, RESTORED, REVERTED, SESSION, Change
 from git_alltoone.model.errors import Unreadable
 from git_alltoone.model.findings import PRIVATE_NOTE, SECRET
 from git_alltoone.model.items import LESSON
@@ -89,21 +89,21 @@ def _undoings(
         trace = Trace(tag or short_hash(entry.id, *saw), (undo_key(entry.id),), saw)
         did = REVERTED if is_undone else RESTORED
         yield Entry(Change(entry.change.item, did, trace=trace), id=trace.tag)
-        # No record has the words of a note or of a forgotten lesson, and format 2 kept none at all.
         record = fates.records.get(entry.id)
-        is_forgetting = (entry.change.item.kind, entry.change.did) == (LESSON, REMOVED)
-        is_wordless = not record or record.kind == CHANGE or is_forgetting
-        others = (r for key in record.keys for r in fates.stored(key) if r != record) if record else ()
-        standing = (r for r in others if not (last[r.tag][2] if r.tag in last else fates.is_undone(r.tag)))
-        if is_undone and any(r.writes.get(STATE) == REMOVED for r in standing):
-            continue  # Somebody else has forgotten it too.
-        again = way_back([entry.change], None) if is_undone else [entry.change]
-        for at, change in enumerate(again if is_wordless and entry.change.item.kind != SESSION else ()):
-            yield Entry(
-                change._replace(trace=None, undoes=entry.id),
-                id=short_hash(trace.tag, str(at))[:10],
-                is_way_back=is_undone,
+        if record and (record.kind, record.writes.get(STATE)) == (LESSON, REMOVED) and record.keys:
+            others = (r for key in record.keys for r in fates.stored(key) if r != record)
+            standing = (
+                r for r in others if not (last[r.tag][2] if r.tag in last else fates.is_undone(r.tag))
             )
+            # No record has a forgotten lesson's words. They come back, unless somebody else forgot it too.
+            if is_undone and not any(r.writes.get(STATE) == REMOVED for r in standing):
+                words = Change(entry.change.item, ADDED, trace=Trace(short_hash(trace.tag), record.keys))
+                yield Entry(words, id=short_hash(trace.tag))
+        elif (not record or record.kind == CHANGE) and entry.change.item.kind != SESSION:
+            # Nor has any those of a note, and format 2 kept no records at all.
+            for at, change in enumerate(way_back([entry.change], None) if is_undone else [entry.change]):
+                change = change._replace(trace=None, undoes=entry.id)
+                yield Entry(change, id=short_hash(trace.tag, str(at))[:10], is_way_back=is_undone)
 
 
 @lru_cache(10_000)  # A walk through history meets each file many times.

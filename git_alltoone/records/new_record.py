@@ -74,7 +74,7 @@ def _writes(change: Change, trace: Trace) -> Iterator[tuple[str, str]]:
     elif change.note:
         yield from [(NOTE_ID, change.id)] if did == ADDED else ()
     else:
-        yield from _of_a_new_item(change) if not trace.keys else ()
+        yield from _of_a_new_item(change) if not trace.keys or did == ADDED else ()
         yield from _wording(successor_of(change, item)) if did == REWORDED else ()
         if did == REOPENED:
             yield from ((STATE, ""), (DOUBT, ""))

@@ -1,10 +1,13 @@
 import pytest
 
+from git_alltoone.changes.overlay import lay_over
 from git_alltoone.changes.pending import read_pending
 from git_alltoone.changes.reverts import Commit, after_reverts
+from git_alltoone.formats import notes
 from git_alltoone.model import names
 from git_alltoone.model.items import Item
 from git_alltoone.saving.change_file import NewChangeFile
+from tests.formats.memories import TODAY, memory_of
 from tests.records.replicas import State, change
 
 AT = "2026-03-01 08:00:00+00:00"
@@ -94,3 +97,65 @@ def test_a_note_that_a_revert_has_brought_back_can_be_forgotten_again():
 
 def test_a_commit_from_before_the_recent_ones_can_be_reverted():
     assert after_reverts([commit(2, 1, reverts=0)], {name(0): {"a": True}}) == {"a": (False, name(2))}
+
+
+def note_file(number, did, at=AT, text="Use tabs"):
+    return {f"context/changes/00000{number}-0000000{number}.txt": f"convention {did}: [{at}] {text}\n"}
+
+
+def gathered(files, waiting=(), reverts=()):
+    waiting = {path: text.encode() for path, text in dict(waiting).items()}
+    return lay_over(files, read_pending(files | waiting, reverts), TODAY).files
+
+
+def conventions(files):
+    return [note.text for note in notes.parse(files[names.CONVENTIONS].decode(), "convention") if note.at]
+
+
+def forgetting(number, pending=None):
+    [removal] = read_pending({path: text.encode() for path, text in note_file(2, "removed").items()}).entries
+    file = NewChangeFile({}, pending or read_pending({}), number).with_changes([removal.change], "en")
+    return {file.path: file.text}
+
+
+def test_a_note_that_two_forgot_comes_back_only_when_both_are_reverted():
+    one, other = forgetting(2), forgetting(3)
+    files = gathered(State.empty().proposed, note_file(1, "added") | one | other)
+    files = gathered(files, reverts=[(name(4), True, one)])
+    assert conventions(files) == []
+    assert conventions(gathered(files, reverts=[(name(4), True, one), (name(5), True, other)])) == [
+        "Use tabs"
+    ]
+
+
+def test_a_forgotten_note_stays_forgotten_when_its_addition_is_reverted_and_lands_again():
+    added = note_file(1, "added")
+    files = gathered(
+        gathered(State.empty().proposed, added | forgetting(2)), reverts=[(name(3), True, added)]
+    )
+    assert conventions(gathered(files, added)) == []
+
+
+def test_so_does_one_whose_forgetting_was_gathered_first():
+    added = note_file(1, "added")
+    removal = forgetting(2, read_pending({path: text.encode() for path, text in added.items()}))
+    assert conventions(gathered(gathered(State.empty().proposed, removal), added)) == []
+
+
+def test_a_note_that_lands_late_goes_above_newer_ones():
+    newer = note_file(2, "added", "2026-03-01 08:30:00+00:00", "Wrap lines")
+    files = gathered(
+        gathered(State.empty().proposed, newer), note_file(1, "added", "2026-03-01 11:00:00+03:00")
+    )
+    assert conventions(files) == ["Use tabs", "Wrap lines"]
+
+
+def test_a_lesson_that_a_revert_has_brought_back_is_the_one_that_was_added():
+    lesson = Item("lesson", "It slips", fix="tape it")
+    states = [State.empty().after(change(lesson, "added"), 1)]
+    states.append(states[0].gathered().after(change(lesson, "removed"), 2))
+    added, removed = ({p: d.decode() for p, d in s.proposed.items() if names.is_change(p)} for s in states)
+    back = gathered(states[1].laid(), reverts=[(name(3), True, removed)])
+    assert [found.fix for found in memory_of(back).live("lesson")] == ["tape it"]
+    assert not memory_of(gathered(back, reverts=[(name(4), True, added)])).live("lesson")
+    assert b"slips" not in b"".join(gathered(back, removed).values())

@@ -1,7 +1,7 @@
 """The five laws of an item's fate, on random stories and on every pair of actions made side by side."""
 
 import random
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, pairwise
 from typing import NamedTuple
 
 import pytest
@@ -389,3 +389,21 @@ def test_a_goal_that_is_reverted_after_a_merge_leaves_no_rival(reverted, standin
     ours, theirs = base.after(goal("Reverted"), reverted), base.after(goal("Standing"), standing)
     shown = view(merge_files(ours.direct, ours.merged(theirs, base).direct, base.direct))
     assert (shown["goal"], shown["tasks"]) == ("Standing", [])
+
+
+@pytest.mark.parametrize("name", ["description", "owner", "role", "goal"])
+def test_a_write_and_its_revert_leave_nothing_when_they_are_rebased_over_a_rival(base, name):
+    def writing(value):
+        plans = {"role": lambda _: [changed(PLANS, role=value)], "goal": goal(value)}
+        return plans.get(name) or set_field(ONE, name, value)
+
+    written = base.after(writing("Reverted"), 20)
+    other_work = written.after(change(task("New"), "added"), 21)
+    reverted = other_work.merged(base, written)
+    commits = [base, written, other_work, reverted, reverted.after(change(task("Last"), "added"), 22)]
+    rebased = upstream = base.after(writing("Standing"), 30)
+    for parent, commit in pairwise(commits):
+        rebased = rebased.merged(commit, parent)
+    due = played(upstream, [change(task(text), "added") for text in ("New", "Last")], 40)
+    assert view(rebased.direct) == view(due.direct)
+    assert b"Reverted" not in b"".join(write(rebased.direct, lambda _: []).values())

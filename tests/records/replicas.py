@@ -56,7 +56,7 @@ class State(NamedTuple):
 
 
 def view(files):
-    """All that the tool shows. Only tasks are in order."""
+    """All that the tool shows."""
     memory = memory_of(files)
     board, disputes = board_of(memory), memory.disputes
     others = [item for kind in KINDS[1:] for item in memory.live(kind)]
@@ -64,7 +64,7 @@ def view(files):
         "goal": memory.goal,
         "tasks": [(task.item.text, task.details, task.waits_for, task.answers) for task in board.tasks],
         "next": board.next and board.next.item.text,
-        "others": sorted((*item[:3], item.status, item.fix, board.all_details.of(item)) for item in others),
+        "others": [(*item[:3], item.status, item.fix, board.all_details.of(item)) for item in others],
         "doubtful": sorted(item.key for item in disputes.doubtful),
         "wordings": sorted(sorted(item.key for item in items) for items in disputes.wordings),
         "rivals": sorted(sorted(item.key for item in pair) for pair in disputes.rivals),

@@ -6,7 +6,7 @@ from git_alltoone.memory import recorder
 from git_alltoone.project import change_files
 from tests.simulation.hub import HubHistory
 from tests.simulation.judge import Fault
-from tests.simulation.record import record_of
+from tests.simulation.record import ENDED, Ending, record_of
 
 TASK = ("task", "Dig")
 
@@ -79,3 +79,20 @@ def test_the_simulator_notices_a_gather_that_shows(start, monkeypatch):
     monkeypatch.setattr(overlay, "lay_over", skipping)
     with pytest.raises(Fault, match="gathers that showed"):
         history.gather()
+
+
+def test_a_task_that_two_branches_cut_by_hand_stays_closed_when_one_is_reverted(start):
+    history = start(HubHistory)
+    add(history, history.hub)
+    history.commit(history.hub)
+    history.gather()
+    for clone in history.clones:
+        history.start(clone)
+        clone.edit("handoff.md", "- [ ] Dig\n", "")
+        history.note(clone, record_of(clone.events).open[TASK], {ENDED: Ending()})
+        history.verb(clone, "repair")
+    for clone in history.clones:
+        land(history, clone, "squash")
+    history.gather()
+    history.revert(clone)
+    assert "Dig" not in [task["text"] for task in history.resumed(clone)["todo"]]
