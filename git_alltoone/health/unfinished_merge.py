@@ -15,6 +15,7 @@ from git_alltoone.git.status import read_status
 from git_alltoone.git.trees import files_at
 from git_alltoone.locale import _
 from git_alltoone.merge.files import merge_file, without_markers
+from git_alltoone.model import names
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
 from git_alltoone.project.project import Project
@@ -30,6 +31,9 @@ def merged_from_stages(repo: Repo, work_tree: Files) -> dict[str, bytes]:
     ours, theirs = (_settled_stage(repo, files) for files in inputs)
     if repo.has("MERGE_HEAD") and any(has_markers(name, data) for name, data in base.items()):
         base = {**base_files(repo, ["HEAD"], "MERGE_HEAD")}  # Git merged a criss-cross's bases without us.
+    if repo.has("REVERT_HEAD"):  # Of the commit that made a file: its entries go, and later ones stay.
+        made = (name for name in base.keys() - theirs if name == names.DETAILS or names.is_notes(name))
+        theirs = {**theirs, **{name: base[name].partition(b"\n- ")[0] for name in made}}
     both = {name: base.get(name, b"") for name in ours.keys() & theirs}
     merged = {**ours, **theirs, **expected_merge(both, ours, theirs)}
     # What the user has typed since, outside the conflicts or in place of them, is kept as well.

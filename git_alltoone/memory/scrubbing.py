@@ -7,6 +7,7 @@ from git_alltoone.memory.recorder import Recorder
 from git_alltoone.model import names
 from git_alltoone.model.changes import REMOVED
 from git_alltoone.model.fields import FIELDS
+from git_alltoone.model.items import LESSON, Item
 from git_alltoone.model.names import Files
 from git_alltoone.model.records import FORGOTTEN, RANK, STATE, TEXT, Record, is_adopted, short_hash
 from git_alltoone.records.fate import Fates
@@ -25,6 +26,16 @@ def scrub(recorder: Recorder) -> None:
             recorder.fates.drop(key)
         else:
             _scrub(recorder.fates, key)
+
+
+def forgotten_with_words(fates: Fates) -> dict[str, Item]:
+    """By key, the forgotten lessons to which a merge has brought another clone's writes."""
+    keys = (key for r in fates.records.values() if r.writes.get(STATE) == REMOVED for key in r.keys)
+    return {
+        key: Item(LESSON, "")
+        for key in keys
+        if any(record.writes.keys() - _LEFT_OF_IT for record in fates.stored(key))
+    }
 
 
 def _scrub(fates: Fates, key: str) -> None:

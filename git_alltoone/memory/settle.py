@@ -8,7 +8,7 @@ from git_alltoone.memory.disputes import disputes_in
 from git_alltoone.memory.listing import lines_by_words
 from git_alltoone.memory.memory import DATED, QUEUED, Memory, below, without
 from git_alltoone.memory.recorder import Recorder, goals_of
-from git_alltoone.memory.scrubbing import scrub
+from git_alltoone.memory.scrubbing import forgotten_with_words, scrub
 from git_alltoone.memory.task_board import subtask
 from git_alltoone.model.changes import ADDED, BEFORE, FIRST, HOT, NEXT, NOTE, PUT_BACK, STORED, Change
 from git_alltoone.model.fields import NO_DETAILS, DetailsEntry
@@ -39,6 +39,8 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
 
     A task that needs a line gets one in the backlog, unless it goes ahead of a hot one. The caller refills.
     """
+    if is_whole:
+        recorder.touched |= forgotten_with_words(recorder.fates)
     _tell_packages_apart(recorder, is_whole)
     _tell_subtasks_apart(recorder, is_whole)
     memory, fates = recorder.memory._replace(archive=recorder.archive_edits.archive), recorder.fates

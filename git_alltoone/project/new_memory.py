@@ -42,7 +42,9 @@ def fresh_files(project: Project, goal: str = "", lang: str = "", version: int =
         goal=goal,
         hot=tuple(guesses.key_files(_top_level(project), lang)),
     )
-    cold = {name: empty_file(name, lang) for name in names.COLD if not project.files.has(name)}
+    cold = {
+        name: empty_file(name, lang) for name in (*names.COLD, names.DETAILS) if not project.files.has(name)
+    }
     texts = render_hot(lines, parsed, lang) | cold
     parsed = parse_files({name: text.encode() for name, text in texts.items()})
     texts |= render(read_memory(parsed, clock.today()), parsed, lang)

@@ -180,7 +180,8 @@ def _committed(transaction: Transaction, repo: Repo | None, message: str, auto: 
 
 def _blocks(project: Project, repo: Repo, draft: Draft) -> list[str]:
     """A switch of workflow, a migration and the first details edit our blocks in the user's files."""
-    is_first = is_old_format(draft.head.files.get(names.STATE, b"")) or project.files.has(names.DETAILS)
+    has_first_details = names.DETAILS not in draft.head.files and project.files.has(names.DETAILS)
+    is_first = is_old_format(draft.head.files.get(names.STATE, b"")) or has_first_details
     if not (project.change_files.is_ours or is_first):
         return []
     from git_alltoone.saving.marked_blocks import AGENTS, ATTRIBUTES, with_only_our_edits

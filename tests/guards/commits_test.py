@@ -201,7 +201,7 @@ def test_patterns_and_globs_outlast_a_formatter(either):
         "a  b &#60; and many more words",
     ]
     ref = guarded(either, "--in", "**/__tests__/**", *(f"--forbid={pattern}" for pattern in patterns))
-    if not (either.path / "context/details.md").exists():
+    if (either.path / "context/changes").exists():
         either.tool("gather")
     either.write("context/details.md", mdformat.text(either.read("context/details.md"), options={"wrap": 30}))
     [guard] = either.json("guard", "list")["guards"]

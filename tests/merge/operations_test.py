@@ -257,3 +257,28 @@ def test_a_task_added_again_and_then_deleted_by_hand_stays_deleted(project):
     project.edit("context/state.json", f'"{RETRY}"', "")
     project.commit_all()
     assert project.tasks() == []
+
+
+@pytest.mark.parametrize("has_file", [True, False], ids=["from init", "from an older release"])
+def test_reverting_the_first_details_leaves_the_later_ones(project, has_file):
+    if not has_file:
+        project.git("rm", "context/details.md")
+        project.commit_all("Older", "--no-verify")
+    record(project, ("todo", "add", "Dig"), ("todo", "add", "Sow"))
+    record(project, ("todo", "note", "Dig", "half way"))
+    record(project, ("todo", "edit", "Sow", "--owner", "Ann"))
+    project.git("revert", "--no-edit", "HEAD~", code=0 if has_file else 1)
+    project.tool("repair")
+    assert [(task["progress"], task["owner"]) for task in project.json("resume")["todo"]] == [
+        ([], ""),
+        ([], "Ann"),
+    ]
+
+
+def test_repair_finishes_the_revert_of_a_month_s_first_note(project):
+    for text in ("Reverted", "Standing"):
+        record(project, ("remember", text))
+    project.git("revert", "--no-edit", "HEAD~", code=1)
+    project.tool("repair")
+    assert [note["text"] for note in project.json("resume")["remembered"]] == ["Standing"]
+    assert project.status() == ""

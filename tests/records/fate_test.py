@@ -407,3 +407,10 @@ def test_a_write_and_its_revert_leave_nothing_when_they_are_rebased_over_a_rival
     due = played(upstream, [change(task(text), "added") for text in ("New", "Last")], 40)
     assert view(rebased.direct) == view(due.direct)
     assert b"Reverted" not in b"".join(write(rebased.direct, lambda _: []).values())
+
+
+@pytest.mark.parametrize("beside", [set_field(SLIPS, "pinned", "yes"), *ACTIONS["teach"]])
+def test_a_forgotten_lesson_leaves_no_words_whatever_was_written_beside_that(base, beside):
+    merged = played(base, ACTIONS["forget"], 20).merged(base.after(beside, 30), base)
+    for files in (write(merged.direct, lambda _: []), merged.laid()):
+        assert not [name for name, data in files.items() if b"Slips" in data or b"go slowly" in data]

@@ -144,14 +144,16 @@ def test_a_hand_edit_of_the_details_becomes_a_change(team):
 
 def test_a_project_from_before_the_details_gets_their_merge_rule(project):
     project.edit(".gitattributes", "/context/details.md text=auto merge=alltoone\n", "")
-    project.commit_all()
+    project.git("rm", "context/details.md")
+    project.commit_all("Older", "--no-verify")
     do(project, "todo add One --owner A", "pack")
     assert "details.md" in project.read(".gitattributes") and project.status() == ""
 
 
-def test_a_details_file_of_the_projects_own_is_left_alone(project):
+def test_a_details_file_of_the_projects_own_is_left_alone(world):
+    project = world.repo()
     project.write("context/details.md", "# Our details\n\n- task: not yours\n")
-    do(project, "todo add One", "pack")
+    do(project, "init", "todo add One", "pack")
     assert project.status() == "?? context/details.md\n" and project.codes() == []
     assert "own file" in project.tool("todo", "edit", "One", "--owner", "A", code=1).stderr
 
