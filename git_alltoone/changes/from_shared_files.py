@@ -40,7 +40,6 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT
 from git_alltoone.model.records import short_hash
 from git_alltoone.model.settings import WORKFLOW
-from git_alltoone.records.new_record import record_of
 
 _WORKFLOW = Item(SETTING, WORKFLOW).key
 
@@ -50,8 +49,8 @@ def as_changes(
 ) -> tuple[list[Change], dict[str, bytes | None]]:
     """The changes, and what each file that differs becomes: `base`'s again, or that with the new prose.
 
-    The twins of `edited` are in step. `pending` is what waits beside `base`, and `seed` is random.
-    Raises Unreadable.
+    The twins of `edited` are in step. `pending` is what waits beside `base`, and `seed` tells
+    this edit from the same one on another branch. Raises Unreadable.
     """
     before, after = parse_files(base), parse_files(edited)
     old, new = read_lines(before, today), read_lines(after, today)
@@ -92,8 +91,7 @@ def _with_own_tags(changes: list[Change], seed: str) -> Iterator[Change]:
         old, keys, saw, waits, *_ = change.trace
         waits = tuple("+".join(renamed(wait.split("+"))) for wait in waits)
         trace = change.trace._replace(keys=renamed(keys), saw=renamed(saw), waits=waits)
-        tags[old] = short_hash(seed, old)[:8] + record_of(change, trace).checksum
-        yield change._replace(trace=trace._replace(tag=tags[old]))
+        yield change._replace(trace=trace._replace(tag=tags.setdefault(old, short_hash(seed, old))))
 
 
 def _sessions(old: Memory, new: Memory) -> Iterator[Change]:

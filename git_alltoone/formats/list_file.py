@@ -65,6 +65,11 @@ class ListFile(NamedTuple):
     def dated(self) -> bool:
         return self.name != names.HANDOFF
 
+    def has_groups(self, name: str) -> bool:
+        """Whether any entry of that list is under a subheading."""
+        entries = self.entries.items()
+        return any(self.roles[at].inherited for (at, __), entry in entries if entry.list_name == name)
+
     @property
     def lang(self) -> str:
         votes = Counter(vocabulary.language("headings", section.title) for section in self.document.sections)

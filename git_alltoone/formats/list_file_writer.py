@@ -137,8 +137,7 @@ class _Edit:
             first.setdefault(self.list_file.entries[place].item.key, place)
         items = by_key(wanted)
         staying = [first[key] for key in items if key in first]
-        is_grouped = any(self.list_file.roles[place[0]].inherited for place in places)
-        is_ordered = name == TASK or (name in (QUESTION, FILE) and not is_grouped)
+        is_ordered = name == TASK or (name in (QUESTION, FILE) and not self.list_file.has_groups(name))
         kept = self._in_order(staying) if is_ordered else set(staying)
         self.removed |= set(places) - kept
         if not items:

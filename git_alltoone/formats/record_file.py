@@ -17,9 +17,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from git_alltoone.formats.decoding import BOM
-from git_alltoone.model.fields import Details
 from git_alltoone.model.quick_typing import Any
-from git_alltoone.model.records import TEXT, VALUE, Record, short_hash
+from git_alltoone.model.records import VALUE, Record, short_hash
 from git_alltoone.text.secrets import Secret, find_secrets
 
 TITLE = "# Kept by git alltoone: what was added, changed and closed. Don't edit this file.\n"
@@ -27,7 +26,6 @@ SEAL, SETTING_LINE = "seal ", "setting "
 _REVERTED = "reverted "
 ORDERED = ('hot "', 'backlog "')  # The listing's lines whose order counts. The others are sorted.
 _HASH_LENGTH = 16
-_JOINED = {VALUE, "detail", "role", "cause", "fix", *Details._fields}
 _LISTED = ("hot ", "backlog ", "cold ", "ticked ", "field ", SETTING_LINE, _REVERTED)
 
 # The records of the file that was read last, by their lines. Another version of it has few others.
@@ -100,15 +98,9 @@ def reverted_line(words: str) -> str:
     return _REVERTED + short_hash(words)
 
 
-def reverted_lines(record: Record) -> list[str]:
-    """For its wording, and for each piece of a value that a merge may have joined to another."""
-    values = (value for name, value in record.writes.items() if name in _JOINED)
-    pieces = [piece for value in values for piece in pieces_of(value)]
-    return list(map(reverted_line, [record.words, *pieces] if TEXT in record.writes else pieces))
-
-
-def pieces_of(value: str) -> set[str]:
-    return {" ".join(piece.split()) for piece in re.split(r"[;\n]", value)} - {""}
+def pieces_of(field: str, value: str) -> set[str]:
+    """What stays whole when a merge joins the value to another, each with the field's name."""
+    return {" ".join((field, *piece.split())) for piece in re.split(r"[;\n]", value) if piece.strip()}
 
 
 def read_record(line: str) -> Record | None:

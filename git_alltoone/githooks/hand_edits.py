@@ -46,7 +46,8 @@ def record_staged_edits(project: Project, repo: Repo, staged: Staged) -> list[Fi
         files, committed = unformatted(project, names.shared(files), staged.parents[0].files)
         parsed = parse_files(files)
         baseline = find_baseline(project, files, parsed, Past(repo.head(), committed))
-        recorder, orphans = record_edits(read_lines(parsed, clock.today(), baseline), parsed, baseline)
+        lines = read_lines(parsed, clock.today(), baseline, keeps_twins=True)
+        recorder, orphans = record_edits(lines, parsed, baseline)
         if recorder.made and not orphans:  # Those are for `check` to name.
             forget_replaced(recorder.fates, recorder.memory.records, lambda: staged.parents[0].files)
             new = with_edits_on_record(recorder, parsed)

@@ -8,6 +8,7 @@ from git_alltoone.checks.commit import has_gathered
 from git_alltoone.checks.files import leaks
 from git_alltoone.formats.config import uses_pull_requests
 from git_alltoone.formats.decoding import with_lf
+from git_alltoone.git.log import first_commit_mark
 from git_alltoone.git.merges import merge_base
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
@@ -47,7 +48,11 @@ def to_changes(project: Project, base: str) -> Repaired:
         old = unformatted(project, names.shared(start))[0]
         in_step = twins_in_step(_against_the_start(draft, old))
         edited = {**unformatted(project, names.shared(found))[0], **in_step}
-        changes, undone = as_changes(old, edited, read_pending(start), clock.today(), os.urandom(8).hex())
+        # A branch that is stacked on this one holds the same edits, and must give them the same tags.
+        mark = first_commit_mark(repo, f"{repo.commit_id(base)}..HEAD", names.SHARED_PATHSPECS)
+        changes, undone = as_changes(
+            old, edited, read_pending(start), clock.today(), mark or os.urandom(8).hex()
+        )
         wanted = {name: start.get(name) if data == old.get(name) else data for name, data in undone.items()}
         shared = {name: data for name, data in {**edited, **wanted}.items() if data is not None}
         if uses_pull_requests(found) and not uses_pull_requests(files_at(repo, base)):

@@ -7,7 +7,9 @@ from git_alltoone.audit.remerge import base_files, base_of_markers, has_markers,
 from git_alltoone.checks.dropped_side import expected_merge, settled
 from git_alltoone.disk.folder import Folder
 from git_alltoone.formats.conflict_markers import versions
-from git_alltoone.formats.decoding import with_lf
+from git_alltoone.formats.decoding import decode_merged, with_lf
+from git_alltoone.formats.details_file import DetailsFile
+from git_alltoone.formats.notes import without_notes
 from git_alltoone.git.index import BASE, OURS, THEIRS, Index, stage_paths, unmerged_paths
 from git_alltoone.git.merges import continue_operation
 from git_alltoone.git.repo import Repo
@@ -33,7 +35,7 @@ def merged_from_stages(repo: Repo, work_tree: Files) -> dict[str, bytes]:
         base = {**base_files(repo, ["HEAD"], "MERGE_HEAD")}  # Git merged a criss-cross's bases without us.
     if repo.has("REVERT_HEAD"):  # Of the commit that made a file: its entries go, and later ones stay.
         made = (name for name in base.keys() - theirs if name == names.DETAILS or names.is_notes(name))
-        theirs = {**theirs, **{name: base[name].partition(b"\n- ")[0] for name in made}}
+        theirs = {**theirs, **{name: _without_entries(name, base[name]) for name in made}}
     both = {name: base.get(name, b"") for name in ours.keys() & theirs}
     merged = {**ours, **theirs, **expected_merge(both, ours, theirs)}
     # What the user has typed since, outside the conflicts or in place of them, is kept as well.
@@ -45,6 +47,11 @@ def merged_from_stages(repo: Repo, work_tree: Files) -> dict[str, bytes]:
                 typed = versions(name, typed.decode())[0].encode()
             merged[name] = merge_file(name, without_markers(name, both[name]), merged[name], typed)
     return merged
+
+
+def _without_entries(name: str, data: bytes) -> bytes:
+    text = decode_merged(name, data)
+    return (DetailsFile(text).prose() if name == names.DETAILS else without_notes(text)).encode()
 
 
 def markers_merged(repo: Repo | None, files: Files) -> dict[str, bytes]:

@@ -157,7 +157,7 @@ def _dated(memory: Memory) -> Items:
 def seal_of(body: str, memory: Memory, texts: Mapping[str, str], order: str) -> str:
     """Without the headers, which the commit hook writes anew."""
     hot = [(item.key, item.reason, item.detail.split()) for item in memory.hot]
-    queued = [item.key for kind in QUEUED for item in of_kind(memory.hot, kind)]
-    parts = [body, ascii((memory.goal, queued, sorted(hot), [task.key for task in memory.spent]))]
+    in_order = [item.key for kind in (*QUEUED, LESSON) for item in of_kind(memory.hot, kind)]
+    parts = [body, ascii((memory.goal, in_order, sorted(hot), [task.key for task in memory.spent]))]
     parts += (texts.get(name, "").removeprefix(BOM).replace("\r\n", "\n") for name in _SEALED)
     return digest(b"\0".join(map(str.encode, parts)) + order.encode(), size=8) + order

@@ -17,6 +17,7 @@ from git_alltoone.memory.listing import (
 )
 from git_alltoone.memory.memory import QUEUED, Memory, without
 from git_alltoone.memory.parsed_files import TWINS, ParsedFiles
+from git_alltoone.memory.twin_order import in_one_order
 from git_alltoone.merge.views import NOTHING, merge_views
 from git_alltoone.model import names
 from git_alltoone.model.items import (
@@ -57,13 +58,18 @@ def read_memory(parsed: ParsedFiles, today: str, baseline: Baseline | None = Non
     return load_edits(read_lines(parsed, today, baseline), parsed, baseline)
 
 
-def read_lines(parsed: ParsedFiles, today: str, baseline: Baseline | None = None) -> Memory:
-    """What the files list, whatever the records say. With no baseline, the twins give their union."""
+def read_lines(
+    parsed: ParsedFiles, today: str, baseline: Baseline | None = None, keeps_twins: bool = False
+) -> Memory:
+    """What the files list, whatever the records say. With no baseline, the twins give their union.
+
+    A caller that `keeps_twins` as they are must not record a move that only one of them has.
+    """
     base = _agreed(baseline.parsed) if baseline else NOTHING
     if baseline and baseline.goal:
         base = base._replace(lists=base.lists | {GOAL: goal_list(baseline.goal)})
     handoff, context = parsed.handoff.view, parsed.context
-    view = _reconcile(base, handoff, context)
+    view = in_one_order(_reconcile(base, handoff, context), parsed, with_moves=not keeps_twins)
     backlog, data = parsed.backlog.view, parsed.state.data
     memory = Memory(
         header=max(parsed.headers[::-1], key=lambda header: header.version)._replace(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from git_alltoone.formats.details_file import DetailsFile
 from git_alltoone.formats.record_file import record_file
 from git_alltoone.memory.recorder import Recorder
 from git_alltoone.model import names
@@ -14,7 +15,7 @@ from git_alltoone.records.fate import Fates
 from git_alltoone.records.record_set import Records
 from git_alltoone.text.secrets import mask
 
-_LEFT_OF_IT = (STATE, FORGOTTEN, RANK)  # Of a lesson that is forgotten.
+_LEFT_OF_IT = (STATE, FORGOTTEN, RANK, "since", "pinned")  # Of a forgotten lesson, in case of a revert.
 _FREE_TEXT = ("detail", "cause", "fix", "progress", "outcome", *(row.name for row in FIELDS if row.kind))
 
 
@@ -28,13 +29,13 @@ def scrub(recorder: Recorder) -> None:
             _scrub(recorder.fates, key)
 
 
-def forgotten_with_words(fates: Fates) -> dict[str, Item]:
+def forgotten_with_words(fates: Fates, details: DetailsFile) -> dict[str, Item]:
     """By key, the forgotten lessons to which a merge has brought another clone's writes."""
     keys = (key for r in fates.records.values() if r.writes.get(STATE) == REMOVED for key in r.keys)
     return {
         key: Item(LESSON, "")
         for key in keys
-        if any(record.writes.keys() - _LEFT_OF_IT for record in fates.stored(key))
+        if details.with_key(key) or any(record.writes.keys() - _LEFT_OF_IT for record in fates.stored(key))
     }
 
 

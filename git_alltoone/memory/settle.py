@@ -40,7 +40,7 @@ def settled(recorder: Recorder, is_whole: bool) -> Memory:
     A task that needs a line gets one in the backlog, unless it goes ahead of a hot one. The caller refills.
     """
     if is_whole:
-        recorder.touched |= forgotten_with_words(recorder.fates)
+        recorder.touched |= forgotten_with_words(recorder.fates, recorder.memory.details)
     _tell_packages_apart(recorder, is_whole)
     _tell_subtasks_apart(recorder, is_whole)
     memory, fates = recorder.memory._replace(archive=recorder.archive_edits.archive), recorder.fates

@@ -2,17 +2,20 @@
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from git_alltoone.formats.record_file import (
     ORDERED,
     TITLE,
     RecordFile,
+    pieces_of,
     read_record,
-    reverted_lines,
+    reverted_line,
     write_body,
 )
 from git_alltoone.merge.lists import merge_keys, pick
+from git_alltoone.model.records import TEXT, Record
 from git_alltoone.text.shared_start import shared_start
 
 _TAG = re.compile(r"\n(\[[^,\n]*)")
@@ -56,9 +59,26 @@ def merge_in_full(base: str, ours: str, theirs: str) -> str:
     kept = [side for side, file in ((our, files[1]), (their, files[2])) if file.text.startswith(TITLE)]
     taken_out = [line for tag, line in old.items() if any(tag not in side for side in kept)]
     # Other files may keep their words until a write mends them, so no later step of a rebase lifts a mark.
-    marks = {mark for record in filter(None, map(read_record, taken_out)) for mark in reverted_lines(record)}
-    body = write_body(lines, [*listing, *marks, *files[1].reverted, *files[2].reverted])
+    marks = _left_behind(taken_out, [line for tag, line in (our | their).items() if tag not in old])
+    body = write_body(lines, [*listing, *map(reverted_line, marks), *files[1].reverted, *files[2].reverted])
     return max((file.text for file in files[1:] if file.body == body), default=body)
+
+
+def _left_behind(taken_out: list[str], added: list[str]) -> Iterator[str]:
+    """The wordings whose lines may have moved, and the pieces of values that had a rival to be joined to."""
+    others = list(filter(None, map(read_record, added if taken_out else ())))
+    for record in filter(None, map(read_record, taken_out)):
+        yield from [record.words] if TEXT in record.writes else ()
+        contested = {name for other in others if _are_rivals(record, other) for name in other.writes}
+        for name in contested & record.writes.keys():
+            yield from pieces_of(name, record.writes[name])
+
+
+def _are_rivals(one: Record, other: Record) -> bool:
+    """Two that each added an item may have added the same one."""
+    if one.kind != other.kind or one.tag in other.saw:
+        return False
+    return not (one.keys and other.keys and set(one.keys).isdisjoint(other.keys))
 
 
 def _lists(file: RecordFile) -> dict[str, dict[str, str]]:

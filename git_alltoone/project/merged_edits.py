@@ -38,7 +38,7 @@ def _with_side(side: Files, files: Files) -> dict[str, bytes]:
     if not all(name in side for name in KEPT_BY_US):
         return {}
     parsed = parse_files(side)
-    lines = read_lines(parsed, clock.today())
+    lines = read_lines(parsed, clock.today(), keeps_twins=True)
     if parsed.differences() or is_sealed(lines, parsed):
         return {}
     recorder = record_edits(lines, parsed, None)[0]

@@ -1,5 +1,7 @@
 """Every way that git combines two histories ends with healthy memory and no manual step."""
 
+import time
+
 import pytest
 
 RETRY = "Add retry on timeout"
@@ -276,8 +278,9 @@ def test_reverting_the_first_details_leaves_the_later_ones(project, has_file):
 
 
 def test_repair_finishes_the_revert_of_a_month_s_first_note(project):
-    for text in ("Reverted", "Standing"):
-        record(project, ("remember", text))
+    project.write(f"context/notes/{time.strftime('%Y-%m')}.md", "# Notes\n\n* Reverted\n")
+    project.commit_all()
+    record(project, ("remember", "Standing"))
     project.git("revert", "--no-edit", "HEAD~", code=1)
     project.tool("repair")
     assert [note["text"] for note in project.json("resume")["remembered"]] == ["Standing"]

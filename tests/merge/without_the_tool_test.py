@@ -102,3 +102,18 @@ def test_lines_typed_under_an_item_outlive_being_turned_into_a_change(team):
     do(team, "pack", "gather")
     assert "Alpha\n  - by Friday\n" in team.read("handoff.md")
     assert "lasts\n  - from the yard\n" in team.read("context/decisions-active.md")
+
+
+@pytest.mark.parametrize("name", ["handoff.md", "context/open-questions.md"])
+def test_questions_that_are_reordered_in_one_twin_and_committed_stay_so(project, name):
+    for text in ("Alpha?", "Bravo?"):
+        project.tool("question", "add", text)
+    project.tool("pack")
+    project.write(
+        name, project.read(name).replace("Alpha", "@").replace("Bravo", "Alpha").replace("@", "Bravo")
+    )
+    project.commit_all()
+    for _ in range(2):
+        assert [question["text"] for question in project.json("resume")["questions"]] == ["Bravo?", "Alpha?"]
+        project.tool("todo", "add", "Dig")
+    assert project.read("handoff.md").index("Bravo") < project.read("handoff.md").index("Alpha")

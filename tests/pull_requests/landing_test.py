@@ -265,3 +265,22 @@ def test_a_revert_reaches_an_older_branch_that_merges_it(team):
     team.git("switch", "older")
     team.git("merge", "--no-ff", "--no-edit", "main")
     assert team.tasks() == []
+
+
+def test_stacked_branches_give_the_edits_that_they_share_the_same_records(project):
+    for name, task in (("lower", "Send receipts"), ("upper", "Add refunds")):
+        project.git("switch", "--create", name)
+        project.tool("todo", "add", task)
+        project.tool("pack")
+    project.git("switch", "main")
+    project.tool("config", "workflow", "pull-requests")
+    project.tool("pack")
+    for name in ("lower", "upper"):
+        project.git("switch", name)
+        project.tool("repair", "--to-changes", "main")
+    project.git("switch", "main")
+    project.git("merge", "--no-edit", "lower")
+    project.tool("todo", "done", "receipts")
+    project.tool("pack")
+    project.git("merge", "--no-edit", "upper")
+    assert project.tasks() == ["Add refunds"]

@@ -414,3 +414,12 @@ def test_a_forgotten_lesson_leaves_no_words_whatever_was_written_beside_that(bas
     merged = played(base, ACTIONS["forget"], 20).merged(base.after(beside, 30), base)
     for files in (write(merged.direct, lambda _: []), merged.laid()):
         assert not [name for name, data in files.items() if b"Slips" in data or b"go slowly" in data]
+
+
+@pytest.mark.parametrize("typed", ["Ann", "Bob; Ann"])
+def test_a_value_that_was_just_reverted_can_be_typed_by_hand(base, typed):
+    start = base.after(set_field(ONE, "owner", "Bob"), 19)
+    written = start.after(set_field(ONE, "owner", "Ann"), 20)
+    files = written.after(set_field(TWO, "owner", "Cy"), 21).merged(start, written).direct
+    files[names.DETAILS] = files[names.DETAILS].replace(b"Bob", typed.encode())
+    assert AllDetails(memory_of(files)).of(ONE).owner == typed

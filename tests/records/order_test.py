@@ -57,3 +57,10 @@ def test_a_row_that_is_typed_at_the_top_is_ahead_of_one_that_a_merge_has_folded(
     typed = start._replace(direct=start.direct | {names.HANDOFF: handoff})
     merged = typed.merged(with_added(start, DECISION, "A", 10), start)
     assert listed(merged.direct, DECISION) == ["Typed", "Z", "A"]
+
+
+def test_lessons_keep_one_order_though_their_copies_are_swapped():
+    files = with_added(State.empty(), LESSON, ["one", "two"], 1).direct
+    files[names.HANDOFF] = files[names.HANDOFF].replace(b"- one\n- two\n", b"- two\n- one\n")
+    assert b"- two\n" in files[names.HANDOFF].partition(b"- one\n")[0]
+    assert listed(files, LESSON) == listed(write(files, goal("Go on")), LESSON) == ["one", "two"]

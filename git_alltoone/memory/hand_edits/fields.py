@@ -90,8 +90,10 @@ def _typed_value(
     is_of_pieces = sorted({part for parts in pieces for part in parts}) == _parts(value) not in pieces
     if (not records.file.seal or len(listed) > 1) and value.strip() and is_of_pieces:
         return []
-    unknown = pieces_of(value).difference(*map(pieces_of, written))
-    if unknown and all(map(records.is_reverted, unknown)):  # It was joined before its record was taken out.
+    # It may also have been joined to one whose record was taken out afterwards.
+    whole = pieces_of(name, value)
+    unknown = whole.difference(*(pieces_of(name, text) for text in written))
+    if set() < unknown < whole and all(map(records.is_reverted, unknown)):
         return []
     return [Field(name, recorded, value)]
 

@@ -40,7 +40,7 @@ def record_goal(recorder: Recorder, listing: Listing, lines: Mapping[str, Item])
         )
         recorder.write(change, kept)
     for task, rival in zip(tasks, rivals, strict=True):
-        if rival not in known and not all(map(recorder.memory.records.is_reverted, pieces_of(rival))):
+        if rival not in known and not all(map(recorder.memory.records.is_reverted, pieces_of(VALUE, rival))):
             recorder.ask(Change(task, ADDED))
     for task in (Item(TASK, GOAL_DISPUTE + rival) for rival in goals_of(fate)[1:]):
         if task.key not in lines and listing.has(task):
