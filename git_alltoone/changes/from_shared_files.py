@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from git_alltoone.changes.diff import diff
+from git_alltoone.changes.from_records import changes_of
 from git_alltoone.changes.overlay import memory_with
 from git_alltoone.changes.pending import Pending
 from git_alltoone.formats import json_text, notes, vocabulary
 from git_alltoone.formats.archive import Archive
+from git_alltoone.formats.change_file import Entry
 from git_alltoone.formats.config import read_settings, settings_in
 from git_alltoone.formats.decoding import BOM
 from git_alltoone.formats.details_file import DetailsFile
@@ -40,25 +42,32 @@ from git_alltoone.model.names import Files
 from git_alltoone.model.notes import CONVENTION, FACT
 from git_alltoone.model.records import short_hash
 from git_alltoone.model.settings import WORKFLOW
+from git_alltoone.records.fate import LISTED
 
 _WORKFLOW = Item(SETTING, WORKFLOW).key
 
 
 def as_changes(
-    base: Files, edited: Files, pending: Pending, today: str, seed: str
+    base: Files, edited: Files, pending: Pending, today: str, seed: str | None
 ) -> tuple[list[Change], dict[str, bytes | None]]:
     """The changes, and what each file that differs becomes: `base`'s again, or that with the new prose.
 
-    The twins of `edited` are in step. `pending` is what waits beside `base`, and `seed` tells
-    this edit from the same one on another branch. Raises Unreadable.
+    The twins of `edited` are in step. `pending` is what waits beside `base`. A `seed` tells a new edit from
+    the same one on another branch. Committed edits have none: a stacked branch holds them too, and must give
+    them the same records. Raises Unreadable.
     """
     before, after = parse_files(base), parse_files(edited)
     old, new = read_lines(before, today), read_lines(after, today)
     budget = Budget(before, settings_in(base), language(before, settings_in(base)))
-    known = memory_with(load_edits(old, before), pending, budget)[0]
+    start = load_edits(old, before)
+    known, listing = memory_with(start, pending, budget)[0], listing_of(old)
+    if recorded := _recorded(known, old, new) if seed is None else []:
+        entries = [*pending.entries, *(Entry(c, id=c.trace.tag) for c in recorded if c.trace)]
+        known = memory_with(start, pending._replace(entries=entries), budget)[0]
+        listing = new.records.file.listing
     lines = new._replace(records=known.records)
-    recorder = record_edits(lines, after, Baseline(before, exact=True), listing_of(old))[0]
-    changes = [*_with_own_tags(recorder.made, seed), *_sessions(old, new)]
+    typed = record_edits(lines, after, Baseline(before, exact=True), listing)[0].made
+    changes = [*recorded, *(typed if seed is None else _with_own_tags(typed, seed)), *_sessions(old, new)]
     if new.triggers != old.triggers:
         changes.append(Change(Item(SETTING, TRIGGERS, canonical(list(new.triggers))), CHANGED))
     files = _without_items(old, new, before, after, budget.lang, bool(changes))
@@ -77,6 +86,16 @@ def as_changes(
             changes += (_as_setting(c) if name == names.CONFIG else c for c in own if c.item.key != _WORKFLOW)
             undone[name] = base.get(name)
     return changes, undone
+
+
+def _recorded(known: Memory, old: Memory, new: Memory) -> list[Change]:
+    """What a branch has records of. If it has reverted earlier ones, only its lines say all that it did."""
+    if not old.records.file.lines or not old.records.file.tags <= new.records.file.tags:
+        return []
+    fates = known.records.fates
+    records = (record for record in new.records.file.records if record and record.tag not in fates.records)
+    notes = (item for side in (old, new) for item in side.details.items() if item.kind not in LISTED)
+    return list(changes_of(records, fates, notes))
 
 
 def _with_own_tags(changes: list[Change], seed: str) -> Iterator[Change]:

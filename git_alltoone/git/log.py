@@ -81,14 +81,6 @@ def commit_that_added(repo: Repo, path: str) -> str:
     return repo.text("log", "-1", "--no-show-signature", "--format=%H", "--diff-filter=A", "--", path)
 
 
-def first_commit_mark(repo: Repo, span: str, paths: Sequence[str]) -> str:
-    """What a rebase keeps of the oldest commit that changed these files: author, time, subject and paths."""
-    options = ("--no-merges", "--topo-order", "--reverse", "--format=%H")
-    if not (first := repo.text("log", *_PLAINLY, *options, span, "--", *paths).split()[:1]):
-        return ""
-    return repo.text("show", *_PLAINLY, "--name-only", "--no-renames", "--format=%ae %at %s", *first, "--")
-
-
 def oldest_to_bring(repo: Repo, commits: list[str], words: str, paths: Sequence[str]) -> tuple[str, int]:
     """With its time, the one that brought the words into these files, or with no words added them."""
     lines = _log_of(

@@ -1,6 +1,5 @@
 """Turning what a branch did to the shared files into a change file, so that its pull request can land."""
 
-import os
 
 from git_alltoone.changes.from_shared_files import as_changes
 from git_alltoone.changes.pending import read_pending
@@ -8,7 +7,6 @@ from git_alltoone.checks.commit import has_gathered
 from git_alltoone.checks.files import leaks
 from git_alltoone.formats.config import uses_pull_requests
 from git_alltoone.formats.decoding import with_lf
-from git_alltoone.git.log import first_commit_mark
 from git_alltoone.git.merges import merge_base
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
@@ -48,11 +46,7 @@ def to_changes(project: Project, base: str) -> Repaired:
         old = unformatted(project, names.shared(start))[0]
         in_step = twins_in_step(_against_the_start(draft, old))
         edited = {**unformatted(project, names.shared(found))[0], **in_step}
-        # A branch that is stacked on this one holds the same edits, and must give them the same tags.
-        mark = first_commit_mark(repo, f"{repo.commit_id(base)}..HEAD", names.SHARED_PATHSPECS)
-        changes, undone = as_changes(
-            old, edited, read_pending(start), clock.today(), mark or os.urandom(8).hex()
-        )
+        changes, undone = as_changes(old, edited, read_pending(start), clock.today(), seed=None)
         wanted = {name: start.get(name) if data == old.get(name) else data for name, data in undone.items()}
         shared = {name: data for name, data in {**edited, **wanted}.items() if data is not None}
         if uses_pull_requests(found) and not uses_pull_requests(files_at(repo, base)):

@@ -78,13 +78,15 @@ class Fate(NamedTuple):
     def entries(self, field: str) -> dict[str, str]:
         """A list's texts, by the names that their writes go by."""
         names = (name for name in self.heads if name.startswith(f"{field} "))
-        found = sorted((_entry(min(head.writes[name] for head in self.heads[name])), name) for name in names)
+        found = sorted(
+            (entry_of(min(head.writes[name] for head in self.heads[name])), name) for name in names
+        )
         return {name: text for (_, text), name in found if text}
 
     @property
     def next_turn(self) -> int:
         lists = (head.writes[name] for name, heads in self.heads.items() if " " in name for head in heads)
-        return max((_entry(value)[0] for value in lists), default=0) + 1
+        return max((entry_of(value)[0] for value in lists), default=0) + 1
 
     def seen(self, fields: Iterable[str]) -> tuple[str, ...]:
         """What a write to these fields replaces."""
@@ -311,7 +313,7 @@ def rank_of(record: Record) -> float:
     return rank if isfinite(rank) else 0.0
 
 
-def _entry(value: str) -> tuple[int, str]:
+def entry_of(value: str) -> tuple[int, str]:
     """A list's entry is stored as its number and its text, and as nothing once it is taken out."""
     turn, _, text = value.partition(" ")
     return int(turn[:9]) if turn.isdecimal() else 0, text

@@ -7,6 +7,9 @@ from typing import NamedTuple
 import pytest
 
 from git_alltoone.changes.diff import diff
+from git_alltoone.changes.from_shared_files import as_changes
+from git_alltoone.changes.pending import read_pending
+from git_alltoone.formats.change_file import first_line, write_change
 from git_alltoone.memory.details import AllDetails
 from git_alltoone.memory.refs import find_closed
 from git_alltoone.merge.files import merge_files
@@ -14,7 +17,7 @@ from git_alltoone.model import names
 from git_alltoone.model.changes import Change, Field
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
 from git_alltoone.records.item_fields import changed
-from tests.formats.memories import memory_of, write
+from tests.formats.memories import TODAY, memory_of, write
 from tests.formats.texts import FUZZ
 from tests.records.replicas import TIGHT, State, change, entry, goal, set_field, task, tasks_in, view
 
@@ -423,3 +426,21 @@ def test_a_value_that_was_just_reverted_can_be_typed_by_hand(base, typed):
     files = written.after(set_field(TWO, "owner", "Cy"), 21).merged(start, written).direct
     files[names.DETAILS] = files[names.DETAILS].replace(b"Bob", typed.encode())
     assert AllDetails(memory_of(files)).of(ONE).owner == typed
+
+
+def as_change_file(fork, tip, number):
+    """What `repair --to-changes` makes of a branch."""
+    changes = as_changes(fork.direct, tip.direct, read_pending({}), TODAY, seed=None)[0]
+    path = f"{names.CHANGES}/000001-{number:08x}-x.txt"
+    return {path: (first_line(path) + "".join(write_change(change, "en") for change in changes)).encode()}
+
+
+@pytest.mark.parametrize("name", ACTIONS)
+def test_stacked_branches_that_are_turned_into_changes_end_as_their_merge_would(name):
+    """The upper one acts on what the lower one added, and may be turned before or after that has landed."""
+    fork = State.empty().after(change(task("First"), "added"), 99)
+    lower = played(fork, BASE, 1)
+    upper = played(lower, ACTIONS[name], 20)
+    for upper_fork in (lower, fork)[: 1 if name == "forget" else 2]:
+        files = fork.direct | as_change_file(fork, lower, 2) | as_change_file(upper_fork, upper, 1)
+        assert view(State({}, files).laid()) == view(upper.direct)
