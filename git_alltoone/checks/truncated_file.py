@@ -16,6 +16,8 @@ _TAKEN_IN = (*names.HOT, names.BACKLOG)
 
 def damage(name: str, files: Files, known: bytes) -> str:
     """What happened to the file since it was `known`; empty if that may well be an edit."""
+    if name == names.DETAILS and known.count(b"\n") <= 3 and not _entries(known):
+        return ""  # As `init` made it. A project may want the name for a file of its own.
     if name not in files:
         return MISSING
     old, new = (with_lf(data).removeprefix(BOM.encode()) for data in (known, files[name]))

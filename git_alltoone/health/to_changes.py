@@ -1,6 +1,5 @@
 """Turning what a branch did to the shared files into a change file, so that its pull request can land."""
 
-
 from git_alltoone.changes.from_shared_files import as_changes
 from git_alltoone.changes.pending import read_pending
 from git_alltoone.checks.commit import has_gathered

@@ -265,7 +265,7 @@ def test_a_task_added_again_and_then_deleted_by_hand_stays_deleted(project):
 def test_reverting_the_first_details_leaves_the_later_ones(project, has_file):
     if not has_file:
         project.git("rm", "context/details.md")
-        project.commit_all("Older", "--no-verify")
+        project.commit_all()
     record(project, ("todo", "add", "Dig"), ("todo", "add", "Sow"))
     record(project, ("todo", "note", "Dig", "half way"))
     record(project, ("todo", "edit", "Sow", "--owner", "Ann"))

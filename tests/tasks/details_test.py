@@ -145,7 +145,7 @@ def test_a_hand_edit_of_the_details_becomes_a_change(team):
 def test_a_project_from_before_the_details_gets_their_merge_rule(project):
     project.edit(".gitattributes", "/context/details.md text=auto merge=alltoone\n", "")
     project.git("rm", "context/details.md")
-    project.commit_all("Older", "--no-verify")
+    project.commit_all()
     do(project, "todo add One --owner A", "pack")
     assert "details.md" in project.read(".gitattributes") and project.status() == ""
 
