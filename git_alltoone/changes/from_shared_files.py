@@ -1,7 +1,7 @@
 """What was done to the shared files, as changes that do it again, and the files with that undone."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from git_alltoone.changes.diff import diff
@@ -44,30 +44,31 @@ from git_alltoone.model.records import short_hash
 from git_alltoone.model.settings import WORKFLOW
 from git_alltoone.records.fate import LISTED
 
+Seeds = Callable[[Change], str]  # What tells a hand edit from the same one on another branch, if anything.
+
 _WORKFLOW = Item(SETTING, WORKFLOW).key
 
 
 def as_changes(
-    base: Files, edited: Files, pending: Pending, today: str, seed: str | None
+    base: Files, edited: Files, pending: Pending, today: str, seed_of: Seeds, with_records: bool = False
 ) -> tuple[list[Change], dict[str, bytes | None]]:
     """The changes, and what each file that differs becomes: `base`'s again, or that with the new prose.
 
-    The twins of `edited` are in step. `pending` is what waits beside `base`. A `seed` tells a new edit from
-    the same one on another branch. Committed edits have none: a stacked branch holds them too, and must give
-    them the same records. Raises Unreadable.
+    The twins of `edited` are in step. `pending` is what waits beside `base`. `with_records`, those of `edited`
+    become changes and keep their tags, so that branches which share them agree. Raises Unreadable.
     """
     before, after = parse_files(base), parse_files(edited)
     old, new = read_lines(before, today), read_lines(after, today)
     budget = Budget(before, settings_in(base), language(before, settings_in(base)))
     start = load_edits(old, before)
     known, listing = memory_with(start, pending, budget)[0], listing_of(old)
-    if recorded := _recorded(known, old, new) if seed is None else []:
+    if recorded := _recorded(known, old, new) if with_records else []:
         entries = [*pending.entries, *(Entry(c, id=c.trace.tag) for c in recorded if c.trace)]
         known = memory_with(start, pending._replace(entries=entries), budget)[0]
         listing = new.records.file.listing
     lines = new._replace(records=known.records)
     typed = record_edits(lines, after, Baseline(before, exact=True), listing)[0].made
-    changes = [*recorded, *(typed if seed is None else _with_own_tags(typed, seed)), *_sessions(old, new)]
+    changes = [*recorded, *_with_own_tags(typed, seed_of), *_sessions(old, new)]
     if new.triggers != old.triggers:
         changes.append(Change(Item(SETTING, TRIGGERS, canonical(list(new.triggers))), CHANGED))
     files = _without_items(old, new, before, after, budget.lang, bool(changes))
@@ -98,7 +99,7 @@ def _recorded(known: Memory, old: Memory, new: Memory) -> list[Change]:
     return list(changes_of(records, fates, notes))
 
 
-def _with_own_tags(changes: list[Change], seed: str) -> Iterator[Change]:
+def _with_own_tags(changes: list[Change], seed_of: Seeds) -> Iterator[Change]:
     """A hand edit's tag comes from its content. Two branches may make the same, and one may be reverted."""
     tags: dict[str, str] = {}
 
@@ -110,7 +111,8 @@ def _with_own_tags(changes: list[Change], seed: str) -> Iterator[Change]:
         old, keys, saw, waits, *_ = change.trace
         waits = tuple("+".join(renamed(wait.split("+"))) for wait in waits)
         trace = change.trace._replace(keys=renamed(keys), saw=renamed(saw), waits=waits)
-        yield change._replace(trace=trace._replace(tag=tags.setdefault(old, short_hash(seed, old))))
+        tags[old] = short_hash(seed, old) if (seed := seed_of(change)) else old
+        yield change._replace(trace=trace._replace(tag=tags[old]))
 
 
 def _sessions(old: Memory, new: Memory) -> Iterator[Change]:

@@ -77,6 +77,12 @@ def commits_with_words(repo: Repo, words: str, *span: str, paths: Sequence[str],
     return repo.text("log", *_PLAINLY, *options, *span, "--", *paths).split()
 
 
+def last_authorship(repo: Repo, words: str, span: str, paths: Sequence[str]) -> str:
+    """The author's address and time, of the last commit that changed a line with these words."""
+    pattern = "".join(f"\\{c}" if c in ".[^$*+?(){|\\" else c for c in words)
+    return repo.text("log", *_PLAINLY, "-1", "--format=%ae %at", f"-G{pattern}", span, "--", *paths)
+
+
 def commit_that_added(repo: Repo, path: str) -> str:
     return repo.text("log", "-1", "--no-show-signature", "--format=%H", "--diff-filter=A", "--", path)
 

@@ -24,7 +24,9 @@ def in_commit(parent: Files, files: Files) -> list[Finding]:
     from git_alltoone.changes.pending import read_pending
 
     with suppress(Unreadable):  # That has a finding of its own.
-        if as_changes(names.items_only(parent), names.items_only(files), read_pending({}), "", "")[0]:
+        if as_changes(names.items_only(parent), names.items_only(files), read_pending({}), "", lambda __: "")[
+            0
+        ]:
             message = _(
                 "this commit edits items in {edited}, which would conflict in a pull request",
                 edited=", ".join(edited),

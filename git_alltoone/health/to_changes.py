@@ -1,11 +1,15 @@
 """Turning what a branch did to the shared files into a change file, so that its pull request can land."""
 
+from functools import partial
+
 from git_alltoone.changes.from_shared_files import as_changes
 from git_alltoone.changes.pending import read_pending
 from git_alltoone.checks.commit import has_gathered
 from git_alltoone.checks.files import leaks
+from git_alltoone.formats.archive import plain_run
 from git_alltoone.formats.config import uses_pull_requests
 from git_alltoone.formats.decoding import with_lf
+from git_alltoone.git.log import last_authorship
 from git_alltoone.git.merges import merge_base
 from git_alltoone.git.repo import Repo
 from git_alltoone.git.trees import files_at
@@ -16,6 +20,7 @@ from git_alltoone.locale.terms import counted
 from git_alltoone.memory.load import Baseline, dated, read_lines
 from git_alltoone.memory.parsed_files import parse_files
 from git_alltoone.model import names
+from git_alltoone.model.changes import Change
 from git_alltoone.model.errors import Refusal
 from git_alltoone.model.names import Files
 from git_alltoone.model.settings import PULL_REQUESTS
@@ -24,6 +29,7 @@ from git_alltoone.project.baseline import keep_snapshot
 from git_alltoone.project.last_good_copy import keep_copies, unformatted
 from git_alltoone.project.project import Project, need_repo
 from git_alltoone.pull_requests.switching import refuse_foreign_changes, switched_files
+from git_alltoone.records.new_record import is_closing
 from git_alltoone.saving.change_file import open_change_file
 from git_alltoone.saving.commit import commit, memory_paths, refuse_mid_operation
 from git_alltoone.saving.draft import Draft, as_checked_out, open_shared, twins_in_step
@@ -45,7 +51,10 @@ def to_changes(project: Project, base: str) -> Repaired:
         old = unformatted(project, names.shared(start))[0]
         in_step = twins_in_step(_against_the_start(draft, old))
         edited = {**unformatted(project, names.shared(found))[0], **in_step}
-        changes, undone = as_changes(old, edited, read_pending(start), clock.today(), seed=None)
+        seed_of = partial(_seed, repo, f"{repo.commit_id(base)}..HEAD")
+        changes, undone = as_changes(
+            old, edited, read_pending(start), clock.today(), seed_of, with_records=True
+        )
         wanted = {name: start.get(name) if data == old.get(name) else data for name, data in undone.items()}
         shared = {name: data for name, data in {**edited, **wanted}.items() if data is not None}
         if uses_pull_requests(found) and not uses_pull_requests(files_at(repo, base)):
@@ -91,6 +100,15 @@ def _against_the_start(draft: Draft, start: Files) -> Draft:
         return draft
     baseline = Baseline(parse_files(start), exact=False)
     return draft._replace(lines=dated(read_lines(draft.parsed, clock.today(), baseline), draft.parsed))
+
+
+def _seed(repo: Repo, span: str, change: Change) -> str:
+    """A stacked branch holds the same commit and must get the same seed, even after a rebase.
+
+    Only for a closing is it plain which commit made it: the last to touch the item's words.
+    """
+    words = plain_run(change.item.text) if is_closing(change) else ""
+    return words and last_authorship(repo, words, span, names.SHARED_PATHSPECS)
 
 
 def _start(repo: Repo, base: str, found: Files) -> Files:

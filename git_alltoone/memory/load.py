@@ -52,6 +52,7 @@ class Baseline(NamedTuple):
     parsed: ParsedFiles
     exact: bool  # Its header is still in the work tree, so no git operation has changed memory since.
     goal: str = ""  # Where its twins differ on the goal: the last one that they agreed on.
+    last_write: ParsedFiles | None = None  # This clone's. Whoever typed here has seen its lines.
 
 
 def read_memory(parsed: ParsedFiles, today: str, baseline: Baseline | None = None) -> Memory:
@@ -145,8 +146,10 @@ def record_edits(
         if item.key not in by_key(lines.hot):
             recorder.adopt_closed(item)
     missing = [name for name in (*names.COLD, names.DETAILS) if not parsed.texts.get(name, "").strip()]
+    written = read_lines(baseline.last_write, "") if baseline and baseline.last_write else None
+    seen = by_key((*written.hot, *written.backlog)) if written else {}
     both = without(parsed.handoff.view.of(TICKED), by_key(lines.spent))
-    typed = Typed(Listing(listing), _marked(parsed), missing, before, ticked_and_open=both)
+    typed = Typed(Listing(listing), _marked(parsed), missing, before, both, seen)
     return recorder, record_hand_edits(recorder, typed)
 
 

@@ -116,9 +116,15 @@ class Recorder:
     def take(self, change: Change) -> None:
         """For a change that has its trace."""
         assert change.trace
-        if change.item.kind in LISTED:
+        item, trace = change.item, change.trace
+        # The revert of a gather makes an addition wait again, while its later records and their entries stay.
+        if not trace.keys and trace.tag not in self.fates.records and self.fates.stored(trace.tag):
+            self._keep(change, trace, is_filed=bool(self.archive_edits.unrecorded(item, self.fates)))
             self._account_for(change)
-        self._keep(change, change.trace)
+            return
+        if item.kind in LISTED:
+            self._account_for(change)
+        self._keep(change, trace)
 
     def is_about_another(self, change: Change, trace: Trace) -> bool:
         """Whether a hand has given the change a record whose keys are not those of the item that it names."""
@@ -214,6 +220,8 @@ class Recorder:
                 self.archive_edits.reopen(change.item, [target], with_trace=False)
             elif target.writes.get(STATE, REMOVED) not in ("", REMOVED):
                 self.archive_edits.close(change.item, target)
+            elif target.keys and TEXT in target.writes:
+                self.archive_edits.reword(change.item, target, is_undone=change.did == REVERTED)
 
     def _account_for(self, change: Change) -> None:
         if change.did in OPENING or not self.fates.live(change.item):
@@ -384,7 +392,8 @@ def _seen(change: Change, record: Record, fate: Fate, is_from_a_file: bool) -> t
     if change.item.kind == SESSION:
         return tuple(sorted(head.tag for head in fate.heads[VALUE]))
     its_words = [r.tag for r in fate.records if TEXT in r.writes and r.wording.key == change.item.key]
-    if is_from_a_file and is_closing(change) and its_words:  # Likewise the wording.
-        later = {r.tag for r in fate.records if TEXT in r.writes} - set(its_words)
-        return tuple(sorted({*fate.seen(record.writes), *its_words} - later))
+    if is_from_a_file and is_closing(change) and its_words:  # Likewise the wording, and what that replaced.
+        earlier = {tag for r in fate.records if r.tag in its_words for tag in r.saw}
+        wordings = {r.tag for r in fate.records if TEXT in r.writes}
+        return tuple(sorted(set(fate.seen(record.writes)) - wordings | wordings & {*its_words, *earlier}))
     return fate.seen([*record.writes, *([TEXT] if is_closing(change) else [])])

@@ -37,6 +37,7 @@ def find_baseline(project: Project, files: Files, parsed: ParsedFiles, head: Pas
     found = _latest_baseline(project, files, parsed, head)
     if not found or found.parsed is parsed:
         return _with_agreed_goal(project, found)
+    found = found._replace(last_write=if_readable(parse_files, _read_snapshot(project).files))
     # A file with an older header came from a checkout or an editor's old buffer, and never had what it lacks.
     stale = [h for h in parsed.headers if all(is_older(h, other) for other in found.parsed.headers)]
     return _with_agreed_goal(project, _committed_with(project, stale) if stale else found)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from git_alltoone.formats.archive import ROLE, Archive
 from git_alltoone.formats.item_lines import join_parts
 from git_alltoone.model.changes import REMOVED, Change
-from git_alltoone.model.items import GOAL, REOPENED, REPLACED, REWORDED, Closed, Item
+from git_alltoone.model.items import GOAL, REOPENED, REPLACED, REWORDED, Closed, Item, successor
 from git_alltoone.model.records import ANSWER, STATE, SUCCESSOR, TEXT, VALUE, Record
 from git_alltoone.records.fate import Fate, Fates
 from git_alltoone.text.secrets import mask
@@ -73,8 +73,19 @@ class ArchiveEdits:
                 self._add(Closed(Item(ROLE, item.text, mask(field.old)), REPLACED, day, field.new))
 
     def close(self, item: Item, closing: Record) -> None:
-        state, successor, answer = _ending(closing)
-        self._end(Closed(item, state, closing.date or self._today, successor, answer))
+        state, heir, answer = _ending(closing)
+        self._end(Closed(item, state, closing.date or self._today, heir, answer))
+
+    def reword(self, item: Item, rewording: Record, is_undone: bool) -> None:
+        """After a revert, the old words must lead nowhere. Another item may have the new ones."""
+        new = rewording.wording
+        found = [
+            e for e in self.about(item) if e.state == REWORDED and successor(item, e.successor).key == new.key
+        ]
+        if found and is_undone:
+            self._take_out(found[-1])
+        elif not (found or is_undone) and new.key != item.key:
+            self._end(Closed(item, REWORDED, rewording.date or self._today, new.line))
 
     def reopen(self, item: Item, closings: Iterable[Record], with_trace: bool = True) -> None:
         for closing in closings:

@@ -103,7 +103,9 @@ def _hand_edits(
     base, edited = unformatted(project, names.items_only(committed), names.items_only(found))
     finish(shared)  # It refuses a secret.
     in_step, pending = twins_in_step(shared), project.change_files.pending()
-    changes, undone = as_changes(base, {**edited, **in_step}, pending, clock.today(), os.urandom(8).hex())
+    changes, undone = as_changes(
+        base, {**edited, **in_step}, pending, clock.today(), lambda __: os.urandom(8).hex()
+    )
     undone = {name: committed.get(name) if data == base.get(name) else data for name, data in undone.items()}
     unsaved = as_checked_out({**in_step, **undone}, found)
     if not changes:

@@ -4,6 +4,7 @@ from git_alltoone.changes.overlay import lay_over
 from git_alltoone.changes.pending import read_pending
 from git_alltoone.changes.reverts import Commit, after_reverts
 from git_alltoone.formats import notes
+from git_alltoone.merge.files import merge_files
 from git_alltoone.model import names
 from git_alltoone.model.items import Item
 from git_alltoone.saving.change_file import NewChangeFile
@@ -154,8 +155,40 @@ def test_a_lesson_that_a_revert_has_brought_back_is_the_one_that_was_added():
     lesson = Item("lesson", "It slips", fix="tape it")
     states = [State.empty().after(change(lesson, "added"), 1)]
     states.append(states[0].gathered().after(change(lesson, "removed"), 2))
-    added, removed = ({p: d.decode() for p, d in s.proposed.items() if names.is_change(p)} for s in states)
+    added, removed = map(change_files, states)
     back = gathered(states[1].laid(), reverts=[(name(3), True, removed)])
     assert [found.fix for found in memory_of(back).live("lesson")] == ["tape it"]
     assert not memory_of(gathered(back, reverts=[(name(4), True, added)])).live("lesson")
     assert b"slips" not in b"".join(gathered(back, removed).values())
+
+
+def change_files(state):
+    return {path: data.decode() for path, data in state.proposed.items() if names.is_change(path)}
+
+
+DIG = Item("task", "Dig")
+
+
+def test_a_hand_written_closing_has_seen_the_wording_that_its_words_replaced():
+    reworded = (
+        State.empty().after(change(DIG, "added"), 1).gathered().after(change(DIG, "reworded", "Sow"), 2)
+    )
+    files = gathered(reworded.laid(), {"context/changes/000009-00000009-typed.txt": "task done: Sow\n"})
+    assert not memory_of(gathered(files, reverts=[(name(3), True, change_files(reworded))])).live("task")
+
+
+def test_the_archive_tells_of_a_rewording_only_while_it_stands():
+    reworded = (
+        State.empty().after(change(DIG, "added"), 1).gathered().after(change(DIG, "reworded", "Sow"), 2)
+    )
+    undone = gathered(reworded.laid(), reverts=[(name(3), True, change_files(reworded))])
+    assert b"Sow" not in undone[names.ARCHIVE]
+    assert gathered(undone, change_files(reworded))[names.ARCHIVE] == reworded.laid()[names.ARCHIVE]
+
+
+def test_an_addition_whose_gather_is_reverted_is_still_the_task_that_was_closed():
+    empty = State.empty().gathered()
+    added = empty.after(change(DIG, "added"), 1)
+    closed = added.gathered().after(change(DIG, "done"), 2).laid()
+    files = gathered(merge_files(added.laid(), closed, empty.proposed), change_files(added))
+    assert len(memory_of(files).records.fates.keys_with(DIG)) == len(memory_of(files).endings(DIG)) == 1

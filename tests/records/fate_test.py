@@ -430,7 +430,7 @@ def test_a_value_that_was_just_reverted_can_be_typed_by_hand(base, typed):
 
 def as_change_file(fork, tip, number):
     """What `repair --to-changes` makes of a branch."""
-    changes = as_changes(fork.direct, tip.direct, read_pending({}), TODAY, seed=None)[0]
+    changes = as_changes(fork.direct, tip.direct, read_pending({}), TODAY, lambda _: "", with_records=True)[0]
     path = f"{names.CHANGES}/000001-{number:08x}-x.txt"
     return {path: (first_line(path) + "".join(write_change(change, "en") for change in changes)).encode()}
 

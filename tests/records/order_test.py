@@ -4,6 +4,9 @@ import pytest
 
 from git_alltoone.changes.overlay import lay_over
 from git_alltoone.changes.pending import read_pending
+from git_alltoone.memory.load import Baseline, read_memory
+from git_alltoone.memory.parsed_files import parse_files
+from git_alltoone.merge.files import merge_files
 from git_alltoone.model import names
 from git_alltoone.model.items import DECISION, FILE, LESSON, QUESTION, Item
 from git_alltoone.records.new_record import is_closing
@@ -14,7 +17,7 @@ CLOSINGS = {QUESTION: "resolved", FILE: "dropped", DECISION: "revoked", LESSON: 
 
 
 def item(kind, text):
-    return Item(kind, text, "" if kind == QUESTION else "why")
+    return Item(kind, text, "" if kind in (QUESTION, "task") else "why")
 
 
 def with_added(state, kind, texts, first):
@@ -64,3 +67,17 @@ def test_lessons_keep_one_order_though_their_copies_are_swapped():
     files[names.HANDOFF] = files[names.HANDOFF].replace(b"- one\n- two\n", b"- two\n- one\n")
     assert b"- two\n" in files[names.HANDOFF].partition(b"- one\n")[0]
     assert listed(files, LESSON) == listed(write(files, goal("Go on")), LESSON) == ["one", "two"]
+
+
+def test_a_task_typed_at_the_top_stays_there_when_a_stash_puts_it_below_another_clone_s():
+    start = with_added(State.empty(), "task", ["Old", "Last"], 1).after(
+        change(Item("task", "Old"), "done"), 3
+    )
+    ours = start.after(change(Item("task", "Seen"), "added", place="first"), 10)
+    theirs = start.after(change(Item("task", "Old"), "reopened"), 20)
+    handoff = ours.direct[names.HANDOFF].replace(b"- [ ] Seen", b"- [ ] Typed\n- [ ] Seen")
+    parsed = parse_files(merge_files(start.direct, theirs.direct, ours.direct | {names.HANDOFF: handoff}))
+    assert [task.text for task in parsed.handoff.view.of("task")] == ["Old", "Typed", "Seen", "Last"]
+    baseline = Baseline(parse_files(theirs.direct), False, last_write=parse_files(ours.direct))
+    order = [task.text for task in read_memory(parsed, TODAY, baseline).live("task")]
+    assert order.index("Typed") < order.index("Seen") < order.index("Last")

@@ -81,7 +81,8 @@ def test_the_simulator_notices_a_gather_that_shows(start, monkeypatch):
         history.gather()
 
 
-def test_a_task_that_two_branches_cut_by_hand_stays_closed_when_one_is_reverted(start):
+@pytest.mark.parametrize("has_hooks", [True, False])
+def test_a_task_that_two_branches_cut_by_hand_stays_closed_when_one_is_reverted(start, has_hooks):
     history = start(HubHistory)
     add(history, history.hub)
     history.commit(history.hub)
@@ -90,9 +91,15 @@ def test_a_task_that_two_branches_cut_by_hand_stays_closed_when_one_is_reverted(
         history.start(clone)
         clone.edit("handoff.md", "- [ ] Dig\n", "")
         history.note(clone, record_of(clone.events).open[TASK], {ENDED: Ending()})
-        history.verb(clone, "repair")
+        if has_hooks:
+            history.verb(clone, "repair")
+            history.commit(clone)
+        else:
+            clone.commit_all("Cut", "--no-verify")
+            history.verb(clone, "repair", "--to-changes", "origin/main")
     for clone in history.clones:
-        land(history, clone, "squash")
+        history.push(clone)
+        history.land(clone, "squash")
     history.gather()
     history.revert(clone)
     assert "Dig" not in [task["text"] for task in history.resumed(clone)["todo"]]

@@ -53,7 +53,7 @@ class Clock:
     def tick(self):
         self.now += 1
         self.committed = self.now if self.random.random() < 0.2 else self.committed
-        dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{self.committed} +0000")
+        dates = {"GIT_AUTHOR_DATE": f"{self.now} +0000", "GIT_COMMITTER_DATE": f"{self.committed} +0000"}
         self.env.update(dates)
         os.environ.update(dates)
 

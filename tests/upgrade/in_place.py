@@ -177,7 +177,9 @@ def test_the_old_wiring_is_known_as_ours(world, install, is_wired_again):
         fresh = world.project("fresh")
         fresh.write(".claude/settings.json", before[".claude/settings.json"])
         fresh.tool("agents", "add", *HOSTS)
-        for name in fresh.files().keys() - {*before, "context/records.txt"} | {".claude/settings.json"}:
+        for name in fresh.files().keys() - {*before, "context/records.txt", "context/details.md"} | {
+            ".claude/settings.json"
+        }:
             parse = settings_in if name.endswith(".json") else str
             assert parse(project.read(name)) == parse(fresh.read(name)), name
     project.tool("agents", "remove", *HOSTS)

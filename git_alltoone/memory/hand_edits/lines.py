@@ -46,6 +46,7 @@ class Typed(NamedTuple):
     missing: Collection[str] = ()  # Files that are not there. What they lack, nobody has cut.
     before: Collection[str] | None = None  # The words listed just before the edit, if it is known to be new.
     ticked_and_open: Sequence[Item] = ()  # The handoff has both lines.
+    seen: Collection[str] = ()  # The words that its writer is known to have had before them.
 
 
 def record_hand_edits(recorder: Recorder, typed: Typed) -> Items:
@@ -205,7 +206,7 @@ class _HandEdits:
             lines = (
                 self._memory.live(kind) if kind == LESSON else (*hot, *of_kind(self._memory.backlog, kind))
             )
-        for key, rank in place_lines(self._recorder, self._listing, by_key(lines), new):
+        for key, rank in place_lines(self._recorder, self._listing, by_key(lines), new, self._typed.seen):
             self._add(new[key], rank)
 
     def _fields(self, item: Item, fate: Fate | None) -> None:

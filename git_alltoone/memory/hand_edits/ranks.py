@@ -15,7 +15,11 @@ from git_alltoone.text.order import longest_rising
 
 
 def place_lines(
-    recorder: Recorder, listing: Listing, lines: Mapping[str, Item], new: Collection[str]
+    recorder: Recorder,
+    listing: Listing,
+    lines: Mapping[str, Item],
+    new: Collection[str],
+    seen: Collection[str],
 ) -> Iterator[tuple[str, float]]:
     """Records the moves within one list, and gives the words and the rank of each of its new lines."""
     fates = {key: fate for key, line in lines.items() if (fate := recorder.fates.live(line))}
@@ -24,6 +28,9 @@ def place_lines(
     rising = longest_rising(places.values())
     moved = {key for key, place in places.items() if is_queued and place not in rising}
     order = [key for key in lines if key in fates or key in new]
+    if is_queued and not moved:
+        strays = _strays({key: fate.rank for key, fate in fates.items()}, seen)
+        order = [key for key in order if key not in strays]
     known = [None if key in new or key in moved else fates[key].rank for key in order]
     known = _without_ties(known) if is_queued else known
     ranks = _ranks(known, recorder.fates) if is_queued else _ranks_ahead(known, recorder.fates)
@@ -33,6 +40,17 @@ def place_lines(
         elif old is None:
             did = NEXT if key == order[0] and lines[key].kind == TASK else CHANGED
             recorder.write(Change(as_named(lines[key]), did), fates[key], rank=rank)
+
+
+def _strays(ranks: Mapping[str, float], seen: Collection[str]) -> set[str]:
+    """Lines that a merge has put above their place, unseen by whoever typed. They say nothing of a new line."""
+    found, lowest = set(), float("inf")
+    for key, rank in reversed(list(ranks.items())):
+        if key in seen:
+            lowest = min(lowest, rank)
+        elif rank > lowest:
+            found.add(key)
+    return found
 
 
 def _without_ties(known: list[float | None]) -> list[float | None]:
