@@ -54,8 +54,8 @@ def as_changes(
 ) -> tuple[list[Change], dict[str, bytes | None]]:
     """The changes, and what each file that differs becomes: `base`'s again, or that with the new prose.
 
-    The twins of `edited` are in step. `pending` is what waits beside `base`. `with_records`, those of `edited`
-    become changes and keep their tags, so that branches which share them agree. Raises Unreadable.
+    The twins of `edited` are in step. `pending` is what waits beside `base`. `with_records`, those of
+    `edited` become changes and keep their tags, so that branches which share them agree. Raises Unreadable.
     """
     before, after = parse_files(base), parse_files(edited)
     old, new = read_lines(before, today), read_lines(after, today)

@@ -43,7 +43,7 @@ def place_lines(
 
 
 def _strays(ranks: Mapping[str, float], seen: Collection[str]) -> set[str]:
-    """Lines that a merge has put above their place, unseen by whoever typed. They say nothing of a new line."""
+    """Lines that the typist never saw, and that a merge has put too high. They must place no new line."""
     found, lowest = set(), float("inf")
     for key, rank in reversed(list(ranks.items())):
         if key in seen:
