@@ -435,12 +435,19 @@ def as_change_file(fork, tip, number):
     return {path: (first_line(path) + "".join(write_change(change, "en") for change in changes)).encode()}
 
 
-@pytest.mark.parametrize("name", ACTIONS)
-def test_stacked_branches_that_are_turned_into_changes_end_as_their_merge_would(name):
-    """The upper one acts on what the lower one added, and may be turned before or after that has landed."""
+@pytest.fixture(scope="module")
+def stack():
+    """Where two stacked branches set out, the lower one's tip, and its change file."""
     fork = State.empty().after(change(task("First"), "added"), 99)
     lower = played(fork, BASE, 1)
+    return fork, lower, as_change_file(fork, lower, 2)
+
+
+@pytest.mark.parametrize("name", ACTIONS)
+def test_stacked_branches_that_are_turned_into_changes_end_as_their_merge_would(stack, name):
+    """The upper one acts on what the lower one added, and may be turned before or after that has landed."""
+    fork, lower, lower_file = stack
     upper = played(lower, ACTIONS[name], 20)
     for upper_fork in (lower, fork)[: 1 if name == "forget" else 2]:
-        files = fork.direct | as_change_file(fork, lower, 2) | as_change_file(upper_fork, upper, 1)
+        files = fork.direct | lower_file | as_change_file(upper_fork, upper, 1)
         assert view(State({}, files).laid()) == view(upper.direct)
